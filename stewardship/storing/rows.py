@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from time import sleep
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 from django.db import connection, models, transaction
@@ -13,6 +13,7 @@ from polars._typing import PolarsDataType
 _IDS_IN_A_QUERY = 5_000
 _ROWS_IN_A_FETCH = 50_000
 
+_Item = TypeVar("_Item")
 Guard = Callable[[], object]
 """Called inside each batch's transaction. It raises if the writer has lost the right to write."""
 
@@ -41,14 +42,26 @@ def in_batches(among: Iterable[object]) -> list[list[object]]:
     return [values[at : at + _IDS_IN_A_QUERY] for at in range(0, len(values), _IDS_IN_A_QUERY)]
 
 
+def rows_in_a_transaction() -> int:
+    """Few enough that a steward who waits for SQLite's one write lock does not notice."""
+    return 20_000 if connection.vendor == "postgresql" else 5_000
+
+
+def write_batches(items: Iterable[_Item], rows_each: int = 1) -> Iterator[list[_Item]]:
+    """As many items at a time as one `short_transaction` may write, where each costs as much as `rows_each` rows."""
+    rest, size = iter(items), max(min(rows_in_a_transaction(), _IDS_IN_A_QUERY) // rows_each, 1)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
 def insert_rows(model: type[models.Model], frame: pl.DataFrame, guard: Guard, **constants: object) -> None:
     """The frame's columns and the constants are named as the table's columns are."""
     quote = connection.ops.quote_name
     names, fixed = [*frame.columns, *constants], tuple(constants.values())
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, names))})"
-    for batch in _batches(frame):
+    for batch in frame.iter_slices(rows_in_a_transaction()):
         rows = [row + fixed for row in batch.iter_rows()]
-        with _short_transaction(guard), connection.cursor() as cursor:
+        with short_transaction(guard), connection.cursor() as cursor:
             if connection.vendor == "postgresql":
                 with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                     for row in rows:
@@ -58,9 +71,9 @@ def insert_rows(model: type[models.Model], frame: pl.DataFrame, guard: Guard, **
 
 
 def update_rows(model: type[models.Model], ids: pl.Series, guard: Guard, values: Mapping[str, object]) -> None:
-    for rows in narrowed(model._default_manager.all(), "pk", ids) if len(ids) else []:
-        with _short_transaction(guard):
-            rows.update(**values)
+    for some in write_batches(ids):
+        with short_transaction(guard):
+            model._default_manager.filter(pk__in=some).update(**values)
 
 
 def set_column(model: type[models.Model], column: str, values: Sequence[tuple[int, int]]) -> None:
@@ -73,17 +86,14 @@ def set_column(model: type[models.Model], column: str, values: Sequence[tuple[in
 def delete_rows(rows: models.QuerySet[Any], guard: Guard) -> None:
     """With whatever cascades from them. The newest go first, since a row can point at an older one."""
     ids = read_rows(rows, pk=pl.Int64)["pk"].sort(descending=True)
-    for some in narrowed(rows.model._default_manager.all(), "pk", ids):
-        with _short_transaction(guard):
-            some.delete()
-
-
-def _batches(frame: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    return frame.iter_slices(20_000 if connection.vendor == "postgresql" else 5_000)
+    for some in write_batches(ids):
+        with short_transaction(guard):
+            rows.model._default_manager.filter(pk__in=some).delete()
 
 
 @contextmanager
-def _short_transaction(guard: Guard) -> Iterator[None]:
+def short_transaction(guard: Guard) -> Iterator[None]:
+    """One of the many transactions in which a large change is written."""
     with transaction.atomic():
         guard()
         yield
