@@ -2,6 +2,8 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
+# The tests start the program many times, and each start would compile it.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-package install lint
 

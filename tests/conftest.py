@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import pytest
 
+from stewardship.memory import tune_memory
 from tests import services
 
 _ABSENT = pytest.StashKey[str]()
@@ -17,6 +18,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    tune_memory()
     stack = ExitStack()
     config.add_cleanup(stack.close)
     home, urls = stack.enter_context(tempfile.TemporaryDirectory()), {}

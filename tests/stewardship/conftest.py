@@ -19,4 +19,4 @@ def scene(db):
 @pytest.fixture
 def matched(scene):
     """1 and 2 are merged. 3 with 4, and 5 with 6, wait for review."""
-    return scene.matched()
+    return scene.matched_copy()

@@ -4,10 +4,14 @@ import csv
 import html
 import io
 import re
+from pathlib import Path
 
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 import matching
 from stewardship.accounts.models import User
@@ -25,6 +29,7 @@ from stewardship.teaching import refitting
 from stewardship.workflows import applying
 from stewardship.workflows.tasks import STEP_HANDLERS
 from tests.stewardship.examples import RULES, SUPPLIERS
+from tests.stewardship.snapshots import build_once
 
 
 def work(until=None, handlers=STEP_HANDLERS):
@@ -104,6 +109,17 @@ class Scene:
         start_load(self.campaign, upload, self.owner.user, "erp", key="id")
         run = self.run()
         assert run.published_at, run.job.error
+        return self
+
+    def matched_copy(self, content=SUPPLIERS, rules=RULES):
+        """As `matched`, for fixtures that many tests share: on SQLite, all but the first are spared the run."""
+        if connection.vendor == "sqlite":
+            build_once((content, rules), lambda: self.matched(content, rules), Path(default_storage.location))
+            # What a process remembers of a run goes by this time.
+            self.campaign.runs.update(published_at=timezone.now())
+        else:
+            self.matched(content, rules)
+        self.campaign = Campaign.objects.get(pk=self.campaign.pk)
         return self
 
     def export(self, name):

@@ -30,7 +30,7 @@ from tests.stewardship.scene import text, work
 
 @pytest.fixture
 def run(scene):
-    return scene.matched(SUPPLIERS, RULES)
+    return scene.matched_copy(SUPPLIERS, RULES)
 
 
 @pytest.fixture

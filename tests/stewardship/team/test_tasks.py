@@ -15,7 +15,7 @@ def busy(scene):
         for n, name in enumerate("UVWXYZ")
         for side, phone in (("a", ""), ("b", "0113 496 0120"))
     ]
-    return scene.matched("id,name,street,city,phone\n" + "".join(lines))
+    return scene.matched_copy("id,name,street,city,phone\n" + "".join(lines))
 
 
 def change(scene, doing, tasks=None, client=None, query="", **more):
