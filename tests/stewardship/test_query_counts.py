@@ -1,3 +1,5 @@
+import pytest
+
 from stewardship.campaigns.models import Campaign
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.crawling import crawl
@@ -28,6 +30,7 @@ def queries_by_page(scene, copies):
     return {kind: page.queries for kind, page in pages.items()}
 
 
+@pytest.mark.services
 def test_no_page_makes_more_queries_for_more_rows(scene):
     few, many = queries_by_page(scene, 2), queries_by_page(scene, 8)
     assert len(few.keys() & many.keys()) > 30

@@ -32,6 +32,7 @@ def wait(minutes):
     AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=minutes))
 
 
+@pytest.mark.services
 @pytest.mark.parametrize("name", ["ada", "nobody"])
 def test_the_fifth_wrong_password_locks_a_name_whether_it_exists_or_not(name):
     assert guess(5, name) == [ASKED_AGAIN] * 4 + [LOCKED]

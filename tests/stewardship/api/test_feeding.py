@@ -1,3 +1,4 @@
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from stewardship.labels.models import Label
@@ -23,6 +24,7 @@ def test_a_job_loads_a_file_and_its_changes_sets_the_rules_and_runs(scene, api):
     assert (owner.get("")["run"], owner.get("")["backlog"]["review"], scene.groups()) == (number, 2, ["1+2"])
 
 
+@pytest.mark.services
 def test_faults_in_files_and_rules_are_named_and_store_nothing(matched, api):
     owner = api(matched.owner)
     assert "is empty" in owner.upload(422, source="erp", file=file(""))["detail"]
@@ -35,6 +37,7 @@ def test_faults_in_files_and_rules_are_named_and_store_nothing(matched, api):
     assert len(owner.get("rule-sets")["items"]) == count
 
 
+@pytest.mark.services
 def test_posted_pairs_become_tasks_for_their_assignee_once(matched, api):
     owner, sent = api(matched.owner), {"pairs": [pair("7", "1"), pair("3", "4")], "assignee": "teammate"}
     first, again = (owner.post("tasks", 201, **sent, priority="high", due="2031-01-02")["tasks"] for _ in range(2))
@@ -65,6 +68,7 @@ def test_a_batch_with_a_fault_names_it_and_makes_no_task(matched, api):
     assert matched.campaign.tasks.count() == 2
 
 
+@pytest.mark.services
 def test_a_task_is_taken_answered_once_and_undone(matched, api):
     steward, teammate = api(matched.steward), api(matched.teammate)
     task = steward.post("tasks/next")
@@ -98,6 +102,7 @@ def test_validation_and_blindness_hold_through_the_api(matched, api):
     assert "3+4" in matched.groups()
 
 
+@pytest.mark.services
 def test_decisions_are_posted_all_or_none_and_read_in_pages(matched, api):
     steward = api(matched.steward)
     chain = [pair("3", "4", verdict="match"), pair("4", "5", verdict="match")]

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.stewardship.scene import SUPPLIERS, rows
 
 
+@pytest.mark.services
 def test_entities_are_paged_searched_and_looked_up_by_record(matched, api):
     viewer, ids, after, seen = api(matched.member("viewer")), matched.ids(), "", []
     while after is not None:
@@ -19,6 +22,7 @@ def test_a_key_that_two_sources_have_needs_its_source(matched, api):
     assert "Give the source" in api(matched.steward).post("crosswalk", 422, records=[{"key": "2"}])["detail"]
 
 
+@pytest.mark.services
 def test_a_copy_that_follows_the_feed_stays_equal_to_the_entities(matched, api):
     steward, copy, redirects, cursor = api(matched.steward), {}, {}, {}
 

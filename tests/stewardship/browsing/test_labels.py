@@ -1,3 +1,5 @@
+import pytest
+
 from stewardship.labels.models import Label
 from tests.stewardship.scene import RULES, SUPPLIERS, text
 
@@ -16,6 +18,7 @@ def listed(scene, **filters):
     return sorted(label.left.key for label, _ in scene.steward.get(scene.url("labels"), filters).context["rows"])
 
 
+@pytest.mark.services
 def test_labels_are_filtered(matched):
     matched.decide("3", "4", "match")
     matched.answer(matched.ask(), "skip")
@@ -28,6 +31,7 @@ def test_labels_are_filtered(matched):
     assert listed(matched, until="2001-01-01") == []
 
 
+@pytest.mark.services
 def test_a_correction_supersedes_and_both_decisions_stay(matched):
     matched.decide("3", "4", "match")
     matched.posted(
@@ -53,6 +57,7 @@ def test_a_label_survives_a_rule_change(matched):
     assert "3+4" in matched.groups()
 
 
+@pytest.mark.services
 def test_a_change_in_a_compared_field_makes_a_label_stale_until_it_is_answered_again(matched):
     matched.decide("3", "4", "match")
     matched.load(SUPPLIERS.replace("4 Mill Lane,York,,", "4 Mill Lane,YORK,,a note"))

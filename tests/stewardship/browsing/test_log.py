@@ -1,3 +1,5 @@
+import pytest
+
 from tests.stewardship.scene import rows, text
 
 
@@ -16,6 +18,7 @@ def test_decisions_overrides_and_undos_are_logged_with_who_before_and_after(matc
     assert "Exported the audit log" in text(matched.steward.get(matched.url("log")))
 
 
+@pytest.mark.services
 def test_the_log_is_filtered_by_person_and_by_record(matched):
     matched.decide("3", "4", "match", matched.teammate)
     matched.label([("5", "6", "distinct")])

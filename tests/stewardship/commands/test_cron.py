@@ -22,6 +22,7 @@ def command(scene, tmp_path, monkeypatch):
     return command
 
 
+@pytest.mark.services
 def test_a_night_is_loaded_and_matched_with_no_worker(scene, command):
     assert "erp: 7 new, 0 changed" in command("load Suppliers erp.csv --key id")
     scene.use()

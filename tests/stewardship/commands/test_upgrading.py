@@ -6,6 +6,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from stewardship.commands.upgrading import migrate
 
 
+@pytest.mark.services
 def test_a_database_that_a_newer_version_has_upgraded_is_refused(db):
     MigrationRecorder(connection).record_applied("runs", "9999_later")
     with pytest.raises(CommandError, match=r"A newer version .*runs\.9999_later"):

@@ -151,6 +151,7 @@ def test_a_version_has_its_author_and_a_readable_difference(matched):
     assert "removed Rule “four fields” › Comparison “city”" in page
 
 
+@pytest.mark.services
 def test_restoring_makes_a_new_version_that_says_what_the_old_one_did(matched):
     old = latest(matched)
     edit(matched, "scoring", {"thresholds-merge": "0.8"})
@@ -159,6 +160,7 @@ def test_restoring_makes_a_new_version_that_says_what_the_old_one_did(matched):
     assert (latest(matched).number, latest(matched).yaml) == (old.number + 2, old.yaml)
 
 
+@pytest.mark.services
 def test_an_edit_made_on_an_outdated_page_is_refused_and_says_who_was_faster(matched):
     matched.campaign.members.filter(user=matched.teammate.user).update(role="owner")
     outdated = opened(matched, "scoring")

@@ -1,3 +1,5 @@
+import pytest
+
 from stewardship.labels.models import Label
 from tests.stewardship.scene import SUPPLIERS, text, work
 
@@ -36,6 +38,7 @@ def test_splitting_off_the_record_that_joined_two_others_leaves_them_together(ma
     assert matched.groups() == ["1+2", "3+5"]
 
 
+@pytest.mark.services
 def test_undoing_a_split_restores_the_id_and_redirects_the_other(matched):
     before = matched.ids()
     matched.split("1")
@@ -97,6 +100,7 @@ def test_an_override_outlasts_a_rerun_and_can_be_undone(matched):
     assert matched.golden("1")["city"] == before
 
 
+@pytest.mark.services
 def test_an_override_follows_its_entity_into_a_merge_and_back(matched):
     matched.override("7", note="call first")
     matched.merge("1", "7")
@@ -121,6 +125,7 @@ def test_an_override_is_flagged_and_asked_about_when_its_sources_change(matched)
     assert "its sources have changed" not in page(matched, "7")
 
 
+@pytest.mark.services
 def test_search_sees_through_case_accents_and_punctuation(scene):
     scene.matched(SUPPLIERS + "9,MÜLLER & Söhne,Am Markt 3,Köln,,\n")
     for wanted in ("muller", "Müller Söhne", "koln müller", "am-markt"):

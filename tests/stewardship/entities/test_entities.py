@@ -13,6 +13,7 @@ def test_an_entitys_page_shows_where_each_value_came_from_and_why_each_member_is
     assert "100% with erp 1 , by “four fields”" in page
 
 
+@pytest.mark.services
 def test_an_entity_is_found_by_a_source_key_or_by_its_id(matched):
     for wanted in ("7", matched.ids()["7"].lower()):
         assert "Vance Medical" in text(matched.steward.get(matched.url("entities"), {"q": wanted}))

@@ -58,6 +58,7 @@ def test_a_correction_does_not_move_its_row(labelled):
         ({"until": "2000-01-01"}, ""),
     ],
 )
+@pytest.mark.services
 def test_filters(labelled, query, keys):
     assert "".join(row["left_key"] for row in rows(export(labelled, **query))) == keys
 

@@ -69,6 +69,7 @@ def test_each_fault_is_reported_by_line_and_the_rest_is_imported(matched):
     assert labels(matched) == {("5", "6"): "distinct", ("1", "2"): "match", ("2", "7"): "match"}
 
 
+@pytest.mark.services
 def test_a_label_is_replaced_only_on_request_and_returns_when_the_import_is_undone(matched):
     matched.decide("5", "6", "distinct")
     assert len(take(matched, HEADER + "5,6,yes\n3,4,no", replace="on").superseded) == 1
@@ -207,6 +208,7 @@ def test_a_talend_pair_has_two_rows_and_one_label(matched):
         ({"right_key": None}, "A record has no key"),
     ],
 )
+@pytest.mark.services
 def test_a_damaged_cell_keeps_its_row_out(matched, cell, message):
     file = "\n" + json.dumps({"left_key": 3, "right_key": 4, "label": True} | cell)
     assert message in problems(check(matched, file))["line 2"]

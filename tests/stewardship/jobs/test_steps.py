@@ -11,7 +11,7 @@ from stewardship.jobs.performing import Attempt, perform
 from stewardship.jobs.scheduling import MAX_ATTEMPTS, end_job, start_job, sweep_steps
 from tests.services import eventually
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.services]
 
 
 def go_quiet(**changes):

@@ -1,3 +1,4 @@
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.stewardship.scene import rows, text, work
@@ -35,6 +36,7 @@ def test_a_join_has_a_preview_and_three_downloads(scene):
     assert found["unmatched"] == [{"name": "Bo Yin", "town": "Bath"}]
 
 
+@pytest.mark.services
 def test_other_settings_replace_the_results(scene):
     page = join(scene.steward, **BY_TOWN)
     scene.steward.post(page, OPTIONS | {"best": "on"})

@@ -89,6 +89,7 @@ def test_a_task_hides_the_score_and_its_label_keeps_it(matched):
     assert "with a chance of 1 in 1." in text(matched.owner.get(matched.url("label", *question["task"].ends)))
 
 
+@pytest.mark.services
 def test_tasks_come_in_the_order_of_the_spreadsheet_which_shows_no_score(run):
     draw(run, 60)
     pairs = sheet(run)
@@ -117,6 +118,7 @@ def test_unsure_answers_widen_the_intervals(run):
     assert all(wide.low < firm.low for wide, firm in zip(doubtful, estimates(run), strict=True))
 
 
+@pytest.mark.services
 def test_a_larger_sample_keeps_every_answer_and_a_new_one_withdraws_the_old_tasks(audited):
     draw(audited, 260)
     first = open_tasks(audited)
@@ -216,6 +218,7 @@ def test_an_open_page_is_sent_again_only_when_something_has_changed(matched):
     assert poll(state) == 200
 
 
+@pytest.mark.services
 def test_each_kind_of_mistake_is_listed_and_opens_its_pair(scene):
     scene.matched(rules=small.RULES + "blocking: {passes: [{name: city, key: city}]}")
     scene.label([("1", "2", "distinct"), ("3", "4", "match"), ("6", "7", "match"), ("5", "6", "distinct")])

@@ -1,3 +1,4 @@
+import pytest
 from django.db import connection
 
 from stewardship.audit.models import Entry
@@ -14,6 +15,7 @@ def held(storage):
     return rows | {path for path in storage.rglob("*") if path.is_file()}
 
 
+@pytest.mark.services
 def test_deleting_takes_all_of_a_campaign_and_nothing_of_another(matched, storage):
     before, doomed = held(storage), create_campaign("Old", matched.owner.user)
     matched.campaign = doomed
@@ -49,6 +51,7 @@ def test_a_deletion_that_fails_can_only_be_tried_again(matched, monkeypatch):
     assert matched.owner.get(matched.url("campaign")).status_code == 404
 
 
+@pytest.mark.services
 def test_an_archived_campaign_is_read_but_not_changed_until_it_is_restored(matched):
     matched.owner.post(matched.url("archive"))
     assert "Archived on" in text(matched.steward.get(matched.url("campaign")))

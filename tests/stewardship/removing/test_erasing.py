@@ -27,6 +27,7 @@ def erase(scene, key=KEY, **how):
     return record, response
 
 
+@pytest.mark.services
 def test_no_table_and_no_file_keeps_any_of_its_values(scene, storage):
     neighbour = "8,Yew Farm,1 Top Road,Thornwick,,\n"
     scene.matched(SUPPLIERS + STRANGER + neighbour, BLOCKED)
@@ -81,6 +82,7 @@ def test_without_a_key_column_it_is_known_by_its_values_wherever_its_row_moves(s
     assert traces(WORDS, storage) == set()
 
 
+@pytest.mark.services
 def test_a_record_that_has_left_its_source_is_found_by_its_key(scene, storage):
     scene.matched(SUPPLIERS + PERSON, LONGEST)
     scene.load(SUPPLIERS)

@@ -1,3 +1,5 @@
+import pytest
+
 from stewardship.labels.models import Label
 from stewardship.sources.models import RecordVersion
 from tests.stewardship.scene import SUPPLIERS, text, work
@@ -13,6 +15,7 @@ def sort_group(scene, letters, client=None, page="groups", route="answer"):
     return response
 
 
+@pytest.mark.services
 def test_splitting_a_group_labels_its_pairs_closes_their_tasks_and_undoes_as_one(scene):
     scene.matched(SHOPS)
     sort_group(scene, {"a": "A", "b": "B", "c": "A", "d": "C"})
@@ -57,6 +60,7 @@ def test_anyone_can_ask_for_an_entity_to_be_checked(matched):
     assert matched.groups() == []
 
 
+@pytest.mark.services
 def test_a_disputed_value_in_a_watched_column_is_asked_once_and_the_choice_outlasts_a_rerun(matched):
     matched.configure(golden_columns=["name", "phone", "note"])
     content = SUPPLIERS.replace("0113 496 0120,", "0113 496 0120,by phone")

@@ -65,6 +65,7 @@ def test_two_stewards_are_given_different_tasks_and_each_keeps_theirs(matched):
     assert "Other stewards have the last 2" in text(matched.owner.get(matched.url("review")))
 
 
+@pytest.mark.services
 def test_a_task_left_open_too_long_goes_to_another_steward_whose_it_then_is(matched):
     question = matched.ask()
     matched.campaign.tasks.update(held_until=timezone.now() - timedelta(seconds=1))
@@ -96,6 +97,7 @@ def test_a_skipped_task_goes_to_others_and_can_be_called_back(matched):
     assert keys(matched.ask()) == ("5", "6")
 
 
+@pytest.mark.services
 def test_undo_removes_the_label_asks_again_and_restores_the_entities(matched):
     before = matched.export("crosswalk"), matched.export("golden")
     matched.decide("3", "4", "match")
@@ -179,6 +181,7 @@ def at_once(*jobs):
         return list(threads.map(do, jobs))
 
 
+@pytest.mark.services
 @pytest.mark.django_db(transaction=True)
 def test_stewards_working_at_once_answer_every_task_exactly_once():
     lines = (
@@ -204,6 +207,7 @@ def test_stewards_working_at_once_answer_every_task_exactly_once():
     assert len(scene.groups()) == 24
 
 
+@pytest.mark.services
 @pytest.mark.django_db(transaction=True)
 def test_of_two_contradicting_answers_at_the_same_moment_one_is_refused():
     scene = Scene().matched(TRIANGLE)

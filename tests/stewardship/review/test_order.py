@@ -1,3 +1,5 @@
+import pytest
+
 from tests.stewardship.scene import text, work
 
 RULES = """
@@ -23,6 +25,7 @@ def keys(question):
     return question["task"].left.key, question["task"].right.key
 
 
+@pytest.mark.services
 def test_the_likeliest_pairs_come_first_and_those_within_an_entity_last(scene):
     scene.matched(RECORDS, RULES)
     assert scene.groups() == ["a1+a2+a3"]
@@ -33,6 +36,7 @@ def test_the_likeliest_pairs_come_first_and_those_within_an_entity_last(scene):
     assert asked == [("b1", "b2"), ("c1", "c2"), ("a1", "a3")]
 
 
+@pytest.mark.services
 def test_an_answer_sends_the_other_pairs_of_the_entity_that_it_makes_to_the_end(scene):
     scene.matched(RECORDS + "b3,bbbbbbbccd,\n", RULES)
     scene.label([("b1", "b3", "match")])

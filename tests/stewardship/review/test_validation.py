@@ -73,6 +73,7 @@ def test_two_stewards_who_agree_need_no_validator(matched):
     assert matched.campaign.decisions.count() == 1
 
 
+@pytest.mark.services
 def test_a_disagreement_goes_to_a_validator_and_shows_on_the_dashboard(matched, validator):
     matched.configure(double_percent=100)
     for pair, second in ((("3", "4"), "match"), (("5", "6"), "distinct")):
@@ -86,6 +87,7 @@ def test_a_disagreement_goes_to_a_validator_and_shows_on_the_dashboard(matched, 
     )
 
 
+@pytest.mark.services
 def test_about_the_chosen_share_of_pairs_goes_to_two_stewards(scene):
     lines = [
         f"{n}{side},Firm {n},{n} Long Road,Town {n},{phone}\n"

@@ -150,6 +150,7 @@ def test_a_rerun_that_changes_nothing_writes_nothing(matched):
     assert [list(model.objects.order_by("pk").values()) for model in (Membership, GoldenRecord, Pair)] == before
 
 
+@pytest.mark.services
 def test_readers_see_the_old_results_until_the_new_ones_are_whole(matched, monkeypatch):
     seen, summarise = [], publishing.summarise
 
@@ -165,6 +166,7 @@ def test_readers_see_the_old_results_until_the_new_ones_are_whole(matched, monke
     assert matched.ask() is None
 
 
+@pytest.mark.services
 def test_a_run_that_fails_while_publishing_leaves_no_trace_and_decisions_go_on(matched, monkeypatch):
     monkeypatch.setattr(publishing, "summarise", lambda *_: 1 / 0)
     matched.use(RULES.replace("merge: 0.9", "merge: 0.75"))
@@ -183,6 +185,7 @@ def test_a_decision_made_during_a_run_holds_after_it(matched, step):
     assert matched.groups() == ["1+2", "3+4"]
 
 
+@pytest.mark.services
 def test_a_decision_made_while_a_run_is_writing_holds_after_it(matched, monkeypatch):
     summarise = publishing.summarise
 
@@ -196,6 +199,7 @@ def test_a_decision_made_while_a_run_is_writing_holds_after_it(matched, monkeypa
     assert matched.groups() == ["1+2", "3+4"]
 
 
+@pytest.mark.services
 @pytest.mark.parametrize("kind", ["store", "propose", "standardise", "block", "fit", "score", "group", "publish"])
 def test_every_step_is_safe_to_repeat(scene, kind):
     twice = STEP_HANDLERS | {kind: lambda attempt: [STEP_HANDLERS[kind](attempt) for _ in range(2)]}

@@ -42,6 +42,7 @@ def assert_a_full_run_agrees(scene):
     assert results(scene) == before
 
 
+@pytest.mark.services
 def test_only_the_new_record_is_matched_and_ids_stay(matched):
     ids = matched.ids()
     matched.change(ANOTHER_VANCE)

@@ -63,6 +63,7 @@ def test_it_shows_golden_values_except_those_that_a_steward_chose(scene):
     assert "1 golden value would change" in page(scene, tried(scene, other))
 
 
+@pytest.mark.services
 def test_publishing_saves_the_draft_and_keeps_decisions_made_since(matched):
     run = tried(matched, LOOSER)
     matched.decide("5", "6", "distinct")

@@ -21,6 +21,7 @@ def preview(scene, content):
     return scene.owner.post(scene.url("sources"), sent).url
 
 
+@pytest.mark.services
 def test_a_delta_adds_changes_and_removes_and_leaves_the_rest(scene):
     scene.load(FIRST)
     address = preview(scene, CHANGES)

@@ -22,6 +22,7 @@ def test_the_preview_shows_rows_types_and_a_likely_key(scene):
     assert not Record.objects.exists()
 
 
+@pytest.mark.services
 def test_values_are_stored_exactly_as_given(scene):
     scene.load('id,name,zip\n007," a ""b""\\\nc\t",01970\n8,北京 😀,\n')
     assert stored(scene) == {
@@ -61,6 +62,7 @@ def test_a_file_over_the_limit_is_refused(scene, monkeypatch):
         ("id,name,born\n1,a,03/04/2020\n2,b,05/06/2020\n", "line 2: '03/04/2020'"),
     ],
 )
+@pytest.mark.services
 def test_a_bad_file_names_its_cause_and_line_and_stores_nothing(scene, content, message):
     response = scene.owner.post(scene.upload(content), {"name": "erp", "key": "id"})
     work()
@@ -96,6 +98,7 @@ def test_confirming_twice_loads_once(scene):
     assert scene.campaign.sources.get().generation == 1
 
 
+@pytest.mark.services
 def test_a_later_load_adds_versions_and_changes_none(scene):
     scene.load("id,name,city\n1,a,x\n2,b,y\n3,c,z\n")
     before = dict(RecordVersion.objects.values_list("pk", "cells"))
@@ -110,6 +113,7 @@ def test_dropping_a_column_changes_only_the_records_that_had_a_value_in_it(scene
     assert scene.load("id,name\n1,a\n2,b\n").counts["changed"] == 1
 
 
+@pytest.mark.services
 def test_a_load_that_fails_midway_shows_nothing_and_the_next_is_whole(scene, monkeypatch):
     scene.load("id,name\n1,a\n2,b\n")
     with monkeypatch.context() as patched:

@@ -140,6 +140,7 @@ def test_a_match_that_blocking_missed_leads_to_a_pass_that_finds_it(matched):
     assert (len(summary["passes"]), summary["missed_matches"]) == (2, 0)
 
 
+@pytest.mark.services
 def test_skipped_questions_make_room_for_others(learned):
     start(learned)
     skipped = set()

@@ -1,3 +1,4 @@
+import pytest
 from django.test import Client
 
 from tests.stewardship.scene import signed_in, text
@@ -34,6 +35,7 @@ def test_a_weak_password_is_refused(scene):
     assert "too short" in text(add(signed_in("root", is_superuser=True), scene, "newcomer", "abc"))
 
 
+@pytest.mark.services
 def test_a_removed_steward_loses_the_campaign_and_an_owner_cannot_remove_themselves(scene):
     for member in scene.campaign.members.all():
         scene.owner.post(scene.url("remove-person", member.pk))

@@ -36,6 +36,7 @@ def task(scene, n):
     return scene.question(f"{n}a", f"{n}b")["task"]
 
 
+@pytest.mark.services
 def test_tasks_are_shared_out_until_the_backlogs_are_even(busy):
     change(busy, "assign", [task(busy, 0), task(busy, 1)], people=[busy.steward.user.pk])
     change(busy, "assign", query="?assignee=(nobody)", people=[busy.steward.user.pk, busy.teammate.user.pk])
@@ -60,6 +61,7 @@ def test_the_tasks_of_someone_who_leaves_go_back_to_the_pool(busy):
     assert busy.ask()
 
 
+@pytest.mark.services
 def test_overdue_and_urgent_tasks_come_first(busy):
     change(busy, "priority", [task(busy, 3)], priority=1)
     assert busy.ask()["task"] == task(busy, 3)
@@ -70,6 +72,7 @@ def test_overdue_and_urgent_tasks_come_first(busy):
     assert "Overdue 1" in text(busy.owner.get(busy.url("dashboard")))
 
 
+@pytest.mark.services
 def test_the_list_is_searched_by_value_and_by_comment(busy):
     busy.steward.post(busy.url("comment", task(busy, 1).pk), {"text": "Ask <i>finance</i>"})
     assert listed(busy, q="firm x") == ["3a"]
@@ -77,6 +80,7 @@ def test_the_list_is_searched_by_value_and_by_comment(busy):
     assert "Ask <i>finance</i>" in text(busy.teammate.get(busy.url("task", task(busy, 1).pk)))
 
 
+@pytest.mark.services
 def test_a_bulk_decision_undoes_as_one(busy):
     change(busy, "match", [task(busy, n) for n in range(4)], busy.steward)
     assert (len(busy.groups()), listed(busy)) == (4, ["4a", "5a"])
@@ -91,6 +95,7 @@ def test_a_bulk_decision_with_one_task_that_is_taken_records_nothing(busy):
     assert not Label.objects.exists()
 
 
+@pytest.mark.services
 def test_a_reopened_task_keeps_its_label_until_the_new_answer(busy):
     busy.decide("0a", "0b", "match")
     change(busy, "reopen", [task(busy, 0)])
