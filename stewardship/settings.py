@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "template_partials",
     "stewardship.site",
     "stewardship.accounts",
+    "stewardship.submissions",
     "stewardship.audit",
     "stewardship.jobs",
     "stewardship.campaigns",
@@ -68,6 +69,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "stewardship.submissions.middleware.SentOnce",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "stewardship.urls"

@@ -5,15 +5,26 @@ from datetime import timedelta
 from hashlib import sha256
 
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 
 from stewardship.accounts.models import Token, User
 
+_SHOWN_FOR = timedelta(minutes=2)
 
-def issue_token(user: User, name: str) -> str:
-    """Gives the secret, which is not stored."""
-    secret = f"stw_{secrets.token_urlsafe(32)}"
+
+def issue_token(user: User, name: str, seed: str | None = None) -> str:
+    """Gives the secret, which is not stored. A `seed` must be as hard to guess as a secret."""
+    secret = _secret(seed or secrets.token_urlsafe(32))
     user.tokens.create(name=name, digest=_digest(secret))
     return secret
+
+
+def new_secret(user: User, seed: str) -> str | None:
+    """The secret of the token that has just been made from this seed, if there is one."""
+    secret = _secret(seed)
+    is_new = user.tokens.filter(digest=_digest(secret), created_at__gt=timezone.now() - _SHOWN_FOR).exists()
+    return secret if is_new else None
 
 
 def user_of(secret: str) -> User | None:
@@ -21,6 +32,10 @@ def user_of(secret: str) -> User | None:
     if token and (token.used_at is None or timezone.now() - token.used_at > timedelta(minutes=1)):
         Token.objects.filter(pk=token.pk).update(used_at=timezone.now())
     return token.user if token else None
+
+
+def _secret(seed: str) -> str:
+    return f"stw_{urlsafe_base64_encode(salted_hmac('token', seed, algorithm='sha256').digest())}"
 
 
 def _digest(secret: str) -> str:

@@ -22,6 +22,7 @@ from stewardship.review.queue import VALIDATION, backlog, take_next, waiting
 from stewardship.review.replies import restored
 from stewardship.review.showing import question_context, visible_talk
 from stewardship.runs.models import Publication
+from stewardship.submissions.middleware import idempotent
 
 _TITLES = {
     Queue.REVIEW.value: "Pairs",
@@ -44,6 +45,7 @@ def validation(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     return screen(request, campaign, VALIDATION)
 
 
+@idempotent
 @require_POST
 @for_stewards
 def answer(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpResponse:
@@ -51,6 +53,7 @@ def answer(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpRe
     return _respond(request, task, task.queue)
 
 
+@idempotent
 @require_POST
 @for_validators
 def validate(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpResponse:
@@ -70,6 +73,7 @@ def _respond(request: CampaignRequest, task: Task, queue: str) -> HttpResponse:
     return screen(request, request.campaign, queue, refusal=refusal) if request.htmx else _back(request, queue, refusal)
 
 
+@idempotent
 @require_POST
 @for_stewards
 def undo(request: CampaignRequest, campaign: Campaign, action_id: int) -> HttpResponse:
@@ -96,12 +100,13 @@ def _back(request: CampaignRequest, queue: str, refusal: Refused | None) -> Http
     return redirect(page) if is_ours else redirect(queue, request.campaign.pk)
 
 
-@require_POST
+@never_cache
 @for_stewards
 def comment(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpResponse:
-    task, form = get_object_or_404(campaign.tasks, pk=task_id), CommentForm(request.POST)
+    task, form = get_object_or_404(campaign.tasks, pk=task_id), CommentForm(request.POST or None)
     if form.is_valid():
         task.comments.create(by=request.user, text=form.cleaned_data["text"])
+        return redirect("comment", campaign.pk, task.pk)
     context = {"task": task, "comments": visible_talk(task, request.user)[1], "faults": form.errors.get("text")}
     return render(request, "review/comments.html", context)
 

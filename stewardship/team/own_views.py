@@ -1,18 +1,22 @@
 """Someone's own password and tokens."""
 
+import secrets
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.db import transaction
 from django.http import HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from stewardship.accounts.passwords import plainly
 from stewardship.accounts.requests import Request
-from stewardship.accounts.tokens import issue_token
+from stewardship.accounts.tokens import issue_token, new_secret
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
 
@@ -24,7 +28,7 @@ class TokenForm(forms.Form):
 @never_cache
 @transaction.atomic
 def own_account(request: Request) -> HttpResponse:
-    user, secret = request.user, None
+    user = request.user
     token_form = TokenForm(request.POST if "name" in request.POST else None)
     password_form = PasswordChangeForm(user, request.POST if "old_password" in request.POST else None)
     if password_form.is_valid():
@@ -33,11 +37,19 @@ def own_account(request: Request) -> HttpResponse:
         messages.success(request, "Your password is changed, and your other sessions are signed out.")
         return redirect("own-account")
     if token_form.is_valid():
-        secret = issue_token(user, token_form.cleaned_data["name"])
+        nonce = secrets.token_urlsafe(16)
+        issue_token(user, token_form.cleaned_data["name"], _seed(request, nonce))
         log(None, user, Event.ACCOUNT, f"Made the token “{token_form.cleaned_data['name']}”")
-        token_form = TokenForm()
+        return redirect(reverse("own-account", query={"made": nonce}))
+    secret = new_secret(user, _seed(request, request.GET["made"])) if "made" in request.GET else None
     context = {"password_form": plainly(password_form), "token_form": token_form, "secret": secret}
     return render(request, "team/own_account.html", context | {"tokens": user.tokens.order_by("pk")})
+
+
+def _seed(request: Request, nonce: str) -> str:
+    """Lets the page after the redirect work the secret out again. Only this browser holds its CSRF cookie."""
+    get_token(request)
+    return f"{nonce} {request.META['CSRF_COOKIE']}"
 
 
 @require_POST

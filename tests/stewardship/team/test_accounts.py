@@ -46,7 +46,7 @@ def test_people_change_their_own_password_if_they_know_the_old_one(db):
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revoked_only_by_its_owner(scene):
-    secret = scene.steward.post(reverse("own-account"), {"name": "nightly"}).context["secret"]
+    secret = scene.steward.post(reverse("own-account"), {"name": "nightly"}, follow=True).context["secret"]
     assert secret not in text(scene.steward.get(reverse("own-account"))) + str(list(Token.objects.values()))
     address = reverse("revoke-token", args=[Token.objects.get().pk])
     assert scene.teammate.post(address).status_code == 404

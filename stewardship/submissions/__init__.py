@@ -1,0 +1,1 @@
+"""Forms that were sent, so that each takes effect once."""

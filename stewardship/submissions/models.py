@@ -1,0 +1,12 @@
+from django.db import models
+
+
+class Submission(models.Model):
+    """A form that is being acted on, or has been."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    """Of the sender, the page and all that the form held. Nothing of those can be read from it."""
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    status = models.PositiveSmallIntegerField(null=True)
+    """With `headers`, the redirect that answered it. None until then."""
+    headers = models.JSONField(default=dict)
