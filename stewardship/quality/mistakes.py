@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
-from django.db import transaction
 from django.db.models import Count, Exists, F, Q, QuerySet, Subquery
 
 from matching.evaluation.counts import scores_of
@@ -20,7 +19,7 @@ from stewardship.quality.models import Miss, MissCheck
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import SAME_PAIR, Pair, Publication, Run
 from stewardship.runs.pairs import by_rows
-from stewardship.storing.rows import insert_rows, read_rows
+from stewardship.storing.rows import delete_unreferenced, insert_rows, read_rows
 
 STEP = "weigh"
 
@@ -87,9 +86,7 @@ def check_misses(attempt: Attempt) -> None:
         run = Publication.of(check.campaign).run
         assert run
         found, stored = _misses(run), Miss.objects.filter(run=run)
-        with transaction.atomic():
-            attempt.guard()
-            Miss.objects.filter(run__campaign=check.campaign).exclude(run=run).delete()
+        delete_unreferenced(Miss.objects.filter(run__campaign=check.campaign).exclude(run=run), attempt.guard)
         new = found.join(read_rows(stored, left_id=pl.Int64, right_id=pl.Int64), ["left_id", "right_id"], "anti")
         insert_rows(Miss, new, attempt.guard, run_id=run.pk)
 

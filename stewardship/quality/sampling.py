@@ -1,10 +1,11 @@
 """Draw a campaign's audit sample, and draw it again from each new run."""
 
 from dataclasses import replace
+from typing import Any
 
 import polars as pl
 from django.db import transaction
-from django.db.models import Exists, F
+from django.db.models import Exists, F, QuerySet
 
 from matching.errors import InputError
 from matching.evaluation.design import DEFAULT_SIZE, LAST_SEED, Design
@@ -24,9 +25,11 @@ from stewardship.review.asking import ask
 from stewardship.review.models import OPEN, Outcome, Queue, State, Task
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import SAME_PAIR, Publication, Run
+from stewardship.storing.rows import change_in_batches, short_transaction, write_batches
 
 STEP = "sample"
-_BATCH = 2_000
+_COST_OF_A_DRAW = 3
+"""The ORM writes a row in the time that plain SQL writes three."""
 
 
 def _design(campaign: Campaign, size: int, *, afresh: bool, seed: int | None) -> Design:
@@ -77,28 +80,41 @@ def draw_pairs(attempt: Attempt) -> None:
     pairs = drawn.pairs.with_columns(left=pl.min_horizontal(one, other), right=pl.max_horizontal(one, other))
     rows = pairs.rename({"left": "left_id", "right": "right_id"}).with_row_index("turn").to_dicts()
     attempt.report(0.8)
+    _store(sample, run, rows, attempt)
     with transaction.atomic():
         attempt.guard()
-        Draw.objects.bulk_create(
-            (Draw(campaign=sample.campaign, design=sample.description, run=run, **row) for row in rows),
-            _BATCH,
-            update_conflicts=True,
-            unique_fields=["left", "right"],
-            update_fields=["design", "run", "score", "stratum", "place", "turn", "chance"],
-        )
-        sample.is_carried_over |= sample.run_id not in (None, run.pk)
         sample.run, sample.sizes, sample.taught_until = run, drawn.sizes.rows(), taught_until(run)
-        sample.save(update_fields=["is_carried_over", "run", "sizes", "taught_until"])
+        sample.save(update_fields=["run", "sizes", "taught_until"])
     ask(sample.campaign, pairs.select("left", "right", "score"), Origin.AUDIT)
     _line_up(sample, attempt)
 
 
-@transaction.atomic
+def _store(sample: Sample, run: Run, rows: list[dict[str, Any]], attempt: Attempt) -> None:
+    """The sample is of no run meanwhile, so that nobody reads half of its draws."""
+    with transaction.atomic():
+        attempt.guard()
+        sample.is_carried_over |= sample.run_id not in (None, run.pk)
+        sample.run = None
+        sample.save(update_fields=["is_carried_over", "run"])
+    for some in write_batches(rows, _COST_OF_A_DRAW):
+        draws = [Draw(campaign=sample.campaign, design=sample.description, run=run, **row) for row in some]
+        with short_transaction(attempt.guard):
+            Draw.objects.bulk_create(
+                draws,
+                update_conflicts=True,
+                unique_fields=["left", "right"],
+                update_fields=["design", "run", "score", "stratum", "place", "turn", "chance"],
+            )
+
+
 def _line_up(sample: Sample, attempt: Attempt) -> None:
     """Answered in the order of the draw, a sample gives honest estimates at every point on the way."""
-    attempt.guard()
-    sample.campaign.lock()
     drawn = sample.current_draws().filter(**SAME_PAIR)
-    tasks = Task.objects.filter(campaign=sample.campaign, queue=Queue.AUDIT, state__in=OPEN)
-    tasks.filter(~Exists(drawn)).update(state=State.RESOLVED, outcome=Outcome.WITHDRAWN, holder=None, held_until=None)
-    tasks.update(rank=drawn.values(rank=-F("turn")))
+
+    def line_up(tasks: QuerySet[Task]) -> None:
+        sample.campaign.lock()
+        withdrawn = {"state": State.RESOLVED, "outcome": Outcome.WITHDRAWN, "holder": None, "held_until": None}
+        tasks.filter(~Exists(drawn)).update(**withdrawn)
+        tasks.update(rank=drawn.values(rank=-F("turn")))
+
+    change_in_batches(sample.campaign.tasks.filter(queue=Queue.AUDIT, state__in=OPEN), line_up, attempt.guard)

@@ -10,7 +10,15 @@ from typing import Any, Self, TypeVar
 import polars as pl
 from django.db import models
 
-from stewardship.storing.rows import Guard, insert_rows, read_rows, update_rows
+from stewardship.storing.rows import (
+    Guard,
+    change_in_batches,
+    delete_unreferenced,
+    insert_rows,
+    read_rows,
+    unguarded,
+    update_rows,
+)
 
 _Row = TypeVar("_Row", bound=models.Model)
 
@@ -19,12 +27,10 @@ class Generations(models.QuerySet[_Row]):
     def at(self, generation: int) -> Self:
         return self.filter(models.Q(until=None) | models.Q(until__gt=generation), since__lte=generation)
 
-    def roll_back(self, generation: int) -> None:
-        """Undo whatever a writer that never finished added after this generation."""
-        unfinished = self.filter(since__gt=generation)
-        # Nothing points at rows that no reader has seen, so the ORM need not load them to look.
-        unfinished._raw_delete(unfinished.db)
-        self.filter(until__gt=generation).update(until=None)
+    def roll_back(self, generation: int, guard: Guard = unguarded) -> None:
+        """Undo, in short transactions, whatever a writer that never finished added after this generation."""
+        delete_unreferenced(self.filter(since__gt=generation), guard)
+        change_in_batches(self.filter(until__gt=generation), lambda some: some.update(until=None), guard)
 
 
 class Generational(models.Model):

@@ -76,6 +76,24 @@ def update_rows(model: type[models.Model], ids: pl.Series, guard: Guard, values:
             model._default_manager.filter(pk__in=some).update(**values)
 
 
+def change_in_batches(
+    rows: models.QuerySet[Any], change: Callable[[models.QuerySet[Any]], object], guard: Guard, rows_each: int = 1
+) -> None:
+    """Call `change` on some of the rows at a time, in a transaction each, the newest first.
+
+    A row that has stopped meeting the query's conditions by its turn is left out.
+    """
+    ids = read_rows(rows, pk=pl.Int64)["pk"].sort(descending=True)
+    for some in write_batches(ids, rows_each):
+        with short_transaction(guard):
+            change(rows.filter(pk__in=some))
+
+
+def delete_unreferenced(rows: models.QuerySet[Any], guard: Guard) -> None:
+    """Delete rows that nothing points at, so that the ORM need not load them to look."""
+    change_in_batches(rows, lambda some: some._raw_delete(some.db), guard)
+
+
 def set_column(model: type[models.Model], column: str, values: Sequence[tuple[int, int]]) -> None:
     """Each value with its row's id. `bulk_update` spends a millisecond a row on building its query."""
     table, name = map(connection.ops.quote_name, (model._meta.db_table, column))

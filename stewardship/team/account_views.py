@@ -45,29 +45,32 @@ def accounts(request: Request) -> HttpResponse:
     return render(request, "team/accounts.html", {"form": plainly(form), "users": users})
 
 
-@transaction.atomic
 def account(request: Request, user_id: int) -> HttpResponse:
     require_admin(request.user)
     user = get_object_or_404(User.objects.exclude(pk=request.user.pk), pk=user_id)
     if (wanted := request.POST.get("state")) in ("active", "deactivated"):
         before, user.is_active = "active" if user.is_active else "deactivated", wanted == "active"
-        user.save(update_fields=["is_active"])
-        release(user)
-        log(None, request.user, Event.ACCOUNT, f"Changed {user}", before=before, after=wanted)
+        _save_change(user, "is_active", request.user, before, wanted)
         messages.success(request, f"{user} is {wanted}.")
         return redirect("accounts")
     if (wanted := request.POST.get("role")) in _ROLES:
         before, user.is_superuser = _ROLES[user.is_superuser], wanted == "admin"
-        user.save(update_fields=["is_superuser"])
-        release(user)
-        log(None, request.user, Event.ACCOUNT, f"Changed {user}", before=before, after=wanted)
+        _save_change(user, "is_superuser", request.user, before, wanted)
         messages.success(request, f"{user} is {'an admin' if user.is_superuser else 'no admin'} now.")
         return redirect("accounts")
     form = SetPasswordForm(user, request.POST or None)
     if not form.is_valid():
         return render(request, "team/account.html", {"form": plainly(form), "account": user})
-    form.save()
-    reset(username=user.username)
-    log(None, request.user, Event.ACCOUNT, f"Set the password of {user}")
+    with transaction.atomic():
+        form.save()
+        reset(username=user.username)
+        log(None, request.user, Event.ACCOUNT, f"Set the password of {user}")
     messages.success(request, f"{user} has the new password.")
     return redirect("accounts")
+
+
+def _save_change(user: User, field: str, by: User, before: str, after: str) -> None:
+    with transaction.atomic():
+        user.save(update_fields=[field])
+        log(None, by, Event.ACCOUNT, f"Changed {user}", before=before, after=after)
+    release(user)

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
 
 from stewardship.accounts.models import User
@@ -21,9 +21,10 @@ from stewardship.review.asking import ask
 from stewardship.review.models import OPEN, Answer, Priority, Queue, Reason, State, Task
 from stewardship.review.queue import current
 from stewardship.runs.models import Publication
-from stewardship.storing.rows import narrowed
+from stewardship.storing.rows import change_in_batches, short_transaction, write_batches
 
 _RELEASED = {"holder": None, "held_until": None}
+_STATES_ANSWERED = ((Role.STEWARD, OPEN), (Role.VALIDATOR, (State.TO_VALIDATE,)))
 
 
 def team_of(campaign: Campaign, role: Role = Role.STEWARD) -> QuerySet[User]:
@@ -32,26 +33,35 @@ def team_of(campaign: Campaign, role: Role = Role.STEWARD) -> QuerySet[User]:
     return User.objects.filter(Q(pk__in=members) | Q(is_superuser=True), is_active=True).order_by("username")
 
 
-@transaction.atomic
 def assign(tasks: QuerySet[Task], people: Sequence[User], access: Access) -> int:
     """Share the unresolved ones out so that the people's backlogs end as even as they can. With nobody, to the pool.
 
     Nobody gets a task that they cannot answer, so it can be fewer than were given. Gives how many.
     """
-    campaign = _begin(access)
+    access.require(Role.VALIDATOR, changing=True)
+    campaign = access.campaign
     for outsider in set(people) - set(team_of(campaign)):
         raise Refused(f"{outsider} is not a steward of this campaign.")
     unresolved = list(
         tasks.exclude(state=State.RESOLVED).order_by("-priority", "-rank", "pk").values_list("pk", "state")
     )
     shares = _shares(campaign, unresolved, people) if people else {None: [pk for pk, _ in unresolved]}
-    for person, ids in shares.items():
-        for rows in narrowed(Task.objects.all(), "pk", ids):
-            _log(access, rows, "assignee__username", "Assigned", person or "the pool")
-            rows.update(assignee=person)
-            if person:
-                rows.exclude(holder=person).update(**_RELEASED)
-    return sum(map(len, shares.values()))
+    return sum(_hand_over(some, person, access) for person, ids in shares.items() for some in write_batches(ids))
+
+
+def _hand_over(ids: list[int], person: User | None, access: Access) -> int:
+    """The shares were worked out without the lock, so this leaves out what the person has become unable to answer."""
+    with short_transaction(access.campaign.lock):
+        tasks = Task.objects.filter(pk__in=ids).exclude(state=State.RESOLVED)
+        if person:
+            states = [
+                state for role, some in _STATES_ANSWERED if person in team_of(access.campaign, role) for state in some
+            ]
+            answered = Answer.objects.filter(task=OuterRef("pk"), by=person, is_standing=True)
+            tasks = tasks.filter(~Exists(answered), state__in=states)
+            tasks.exclude(holder=None).exclude(holder=person).update(**_RELEASED)
+        _log(access, tasks, "assignee__username", "Assigned", person or "the pool")
+        return tasks.update(assignee=person)
 
 
 def _shares(campaign: Campaign, tasks: list[tuple[int, str]], people: Sequence[User]) -> dict[User | None, list[int]]:
@@ -70,18 +80,21 @@ def _shares(campaign: Campaign, tasks: list[tuple[int, str]], people: Sequence[U
     return shares
 
 
-@transaction.atomic
 def set_priority(tasks: QuerySet[Task], priority: Priority, access: Access) -> int:
-    _begin(access)
-    _log(access, tasks, "priority", "Set the priority of", priority.label.lower())
-    return Task.objects.filter(pk__in=tasks.values("pk")).update(priority=priority)
+    return _set(tasks, "priority", priority, access, "Set the priority of", priority.label.lower())
 
 
-@transaction.atomic
 def set_due(tasks: QuerySet[Task], due: date | None, access: Access) -> int:
-    _begin(access)
-    _log(access, tasks, "due", "Set the due date of", due or "none")
-    return Task.objects.filter(pk__in=tasks.values("pk")).update(due=due)
+    return _set(tasks, "due", due, access, "Set the due date of", due or "none")
+
+
+def _set(tasks: QuerySet[Task], field: str, value: object, access: Access, verb: str, shown: object) -> int:
+    count = 0
+    for some in _batches(tasks, access):
+        with short_transaction(access.campaign.lock):
+            _log(access, some, field, verb, shown)
+            count += some.update(**{field: value})
+    return count
 
 
 @transaction.atomic
@@ -116,32 +129,35 @@ def request_review(pairs: pl.DataFrame, changes: Mapping[str, Any], access: Acce
     return ids
 
 
-@transaction.atomic
 def reopen(tasks: QuerySet[Task], access: Access) -> int:
     """Ask answered tasks again. What was decided holds until the new answer supersedes it."""
-    after, count = last_decision(_begin(access)), 0
-    ids = list(tasks.exclude(state__in=OPEN).values_list("pk", flat=True))
-    for rows in narrowed(Task.objects.all(), "pk", ids):
-        _log(access, rows, "state", "Reopened", State.REOPENED.value)
-        Answer.objects.filter(task__in=rows).update(is_standing=False)
-        count += rows.update(state=State.REOPENED, outcome="", reason=Reason.ASKED, after_decision=after, **_RELEASED)
+    count = 0
+    for some in _batches(tasks.exclude(state__in=OPEN), access, rows_each=2):
+        with short_transaction(access.campaign.lock):
+            rows, after = some.exclude(state__in=OPEN), last_decision(access.campaign)
+            _log(access, rows, "state", "Reopened", State.REOPENED.value)
+            Answer.objects.filter(task__in=rows).update(is_standing=False)
+            count += rows.update(
+                state=State.REOPENED, outcome="", reason=Reason.ASKED, after_decision=after, **_RELEASED
+            )
     return count
 
 
 def release(user: User, campaign: Campaign | None = None) -> None:
-    """Put back in the pool what someone can no longer answer."""
-    tasks = Task.objects.exclude(state=State.RESOLVED)
+    """Put back in the pool what someone can no longer answer. Call it once their new role is committed."""
     for one in [campaign] if campaign else Campaign.objects.all():
-        for role, states in ((Role.STEWARD, OPEN), (Role.VALIDATOR, [State.TO_VALIDATE])):
+        for role, states in _STATES_ANSWERED:
             if user not in team_of(one, role):
-                tasks.filter(campaign=one, state__in=states, assignee=user).update(assignee=None)
-                tasks.filter(campaign=one, state__in=states, holder=user).update(**_RELEASED)
+                tasks = one.tasks.filter(state__in=states)
+                change_in_batches(tasks.filter(assignee=user), lambda some: some.update(assignee=None), one.lock)
+                change_in_batches(tasks.filter(holder=user), lambda some: some.update(**_RELEASED), one.lock)
 
 
-def _begin(access: Access) -> Campaign:
+def _batches(tasks: QuerySet[Task], access: Access, rows_each: int = 1) -> list[QuerySet[Task]]:
+    """A filter can find all of a campaign's tasks, so they are changed, and logged, a batch at a time."""
     access.require(Role.VALIDATOR, changing=True)
-    access.campaign.lock()
-    return access.campaign
+    ids = tasks.order_by("pk").values_list("pk", flat=True)
+    return [Task.objects.filter(pk__in=some) for some in write_batches(ids, rows_each)]
 
 
 def _log(access: Access, tasks: QuerySet[Task], field: str, verb: str, after: object) -> None:

@@ -51,13 +51,13 @@ class MemberForm(forms.Form):
             except forms.ValidationError as error:
                 self.add_error("password", error)
 
-    @transaction.atomic
     def save(self, campaign: Campaign) -> User:
         data = self.cleaned_data
-        user = self.user or User.objects.create_user(data["username"], password=data["password"])
-        before = campaign.members.filter(user=user).values_list("role", flat=True).first() or ""
-        campaign.members.update_or_create(user=user, defaults={"role": data["role"]})
+        with transaction.atomic():
+            user = self.user or User.objects.create_user(data["username"], password=data["password"])
+            before = campaign.members.filter(user=user).values_list("role", flat=True).first() or ""
+            campaign.members.update_or_create(user=user, defaults={"role": data["role"]})
+            what = f"Gave {user} a role" if self.user else f"Created {user}, with a role"
+            log(campaign.pk, self._by, Event.PEOPLE, what, before=before, after=data["role"])
         release(user, campaign)
-        what = f"Gave {user} a role" if self.user else f"Created {user}, with a role"
-        log(campaign.pk, self._by, Event.PEOPLE, what, before=before, after=data["role"])
         return user

@@ -58,12 +58,12 @@ def people(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 
 @require_POST
 @for_owners
-@transaction.atomic
 def remove_person(request: CampaignRequest, campaign: Campaign, member_id: int) -> HttpResponse:
     for member in campaign.members.filter(pk=member_id).exclude(user=request.user):
-        member.delete()
+        with transaction.atomic():
+            member.delete()
+            log(campaign.pk, request.user, Event.PEOPLE, f"Removed {member.user}", before=member.role)
         release(member.user, campaign)
-        log(campaign.pk, request.user, Event.PEOPLE, f"Removed {member.user}", before=member.role)
     return redirect("people", campaign.pk)
 
 

@@ -19,12 +19,13 @@ UP_TO_PUBLISHING = ("standardise", "block", "fit", "score", "group")
 
 def start_run(campaign: Campaign, user: User | None, *, full: bool = False) -> Run:
     """It matches only what has changed, where it can. If a run that is going will do as well, this gives that one."""
+    # This asks the storage, which may be slow, so it comes before the lock. An update asks again when its turn comes.
+    published = Publication.of(campaign).run
+    reason = "A full run was asked for." if full else why_full(published, campaign.latest_rule_set(), None)
     with lane_locked(campaign.lane):
         going = campaign.runs.filter(job__state__in=UNFINISHED, purpose=Run.Purpose.MATCH).order_by("number").last()
         if going and (going.why_full or not full) and _will_be_current(going):
             return going
-        published = Publication.of(campaign).run
-        reason = "A full run was asked for." if full else why_full(published, campaign.latest_rule_set(), None)
         steps = UP_TO_PUBLISHING if reason else ("update",)
         return add_run(campaign, user, start_job(campaign.lane, [*steps, "publish"]), why_full=reason)
 

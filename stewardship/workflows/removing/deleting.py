@@ -1,24 +1,25 @@
 """Delete a campaign from the database and the storage. Only its entries in the audit log stay."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.apps import apps
 from django.core.files.storage import default_storage
-from django.db.models import QuerySet
+from django.db.models import CASCADE, QuerySet
+from django.db.models.deletion import get_candidate_relations_to_delete
 from django.utils import timezone
 
 from stewardship.accounts.models import User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.campaigns.models import Campaign
-from stewardship.jobs.models import UNFINISHED
+from stewardship.jobs.models import UNFINISHED, Job
 from stewardship.jobs.performing import Attempt
 from stewardship.jobs.scheduling import lane_locked, start_job
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication
 from stewardship.sources.models import Record, RecordVersion
-from stewardship.storing.rows import delete_rows
+from stewardship.storing.rows import Guard, delete_rows
 
 
 def delete_campaign(campaign: Campaign, user: User) -> None:
@@ -39,7 +40,9 @@ def delete(attempt: Attempt) -> None:
     for path in campaign.loads.exclude(file="").values_list("file", flat=True):
         default_storage.delete(path)
     for rows in _contents(campaign):
-        delete_rows(rows, attempt.guard)
+        _delete_with_dependants(rows, attempt.guard)
+    _delete_with_dependants(campaign.rule_sets.all(), attempt.guard)
+    _delete_with_dependants(Job.objects.filter(lane=campaign.lane).exclude(pk=attempt.step.job_id), attempt.guard)
     with lane_locked(campaign.lane) as lane:
         attempt.guard()
         campaign.delete()
@@ -56,3 +59,15 @@ def _contents(campaign: Campaign) -> Iterator[QuerySet[Any]]:
         elif model._meta.app_label != "campaigns":
             owners = (field.name for field in model._meta.fields if field.related_model is Campaign)
             yield from (model._default_manager.filter(**{name: campaign}) for name in owners)
+
+
+def _delete_with_dependants(rows: QuerySet[Any], guard: Guard) -> None:
+    """What would cascade from the rows goes first, in batches of its own: one run can have any number of misses."""
+    if not rows.exists():
+        return
+    relations: Iterable[Any] = get_candidate_relations_to_delete(rows.model._meta)
+    for relation in relations:
+        if relation.on_delete is CASCADE and relation.related_model is not rows.model:
+            dependants = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": rows})
+            _delete_with_dependants(dependants, guard)
+    delete_rows(rows, guard)
