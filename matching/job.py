@@ -14,7 +14,8 @@ from matching.evaluation.design import Design
 from matching.evaluation.drawing import draw
 from matching.evaluation.judging import Evaluation, answered, judge
 from matching.evaluation.label_files import find_design, find_drawn_labels, find_labels
-from matching.grouping.labels import no_labels, refuse_contradictions
+from matching.grouping.implications import binding_labels
+from matching.grouping.labels import no_labels
 from matching.learning import questions
 from matching.progress import Progress, Watcher
 from matching.proposing.proposal import Proposal, propose
@@ -66,19 +67,19 @@ def match(
         raise InputError(f"The number of questions cannot be {ask}.")
     start = _set_up(data, rules, _Choices(id_column, link, threshold, formats), steps)
     records = start.records
-    known_labels = no_labels() if labels is None else find_labels(_table("labels", labels), records)
+    given = no_labels() if labels is None else find_labels(_table("labels", labels), records)
+    known_labels, binding = given.filter(pl.col("right") < len(records)), binding_labels(given, len(records))
     design = _design(sample, seed, labels, start.rules)
-    refuse_contradictions(known_labels, len(records), records.name)
     earlier = None if previous is None else read_previous(_table("previous", previous), records)
     run = _score(start, known_labels, steps, refit=refit)
     with steps.step("group"):
         scores, pairs = run.finish()
         run.prepared.forget_scorer()
-        resolved = pipeline.resolve(run.prepared, pairs, known_labels)
+        resolved = pipeline.resolve(run.prepared, pairs, binding)
         ids, former = give_ids(resolved, records, earlier)
         summary = summarise(run.prepared, run.plan, run.passes, scores, resolved, ids["entity_id"])
     summary["warnings"] += label_warnings(run.prepared, run.plan, known_labels)
-    asked = _ask(run.prepared, scores, known_labels, ask) if ask else None
+    asked = _ask(run.prepared, scores, binding, ask) if ask else None
     sheet = None
     if design:
         with steps.step("sample"):

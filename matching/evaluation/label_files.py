@@ -4,7 +4,7 @@ import polars as pl
 
 from matching.errors import InputError
 from matching.evaluation.design import Design
-from matching.grouping.labels import DISTINCT, MATCH, UNSURE
+from matching.grouping.labels import DISTINCT, MATCH, UNSURE, refuse_contradictions
 from matching.tables.records import Records
 from matching.tables.table import Table, find_column
 
@@ -13,27 +13,49 @@ SPELLINGS = {
     **dict.fromkeys(["distinct", "different", "no", "n", "false", "0", "0.0"], DISTINCT),
     **dict.fromkeys(["unsure", "not sure", "u", "?"], UNSURE),
 }
+_SIDES = ("left", "right")
+_YES = ["true", "yes", "y", "1", "1.0", "x"]
 
 
 def find_labels(table: Table, records: Records) -> pl.DataFrame:
-    """Labels by row number. Rows with no label are passed over; a pair labelled twice must be labelled alike."""
+    """Labels by row number. Rows with no label are passed over, and labels that contradict each other are refused.
+
+    The records that the table marks as removed are numbered after the last row, as `binding_labels` takes them.
+    """
+    names = _names(table, records)
+    labels = _all_labels(table, names)
+    refuse_contradictions(labels, names.height, lambda row: " ".join(names.row(row)[:2]).strip())
     # A stale label binds and teaches nothing, as an audit label does.
-    origin = pl.when("stale").then(pl.lit("audit")).otherwise("origin")
-    return _all_labels(table, records).select("left", "right", "label", origin=origin)
+    return labels.select("left", "right", "label", origin=pl.when("stale").then(pl.lit("audit")).otherwise("origin"))
 
 
 def find_drawn_labels(table: Table, records: Records) -> pl.DataFrame:
     """Those that can judge a run, with the `chance` that a row says it had of being drawn."""
-    return _all_labels(table, records).filter(~pl.col("stale")).drop("stale")
+    labels = _all_labels(table, _names(table, records))
+    return labels.filter(~pl.col("stale"), pl.col("right") < len(records)).drop("stale")
 
 
-def _all_labels(table: Table, records: Records) -> pl.DataFrame:
+def _names(table: Table, records: Records) -> pl.DataFrame:
+    """source, source_key and table: of the records, and then of those that are missing and marked as removed.
+
+    Only the mark tells a record that has gone from a key that was mistyped.
+    """
+    present = records.ids.select("source", "source_key", "table")
+    marked = pl.concat(_named(table, side).filter(_is_yes(table, f"{side}_removed")) for side in _SIDES)
+    marked = marked.drop("at").unique(maintain_order=True).with_row_index("at")
+    gone = marked.join(_fitting(marked, present), "at", "anti", maintain_order="left")
+    # A key with no source means the record of that key, if another row says whose it is.
+    gone = gone.filter((pl.col("named") != "") | pl.col("source_key").is_unique(), pl.col("source_key") != "")
+    return pl.concat([present, gone.select(source="named", source_key="source_key", table="named")])
+
+
+def _all_labels(table: Table, names: pl.DataFrame) -> pl.DataFrame:
     given = table.column("label", "the answers").str.strip_chars()
     label = given.str.to_lowercase().replace_strict(SPELLINGS, default=None, return_dtype=pl.String)
     for at in (label.is_null() & (given != "")).arg_true().head(1):
         raise InputError(f"{table.title}, {table.place(at)}: the label {given[at]!r} is not match, distinct or unsure.")
     answered = label.is_not_null().arg_true()
-    one, other = (_rows(table, side, answered, records) for side in ("left", "right"))
+    one, other = (_rows(table, side, answered, names) for side in _SIDES)
     for at in answered.filter(one == other).head(1):
         raise InputError(f"{table.title}, {table.place(at)}: both keys name the same record.")
     labels = pl.select(
@@ -42,7 +64,7 @@ def _all_labels(table: Table, records: Records) -> pl.DataFrame:
         label=label.gather(answered),
         origin=optional_column(table, "origin").gather(answered).str.to_lowercase().replace("", "import"),
         chance=_chances(table).gather(answered),
-        stale=optional_column(table, "stale").gather(answered).str.to_lowercase().is_in(["true", "yes", "1"]),
+        stale=_is_yes(table, "stale").gather(answered),
         at=answered,
     )
     return _once(labels, table)
@@ -73,12 +95,18 @@ def optional_column(table: Table, name: str) -> pl.Series:
     return table.values[found].str.strip_chars() if found else pl.repeat("", table.values.height, eager=True)
 
 
-def _rows(table: Table, side: str, answered: pl.Series, records: Records) -> pl.Series:
+def _is_yes(table: Table, name: str) -> pl.Series:
+    return optional_column(table, name).str.to_lowercase().is_in(_YES)
+
+
+def _named(table: Table, side: str) -> pl.DataFrame:
     keys = table.column(f"{side}_key", f"the {side} record's key").str.strip_chars()
-    named = pl.DataFrame({"source_key": keys, "named": optional_column(table, f"{side}_source")}).with_row_index("at")[
-        answered
-    ]
-    found = named.join(records.ids.with_columns(row=pl.int_range(pl.len())), "source_key")
+    return pl.DataFrame({"source_key": keys, "named": optional_column(table, f"{side}_source")}).with_row_index("at")
+
+
+def _fitting(named: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
+    """Each line with the `row` of every record that it could mean."""
+    found = named.join(names.with_columns(row=pl.int_range(pl.len())), "source_key")
     # A source column and a file's name can both stand for a record's source, the column first.
     fit = (
         pl.when(pl.col("named") == pl.col("source"))
@@ -86,12 +114,18 @@ def _rows(table: Table, side: str, answered: pl.Series, records: Records) -> pl.
         .when((pl.col("named") == "") | (pl.col("named") == pl.col("table")))
         .then(1)
     )
-    found = found.filter(fit == fit.min().over("at")).sort("at")
-    for at in named.join(found, "at", "anti", maintain_order="left")["at"].head(1):
-        source = optional_column(table, f"{side}_source")[at]
+    return found.filter(fit == fit.min().over("at")).sort("at")
+
+
+def _rows(table: Table, side: str, answered: pl.Series, names: pl.DataFrame) -> pl.Series:
+    named = _named(table, side)
+    keys, found = named["source_key"], _fitting(named[answered], names)
+    for at in named[answered].join(found, "at", "anti", maintain_order="left")["at"].head(1):
+        source = named["named"][at]
         raise InputError(
             f"{table.title}, {table.place(at)}: no record has the key {keys[at]!r}"
             + (f" in the source {source!r}." if source else ".")
+            + f" If that record has been removed, put yes in a column {side}_removed."
         )
     for at in found.filter(pl.col("at").is_duplicated())["at"].head(1):
         raise InputError(

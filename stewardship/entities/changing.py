@@ -63,18 +63,20 @@ def merge(one: Entity, other: Entity, access: Access) -> Action:
     if one.id == other.id:
         raise Refused("These are already one entity.")
     seen, centre = one.versions | other.versions, one.golden.survivor.record_id
-    pairs = {label.ends for label in labels_between(one, other)}
+    apart = labels_between(one, other)
+    pairs = {label.ends for label in apart}
     known = Known(seen, without=pairs)
     pairs |= {ends(centre, record) for record in seen if known.same(record) != known.same(centre)}
     if not pairs:
         raise Refused("These have already been merged.")
-    recording.record(action, _claims(sorted(pairs), seen, Verdict.MATCH))
+    answered = {end: version for label in apart for end, version in label.decision.versions.items()}
+    recording.record(action, _claims(sorted(pairs), answered | seen, Verdict.MATCH))
     return action
 
 
 def labels_between(one: Entity, other: Entity) -> list[Label]:
-    """The labels that hold two entities apart."""
-    both = one.versions | other.versions
+    """The labels that hold two entities apart, among them those of removed records that were the same as a member."""
+    both = Known(one.versions | other.versions).records
     queries = narrowed(Label.objects.filter(verdict=Verdict.DISTINCT).select_related(*LABEL_DETAILS), "left", both)
     return [label for rows in queries for label in rows if label.right_id in both]
 

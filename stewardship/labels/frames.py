@@ -5,6 +5,8 @@ from collections.abc import Collection
 import polars as pl
 from django.db.models import Max
 
+from matching.grouping.implications import binding_labels
+from matching.tables.records import Records
 from stewardship.campaigns.models import Campaign
 from stewardship.labels.models import Label, Origin
 from stewardship.storing.rows import narrowed, read_rows
@@ -31,3 +33,14 @@ def label_frame(campaign: Campaign, records: Collection[int] | None = None) -> p
     found = pl.concat(read_rows(rows, **columns) for rows in narrowed(labels, "left", records))
     origin = pl.when("is_stale").then(pl.lit(Origin.AUDIT.value)).otherwise("decision__origin")
     return found.select("left", "right", label="verdict", origin=origin)
+
+
+def binding_on(records: Records, labels: pl.DataFrame) -> pl.DataFrame:
+    """A `label_frame` by row, with what it implies for the records through any that are not among them."""
+    rows = pl.int_range(len(records), eager=True)
+    one, other = (
+        pl.col(side).replace_strict(records.ids["record"], rows, default=pl.col(side) + len(records))
+        for side in ("left", "right")
+    )
+    by_row = labels.with_columns(left=pl.min_horizontal(one, other), right=pl.max_horizontal(one, other))
+    return binding_labels(by_row, len(records))

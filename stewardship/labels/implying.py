@@ -1,17 +1,15 @@
-"""What labels say of a pair through other records: A = B and B = C make A = C, and A = B and B ≠ C make A ≠ C."""
+"""What the stored labels imply for some records, and the chain of answers that says so."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from django.db.models import Q
+from django.db.models import Exists, F, OuterRef, Q
 
-from matching.grouping.components import Roots
-from matching.grouping.labels import shortest_chain
+from matching.grouping.implications import Implications
 from stewardship.labels.models import Label, Verdict
-from stewardship.sources.models import Record
-from stewardship.storing.rows import in_batches
+from stewardship.sources.models import Record, RecordVersion
+from stewardship.storing.rows import in_batches, narrowed
 
 Ends = tuple[int, int]
 """Two record ids, the lower first."""
@@ -39,18 +37,16 @@ class Chain:
         return [by_ends[link] for link in self.links if link in by_ends]
 
     def __str__(self) -> str:
-        named = Record.objects.select_related("source").in_bulk(self.records)
+        named = _names(self.records)
         signs = ["", *(" ≠ " if link == self.apart else " = " for link in self.links)]
         return "".join(f"{sign}{named[record]}" for sign, record in zip(signs, self.records, strict=True))
 
 
-class Known:
+class Known(Implications):
     """The firm labels that bear on some records, but for those of the pairs to leave out."""
 
     def __init__(self, records: Iterable[int], without: Collection[Ends] = ()) -> None:
-        self.same = Roots()
-        self._matches: list[Ends] = []
-        self._enemies: dict[int, dict[int, Ends]] = defaultdict(dict)
+        super().__init__()
         self.records, frontier, found = set[int](), set(records), dict[Ends, str]()
         while frontier:
             self.records |= frontier
@@ -61,35 +57,30 @@ class Known:
         for pair, verdict in sorted(found.items()):
             self.add(pair, verdict)
 
-    def add(self, pair: Ends, verdict: str) -> None:
-        one, other = map(self.same, pair)
-        if verdict == Verdict.DISTINCT:
-            self._enemies[one][other] = self._enemies[other][one] = pair
-        elif verdict == Verdict.MATCH:
-            self._matches.append(pair)
-            if one != other:
-                kept, gone = self.same.join(one, other)
-                for enemy, apart in self._enemies.pop(gone, {}).items():
-                    del self._enemies[enemy][gone]
-                    self._enemies[enemy][kept] = self._enemies[kept][enemy] = apart
-
-    def verdict(self, pair: Ends) -> Verdict | None:
-        one, other = map(self.same, pair)
-        return Verdict.MATCH if one == other else Verdict.DISTINCT if other in self._enemies[one] else None
-
     def chain(self, pair: Ends) -> Chain:
         """Why a pair has its `verdict`."""
-        left, right = pair
-        if self.verdict(pair) == Verdict.MATCH:
-            return Chain(shortest_chain(self._matches, left, right))
-        apart = self._enemies[self.same(left)][self.same(right)]
-        near, far = apart if self.same(apart[0]) == self.same(left) else apart[::-1]
-        return Chain(shortest_chain(self._matches, left, near) + shortest_chain(self._matches, far, right), apart)
+        return Chain(*self.proof(pair))
 
 
 def implied(one: int, other: int, without: Collection[Ends] = ()) -> Chain | None:
     known = Known([one, other], without)
     return known.chain((one, other)) if known.verdict((one, other)) else None
+
+
+def removed_among(records: Collection[int]) -> set[int]:
+    """Those that their sources have lost, or whose sources have been removed."""
+    now = F("record__source__generation")
+    current = RecordVersion.objects.filter(Q(until=None) | Q(until__gt=now), since__lte=now, record=OuterRef("pk"))
+    removed = Record.objects.filter(~Exists(current) | Q(source__is_removed=True))
+    return {pk for rows in narrowed(removed, "pk", records) for pk in rows.values_list("pk", flat=True)}
+
+
+def _names(records: Collection[int]) -> dict[int, str]:
+    removed, names = removed_among(records), {}
+    for pk, record in Record.objects.select_related("source", "tombstone").in_bulk(records).items():
+        name = f"{record} (removed)" if pk in removed else str(record)
+        names[pk] = "an erased record" if hasattr(record, "tombstone") else name
+    return names
 
 
 def _firm_labels(records: Collection[int]) -> list[tuple[Ends, str]]:

@@ -18,13 +18,12 @@ from stewardship.jobs.broker import DECISIONS, send
 from stewardship.jobs.models import State
 from stewardship.jobs.performing import Attempt
 from stewardship.jobs.scheduling import lane_locked, start_job
-from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.labels.models import Decision
 from stewardship.review.asking import replace_questions
 from stewardship.review.models import OPEN, Queue, Task
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
-from stewardship.runs.pairs import by_rows
 from stewardship.storing.rows import read_rows
 from stewardship.teaching.models import Teaching
 
@@ -58,7 +57,7 @@ def refit(campaign: Campaign) -> bool:
         return False
     decided = last_decision(campaign)
     lessons, records = _material(teaching.run, teaching.job.created_at)
-    taught = teach(lessons, teaching.run.rules, by_rows(_with_skips(campaign), records), QUESTIONS)
+    taught = teach(lessons, teaching.run.rules, binding_on(records, _with_skips(campaign)), QUESTIONS)
     return _store(teaching, taught, records, decided)
 
 

@@ -13,7 +13,7 @@ from matching.tables.records import Records, gather_records
 from stewardship.campaigns.models import Campaign
 from stewardship.entities.models import Membership, crosswalk
 from stewardship.entities.writing import write_entities
-from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.labels.models import Decision, Label, Verdict
 from stewardship.review.asking import add_tasks
 from stewardship.runs.models import Pair, Publication, Run
@@ -75,7 +75,8 @@ def campaigns_behind() -> Iterable[int]:
 
 
 def _resolve_again(publication: Publication, run: Run, decided: set[int]) -> _Component | None:
-    if not (scope := _reach(publication, points(run.rules.thresholds.merge), decided)):
+    scope, reached = _reach(publication, points(run.rules.thresholds.merge), decided)
+    if not scope:
         return None
     tables = stored_tables(
         list(run.loads.select_related("source")), narrowed(RecordVersion.objects.all(), "pk", scope.values())
@@ -86,14 +87,15 @@ def _resolve_again(publication: Publication, run: Run, decided: set[int]) -> _Co
     pairs = pl.concat(read_rows(rows, **_PAIR_COLUMNS) for rows in grouped).with_columns(
         pl.col("score").fill_null(FULL)
     )
-    labels = by_rows(label_frame(publication.campaign, scope), records)
+    labels = binding_on(records, label_frame(publication.campaign, reached))
     return _Component(records, pipeline.resolve(pipeline.prepare(records, run.rules), by_rows(pairs, records), labels))
 
 
-def _reach(publication: Publication, merge: int, frontier: set[int]) -> dict[int, int]:
-    """The published records that could be in an entity with these, each with its version.
+def _reach(publication: Publication, merge: int, frontier: set[int]) -> tuple[dict[int, int], set[int]]:
+    """The published records that could be in an entity with these, each with its version, and all on the way to them.
 
-    A pair below the merge threshold joins nothing by itself, so it leads no further.
+    A pair below the merge threshold joins nothing by itself, so it leads no further. A match label leads on even
+    from a record that is gone.
     """
     members, pairs = Membership.objects.at(publication.generation), Pair.objects.at(publication.generation)
     links = (
@@ -111,9 +113,9 @@ def _reach(publication: Publication, merge: int, frontier: set[int]) -> dict[int
         onward = [rows.values_list("record", flat=True) for rows in fellows]
         for table in links:
             for near, far in (("left", "right"), ("right", "left")):
-                onward += [rows.values_list(far, flat=True) for rows in narrowed(table, near, present)]
+                onward += [rows.values_list(far, flat=True) for rows in narrowed(table, near, frontier)]
         frontier = set[int]().union(*onward) - seen
-    return versions
+    return versions, seen
 
 
 def _write(publication: Publication, component: _Component) -> None:

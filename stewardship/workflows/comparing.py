@@ -15,7 +15,7 @@ from matching.updating.rows import ABSENT
 from stewardship.entities.models import crosswalk
 from stewardship.entities.overrides import holding, overrides_by_entity
 from stewardship.jobs.performing import Attempt
-from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.quality.measuring import measure
 from stewardship.quality.models import Sample
 from stewardship.runs.files import RunFiles
@@ -60,7 +60,7 @@ def _with_labels(run: Run, labels: pl.DataFrame) -> Finished:
     if run.last_decision == last_decision(run.campaign):
         return finished
     prepared, pairs = finished.prepared, finished.resolved.groups.pairs.drop("label", "band", "held")
-    return replace(finished, resolved=pipeline.resolve(prepared, pairs, by_rows(labels, prepared.records)))
+    return replace(finished, resolved=pipeline.resolve(prepared, pairs, binding_on(prepared.records, labels)))
 
 
 def _figures(run: Finished, found: Contrast, side: str) -> dict[str, Any]:

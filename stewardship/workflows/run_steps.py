@@ -14,7 +14,7 @@ from matching.tables.records import shared_names
 from stewardship.campaigns.models import RuleSetVersion, parsed_rules
 from stewardship.campaigns.versions import add_version
 from stewardship.jobs.performing import Attempt
-from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.runs.files import ALL_SHARDS, RunFiles
 from stewardship.runs.models import Run
 from stewardship.runs.pairs import by_rows
@@ -98,7 +98,7 @@ def group(attempt: Attempt) -> None:
     files.write_scores(ALL_SHARDS, scores)
     attempt.report(0.5)
     decided = last_decision(campaign)
-    resolved = pipeline.resolve(prepared, pairs, by_rows(label_frame(campaign), prepared.records))
+    resolved = pipeline.resolve(prepared, pairs, binding_on(prepared.records, label_frame(campaign)))
     # A worker that was given up on has older labels than the one that took over.
     attempt.guard()
     files.write_resolved(resolved)

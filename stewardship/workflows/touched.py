@@ -11,8 +11,8 @@ from matching.pipeline import Finished
 from matching.scoring.scale import points
 from matching.updating.groups import reach
 from matching.updating.rows import ABSENT
+from stewardship.labels.frames import binding_on
 from stewardship.runs.files import RunFiles
-from stewardship.runs.pairs import by_rows
 from stewardship.workflows.updating import decisions_since, rows_in
 
 
@@ -36,10 +36,11 @@ class Touched:
         (was, touched), decided = files.change(), decisions_since(base)
         merging = run.resolved.groups.pairs.filter(pl.col("score") >= points(run.prepared.rules.thresholds.merge))
         # A label that has been taken back links nothing, but both its records are among the decided.
-        links = merging, by_rows(labels.filter(label=MATCH), records)
+        binding = binding_on(records, labels)
+        links = merging, binding.filter(label=MATCH)
         rows = reach(len(records), np.append(np.flatnonzero(touched), rows_in(decided, records)), links)
         ids = pl.concat([records.ids["record"].filter(rows), files.left()]).unique().sort()
-        wider = reach(len(records), np.flatnonzero(rows), (run.resolved.groups.pairs, by_rows(labels, records)))
+        wider = reach(len(records), np.flatnonzero(rows), (run.resolved.groups.pairs, binding))
         around = pl.concat([records.ids["record"].filter(wider), ids]).unique().sort()
         earlier_ids = RunFiles(base).entity_ids().gather(pl.Series(was).replace(ABSENT, None))
         return cls(rows, ids.to_list(), around.to_list(), was == ABSENT, earlier_ids)

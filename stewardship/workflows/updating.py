@@ -14,10 +14,9 @@ from matching.updating.records import Change
 from matching.updating.rows import ABSENT
 from matching.updating.update import NeedsFullRun, is_exact, update
 from stewardship.jobs.performing import Attempt
-from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
-from stewardship.runs.pairs import by_rows
 from stewardship.sources.changes import arrivals, ended_versions
 from stewardship.sources.models import Load
 from stewardship.sources.tables import erased_records, with_stored_ids
@@ -58,7 +57,9 @@ def _update(run: Run, attempt: Attempt) -> None:
 
     def labels(records: Records) -> tuple[pl.DataFrame, Ints]:
         attempt.report(0.6)
-        return by_rows(label_frame(campaign), records), rows_in(decisions_since(base), records)
+        given = label_frame(campaign)
+        unsettled = pl.concat([decisions_since(base), _not_among_staying(given, earlier.prepared.records, change)])
+        return binding_on(records, given), rows_in(unsettled, records)
 
     updated, files = update(earlier, change, rules, labels), RunFiles(run)
     attempt.report(0.8)
@@ -78,6 +79,12 @@ def _update(run: Run, attempt: Attempt) -> None:
         save(run, attempt, base=base, rule_set=rule_set, last_decision=decided, passes=passes, **alike)
         save(run, attempt, changes=changes)
         run.loads.set(loads)
+
+
+def _not_among_staying(labels: pl.DataFrame, earlier: Records, change: Change) -> pl.DataFrame:
+    """The labelled pairs with a record that is gone or arrives. What follows through that one may have changed."""
+    staying = earlier.ids["record"].filter(~change.leaving).implode()
+    return labels.select("left", "right").filter(~(pl.col("left").is_in(staying) & pl.col("right").is_in(staying)))
 
 
 def _change(base: Run, earlier: Finished, loads: Sequence[Load]) -> Change:

@@ -1,23 +1,33 @@
-"""Seeded histories of loads, decisions, undos, splits, merges, overrides and runs, checked after every step.
+"""Seeded histories of loads, removals, returns, erasures, answers, undos, splits, merges, overrides and runs.
 
+After every step the entities and the questions are checked against `oracle.py`, and against a rebuild from the facts.
 HISTORIES=100 tries more of them.
 """
 
 import os
 import random
 from collections import defaultdict
+from contextlib import suppress
 
 import polars as pl
 import pytest
+from django.db import transaction
 
 import matching
 from stewardship.labels.models import Label
+from stewardship.labels.recording import Contradiction
 from stewardship.review.queue import waiting
 from stewardship.runs.models import Publication
+from stewardship.sources.models import Record
+from stewardship.workflows.removing.erasing import erase_record
+from tests.stewardship.entities.oracle import Oracle
 from tests.stewardship.scene import RULES, text, work
 
-COMPLETE = RULES.replace("fill_gaps: true", "fill_gaps: true, record: most_complete")
-RULE_SETS = [COMPLETE, COMPLETE.replace("merge: 0.9, review: 0.7", "merge: 0.75, review: 0.5")]
+# As the oracle takes the rules to be: every pair is compared, and any chain of merging pairs joins.
+PLAIN = RULES + "blocking: {merge_copies: false}\ngrouping: {support: 0}"
+COMPLETE = PLAIN.replace("fill_gaps: true", "fill_gaps: true, record: most_complete")
+RULE_SETS = {4: COMPLETE, 3: COMPLETE.replace("merge: 0.9, review: 0.7", "merge: 0.75, review: 0.5")}
+"""By the number of fields in which a pair must agree to merge."""
 CHOICES = {
     "name": ["Norcross Ltd", "Tilney Foods"],
     "street": ["12 Quay Street", "4 Mill Lane"],
@@ -32,9 +42,9 @@ class History:
     def __init__(self, scene, seed):
         self.scene, self.chance = scene, random.Random(seed)
         self.rows = {key: self.new_row(key) for key in KEYS[:9]}
-        self.rules, self.overrides = RULE_SETS[0], []
+        self.fields, self.overrides, self.removed, self.erased, self.keys = 4, [], {}, set(), {}
         self.members, self.anchors, self.ages, self.last_members, self.steps = {}, {}, {}, {}, []
-        scene.matched(self.frame().write_csv(), self.rules)
+        scene.matched(self.frame().write_csv(), RULE_SETS[self.fields])
         self.check()
 
     def new_row(self, key):
@@ -45,17 +55,67 @@ class History:
     def frame(self):
         return pl.DataFrame(self.chance.sample(list(self.rows.values()), len(self.rows)))
 
+    def answers(self):
+        # An erased record loses its key, so each is noted while it has one.
+        self.keys = dict(Record.objects.values_list("pk", "key")) | self.keys
+        labels = Label.objects.order_by("left", "right").values_list("left", "right", "verdict")
+        return {frozenset([self.keys[left], self.keys[right]]): verdict for left, right, verdict in labels}
+
+    def oracle(self):
+        return Oracle(self.rows, self.answers(), self.fields)
+
+    def most_answered(self):
+        """The record whose going would matter most."""
+        answers = self.answers()
+        return max(sorted(self.rows), key=lambda key: sum(key in pair for pair in answers) + 2 * self.chance.random())
+
     def load(self):
-        for key in self.chance.sample(KEYS, 3):
+        for key in self.chance.sample(sorted(set(KEYS) - self.erased), 3):
             if self.rows.pop(key, None) is None or self.chance.random() < 0.6 or len(self.rows) < 5:
                 self.rows[key] = self.new_row(key)
         self.scene.load(self.frame().write_csv())
         assert self.scene.run().published_at
 
-    def rerun(self):
-        self.rules = self.chance.choice(RULE_SETS)
-        self.scene.use(self.rules)
+    def change(self, row):
+        self.scene.change(pl.DataFrame([row]).write_csv())
         assert self.scene.run().published_at
+
+    def remove(self):
+        if len(self.rows) > 5:
+            key = self.most_answered()
+            self.removed[key] = self.rows.pop(key)
+            self.change({"id": key, "_removed": "yes"})
+
+    def bring_back(self):
+        if keys := sorted(self.removed.keys() - self.rows.keys()):
+            key = self.chance.choice(keys)
+            self.rows[key] = self.removed.pop(key)
+            self.change(self.rows[key])
+
+    def erase(self):
+        if len(self.rows) > 5 and len(self.erased) < 3:
+            key = self.most_answered()
+            erase_record(self.scene.record(key), None)
+            del self.rows[key]
+            self.removed.pop(key, None)
+            self.erased.add(key)
+            for made in self.overrides:
+                made["value"] = None if key in made["members"] else made["value"]
+
+    def rerun(self):
+        self.fields = self.chance.choice([3, 4])
+        self.scene.use(RULE_SETS[self.fields])
+        assert self.scene.run().published_at
+
+    def answer_twice(self):
+        """About one record and any two others, which makes a chain."""
+        one, *others = self.chance.sample(sorted(self.rows), 3)
+        for other, answer in zip(others, ["match", self.chance.choice(["match", "distinct"])], strict=True):
+            before = self.oracle()
+            with suppress(Contradiction), transaction.atomic():
+                self.scene.label([(one, other, answer)], origin="search")
+            said = {} if before.refuses(one, other, answer) else {frozenset([one, other]): answer}
+            assert self.answers() == before.answers | said
 
     def decide(self):
         if tasks := list(waiting(Publication.of(self.scene.campaign)).order_by("pk")):
@@ -79,7 +139,8 @@ class History:
         key, value = self.chance.choice(sorted(self.rows)), f"typed {len(self.steps)}"
         entity_id = self.scene.ids()[key]
         self.scene.override(key, note=value)
-        self.overrides.append((self.scene.campaign.actions.latest("pk").pk, entity_id, value))
+        action = self.scene.campaign.actions.latest("pk").pk
+        self.overrides.append({"action": action, "id": entity_id, "value": value, "members": self.members[entity_id]})
 
     def undo(self):
         if actions := list(self.scene.campaign.actions.exclude(kind="undo").filter(undone_by=None).order_by("pk")):
@@ -93,12 +154,15 @@ class History:
             self.scene.undo_last()
             assert self.scene.export("golden") == before
 
-    def step(self):
-        steps = [self.load, self.rerun, self.decide, self.decide, self.split, self.merge, self.override, self.undo]
-        step = self.chance.choice([*steps, self.do_and_undo])
+    def step(self, step=None):
+        of_records = [self.load, self.remove, self.remove, self.bring_back, self.erase, self.rerun]
+        of_people = [self.answer_twice, self.answer_twice, self.decide, self.split, self.merge, self.override]
+        step = step or self.chance.choice([*of_records, *of_people, self.undo, self.do_and_undo])
+        answers = self.answers()
         self.steps.append(step.__name__)
         step()
         work()
+        assert step not in of_records or self.answers() == answers
         self.check()
 
     def check(self):
@@ -106,13 +170,11 @@ class History:
         members = defaultdict(set)
         for key, entity_id in ids.items():
             members[entity_id].add(key)
+        oracle, asked = self.oracle(), waiting(Publication.of(self.scene.campaign)).values_list("left", "right")
+        oracle.check_entities(list(members.values()))
+        oracle.check_questions({frozenset(map(self.keys.get, pair)) for pair in asked})
         self.check_ids(ids, members, golden)
-        labels = [
-            row for row in Label.objects.values_list("left__key", "right__key", "verdict") if {*row[:2]} <= {*ids}
-        ]
-        for left, right, verdict in labels:
-            assert verdict == "unsure" or (ids[left] == ids[right]) == (verdict == "match")
-        self.check_rebuild(labels, members, golden)
+        self.check_rebuild(oracle.answers, members, golden)
         self.members = dict(members)
 
     def leads_to(self, entity_id):
@@ -137,17 +199,21 @@ class History:
         for entity_id, key in self.anchors.items():
             assert ids[key] == (entity_id if entity_id in members else self.leads_to(entity_id))
 
-    def check_rebuild(self, labels, members, golden):
-        frame = pl.DataFrame(labels, dict.fromkeys(["left_key", "right_key", "label"], pl.String), orient="row")
-        rebuilt = matching.match(
-            self.frame(), matching.parse_rules(self.rules), id_column="id", labels=frame if labels else None
-        )
+    def check_rebuild(self, answers, members, golden):
+        labels = [
+            {"left_key": left, "right_key": right, "label": answer}
+            | {"left_removed": left not in self.rows, "right_removed": right not in self.rows}
+            for pair, answer in answers.items()
+            for left, right in [sorted(pair)]
+        ]
+        rules = matching.parse_rules(RULE_SETS[self.fields])
+        rebuilt = matching.match(self.frame(), rules, id_column="id", labels=pl.DataFrame(labels) if labels else None)
         groups = {
             frozenset(keys): one for one, keys in rebuilt.crosswalk.group_by("entity_id").agg("source_key").rows()
         }
         assert groups.keys() == set(map(frozenset, members.values()))
         undone = set(self.scene.campaign.actions.values_list("undoes", flat=True))
-        typed = {self.leads_to(entity_id): value for action, entity_id, value in self.overrides if action not in undone}
+        typed = {self.leads_to(made["id"]): made["value"] for made in self.overrides if made["action"] not in undone}
         for entity_id, keys in members.items():
             expected = (
                 rebuilt.golden.filter(entity_id=groups[frozenset(keys)])
@@ -155,12 +221,13 @@ class History:
                 .select(*CHOICES)
                 .row(0, named=True)
             )
-            expected |= {"note": typed[entity_id]} if entity_id in typed else {}
+            expected |= {"note": typed[entity_id]} if typed.get(entity_id) else {}
             assert {name: golden[entity_id][name] for name in CHOICES} == expected
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "2"))))
-def test_ids_and_labels_hold_and_a_rebuild_from_the_facts_agrees(scene, seed):
+def test_ids_and_answers_hold_and_a_rebuild_from_the_facts_agrees(scene, seed):
     history = History(scene, seed)
-    for _ in range(25):
-        history.step()
+    going = history.erase if seed % 2 else history.remove
+    for step in [history.answer_twice, history.answer_twice, going, *[None] * 20]:
+        history.step(step)

@@ -1,0 +1,61 @@
+"""What answers and scores call for, worked out the slow and obvious way. It imports nothing of the product."""
+
+from itertools import combinations, product
+
+COMPARED = ("name", "street", "city", "phone")
+
+
+def reached(start, links):
+    found = {start}
+    while more := {end for link in links if found & set(link) for end in link} - found:
+        found |= more
+    return found
+
+
+class Oracle:
+    """`rows` are the records that remain, by key. `answers` are by pair of keys, of any record that there ever was.
+
+    The rules are taken to merge a pair that agrees in `merge` fields, to ask about one that agrees in one fewer, and
+    to join any chain of merging pairs.
+    """
+
+    def __init__(self, rows, answers, merge):
+        self.rows, self.answers, self.merge = rows, answers, merge
+        self.pairs = list(combinations(sorted(rows), 2))
+
+    def implies(self, one, other):
+        same = [pair for pair, answer in self.answers.items() if answer == "match"]
+        ours, theirs = reached(one, same), reached(other, same)
+        if other in ours:
+            return "match"
+        is_apart = any(self.answers.get(frozenset(pair)) == "distinct" for pair in product(ours, theirs))
+        return "distinct" if is_apart else None
+
+    def refuses(self, one, other, answer):
+        rest = {pair: said for pair, said in self.answers.items() if pair != {one, other}}
+        return {answer, Oracle(self.rows, rest, self.merge).implies(one, other)} == {"match", "distinct"}
+
+    def agreement(self, one, other):
+        return sum(self.rows[one][name] == self.rows[other][name] for name in COMPARED)
+
+    def check_entities(self, entities):
+        """This leaves open only which side a record takes where an answer parts records that would merge."""
+        assert sorted(key for entity in entities for key in entity) == sorted(self.rows)
+        of = {key: entity for entity in entities for key in entity}
+        links = [pair for pair in self.pairs if self.implies(*pair) == "match" or self.agreement(*pair) >= self.merge]
+        for one, other in self.pairs:
+            if implied := self.implies(one, other):
+                assert (of[one] == of[other]) == (implied == "match"), f"the answers make {one} and {other} {implied}"
+        for entity in entities:
+            assert reached(min(entity), [link for link in links if entity >= set(link)]) == entity, "merged for nothing"
+        for one, other in links:
+            across = (self.implies(*pair) for pair in product(of[one], of[other]))
+            assert of[one] == of[other] or "distinct" in across, f"nothing keeps {one} from {other}"
+
+    def check_questions(self, asked):
+        """Each doubtful pair is asked unless the answers settle it, and none is asked that they settle."""
+        for pair in self.pairs:
+            if self.implies(*pair):
+                assert frozenset(pair) not in asked or frozenset(pair) in self.answers, f"{pair} is asked again"
+            elif self.agreement(*pair) == self.merge - 1 and frozenset(pair) not in self.answers:
+                assert frozenset(pair) in asked, f"{pair} is not asked"
