@@ -3,10 +3,10 @@
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
-from django.db import OperationalError, ProgrammingError
 
 from matching.errors import InputError
 from stewardship.campaigns.models import Campaign
+from stewardship.commands.database import usable_database
 from stewardship.commands.terminal import PlainCommand, inert
 
 
@@ -14,14 +14,12 @@ class CampaignCommand(PlainCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("campaign", metavar="CAMPAIGN", help="its name, or the number in its address")
 
+    @usable_database()
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             return super().execute(*args, **options | {"campaign": _find(str(options["campaign"]))})
         except InputError as error:
             raise CommandError(inert(str(error))) from error
-        except (OperationalError, ProgrammingError) as error:
-            reason, hint = str(error).partition("\n")[0], "Set STEWARDSHIP_HOME and DATABASE_URL as `serve` has them."
-            raise CommandError(f"The database cannot be used: {reason}. {hint}") from error
 
 
 def _find(wanted: str) -> Campaign:

@@ -7,18 +7,12 @@ import subprocess
 from tests.services import lacking
 from tests.shared import ROOT
 
-_TOKEN = """
-from stewardship.accounts.models import User
-from stewardship.accounts.tokens import issue_token
-print(issue_token(User.objects.get(), "walk-through"))
-"""
-
 
 def test_the_manuals_walk_through_loads_runs_decides_and_exports(installation, tmp_path):
     if not all(map(shutil.which, ["bash", "curl", "jq"])):
         lacking("bash, curl and jq are not all on the PATH")
     installation.serve_with_workers()
-    token = installation.run("shell", "--verbosity", "0", "--command", _TOKEN).strip()
+    token = installation.run("token", "admin").strip()
     script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL))
     environment = installation.environment | {"TOKEN": token, "URL": installation.url, "no_proxy": "127.0.0.1"}
     subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path, env=environment, check=True, timeout=180)
