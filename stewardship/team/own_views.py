@@ -16,9 +16,10 @@ from django.views.decorators.http import require_POST
 
 from stewardship.accounts.passwords import plainly
 from stewardship.accounts.requests import Request
-from stewardship.accounts.tokens import issue_token, new_secret
+from stewardship.accounts.tokens import new_secret
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
+from stewardship.team.tokens import make_token
 
 
 class TokenForm(forms.Form):
@@ -38,8 +39,7 @@ def own_account(request: Request) -> HttpResponse:
         return redirect("own-account")
     if token_form.is_valid():
         nonce = secrets.token_urlsafe(16)
-        issue_token(user, token_form.cleaned_data["name"], _seed(request, nonce))
-        log(None, user, Event.ACCOUNT, f"Made the token “{token_form.cleaned_data['name']}”")
+        make_token(user, token_form.cleaned_data["name"], _seed(request, nonce))
         return redirect(reverse("own-account", query={"made": nonce}))
     secret = new_secret(user, _seed(request, request.GET["made"])) if "made" in request.GET else None
     context = {"password_form": plainly(password_form), "token_form": token_form, "secret": secret}

@@ -9,7 +9,7 @@ from stewardship.audit.models import Event
 
 
 @transaction.atomic
-def make_token(user: User, name: str) -> str:
+def make_token(user: User, name: str, seed: str | None = None) -> str:
     """Issue a token and log that under its owner's name. Gives the secret."""
     log(None, user, Event.ACCOUNT, f"Made the token “{name}”")
-    return issue_token(user, name)
+    return issue_token(user, name, seed)

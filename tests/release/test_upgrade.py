@@ -129,15 +129,15 @@ def check_reload_without_keys(client, ids):
 
 
 def check_delta(client, ids):
-    """A copy of a supplier arrives, and another supplier leaves."""
+    """A copy of a supplier arrives, and the middle record of the answers 10042 = 10043 = 10044 leaves."""
     changes = [
         "id,name,street,postcode,phone,email,vat_number,_removed",
         "10047,Carnham Security L.L.P.,161 Oakbrook Drive,BS1 8GF,0117 496 0734,,GB604941597,",
-        "10035,,,,,,,yes",
+        "10043,,,,,,,yes",
     ]
     counts = client.load("erp", "\n".join(changes), delta=True)
     assert (counts["new"], counts["changed"], counts["removed"]) == (1, 0, 1)
-    expected = {name: id for name, id in ids.items() if name != "erp 10035"} | {"erp 10047": ids["erp 10037"]}
+    expected = {name: id for name, id in ids.items() if name != "erp 10043"} | {"erp 10047": ids["erp 10037"]}
     for full in (False, True):
         client.run(full=full)
         assert client.entity_ids() == expected
@@ -152,7 +152,7 @@ def check_erased_records_stay_away(client):
     client.load("erp", ERP)
     client.run()
     golden = client.get(f"{API}/exports/golden.csv")
-    assert "Dundale Hooldings" in golden
+    assert "Ashham Foods" in golden
     assert "Yewdale" not in golden
     assert "Zennor" not in golden
 
