@@ -14,7 +14,7 @@ from stewardship.entities.models import EntityId, Generation, GoldenRecord, Memb
 from stewardship.entities.overrides import as_pick, holding
 from stewardship.runs.models import Publication
 from stewardship.storing.generations import write_difference
-from stewardship.storing.rows import Guard, narrowed, read_rows
+from stewardship.storing.rows import Guard, narrowed, read_rows, short_transaction
 
 
 def write_entities(
@@ -33,15 +33,16 @@ def write_entities(
     write_difference(
         golden, _golden(records, resolved, ids.of_groups, overrides), generation, guard, campaign_id=campaign
     )
-    Generation.objects.update_or_create(
-        campaign_id=campaign, number=generation, defaults={"run_id": publication.incoming_id}
-    )
+    with short_transaction(guard):
+        Generation.objects.update_or_create(
+            campaign_id=campaign, number=generation, defaults={"run_id": publication.incoming_id}
+        )
     return ids.of_groups
 
 
-def roll_back_entities(publication: Publication) -> None:
+def roll_back_entities(publication: Publication, guard: Guard) -> None:
     for model in (EntityId, Membership, GoldenRecord):
-        model.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation)
+        model.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation, guard)
 
 
 def _memberships(records: Records, resolved: Resolved, entity_ids: pl.Series) -> pl.DataFrame:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
+import polars as pl
 from django.db.models import F, Subquery
 
 from stewardship.labels.models import Label
 from stewardship.runs.models import SAME_PAIR, Publication, Run
 from stewardship.sources.models import RecordVersion
-from stewardship.storing.rows import narrowed
+from stewardship.storing.rows import narrowed, unguarded, update_rows
 
 _VERSIONS = ("decision__left_version", "left_now", "decision__right_version", "right_now")
 
@@ -29,8 +30,7 @@ def mark_stale(publication: Publication, records: Collection[int] | None = None)
     marked = narrowed(labels.filter(is_stale=True), "left", records)
     were = {pk for rows in marked for pk in rows.values_list("pk", flat=True)}
     for changed, is_stale in ((stale - were, True), (were - stale, False)):
-        for rows in narrowed(Label.objects.all(), "pk", changed):
-            rows.update(is_stale=is_stale)
+        update_rows(Label, pl.Series(sorted(changed)), unguarded, {"is_stale": is_stale})
 
 
 def _compared_values(run: Run, versions: set[int]) -> dict[int, list[str]]:

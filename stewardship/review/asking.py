@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 import polars as pl
-from django.db import transaction
 from django.db.models import Exists, Q, Subquery
 from django.utils import timezone
 
@@ -15,9 +14,17 @@ from stewardship.labels.models import Label
 from stewardship.review.models import OPEN, Answer, Outcome, Queue, Reason, State, Task
 from stewardship.review.settling import settle
 from stewardship.runs.models import SAME_PAIR, Pair
-from stewardship.storing.rows import Guard, insert_rows, narrowed, read_rows, unguarded
+from stewardship.storing.rows import (
+    Guard,
+    insert_rows,
+    narrowed,
+    read_rows,
+    short_transaction,
+    unguarded,
+    write_batches,
+)
 
-_TASKS_AT_ONCE = 2_000
+_ROWS_FOR_A_TASK = 3
 _PAIR = ["left_id", "right_id"]
 
 
@@ -30,7 +37,7 @@ def add_tasks(campaign_id: int, pairs: pl.DataFrame, records: pl.Series, groups:
     doubtful = pairs.filter(pl.col("band") == REVIEW)
     one, other = (doubtful[side].replace_strict(records, pl.Series(groups), default=None) for side in _PAIR)
     wanted = doubtful.select(*_PAIR, "score", rank=pl.when(one == other).then(-pl.col("score")).otherwise("score"))
-    for some in wanted.iter_slices(_TASKS_AT_ONCE):
+    for some in _batches(wanted):
         with _locked(campaign_id, guard):
             tasks = _tasks(campaign_id, some, Queue.REVIEW, Reason.DOUBTFUL)
             moved = tasks.filter(pl.col("rank") != pl.col("rank_right"))
@@ -54,7 +61,7 @@ def ask(campaign: Campaign, pairs: pl.DataFrame, origin: str) -> list[int]:
         rank=-pl.int_range(pl.len()),
     ).unique(_PAIR, keep="first", maintain_order=True)
     ids: list[int] = []
-    for some in wanted.iter_slices(_TASKS_AT_ONCE):
+    for some in _batches(wanted):
         with _locked(campaign.pk, unguarded):
             found = _tasks(campaign.pk, some, origin, Reason.ASKED)["id"].to_list()
             tasks, ids = Task.objects.filter(pk__in=found), ids + found
@@ -78,7 +85,7 @@ def offer_stale_labels(campaign_id: int, records: Collection[int] | None = None)
     labels = narrowed(Label.objects.filter(campaign=campaign_id, is_stale=True), "left", records)
     stale = pl.concat(read_rows(rows, left_id=pl.Int64, right_id=pl.Int64) for rows in labels)
     label = Label.objects.filter(**SAME_PAIR)
-    for some in stale.with_columns(score=pl.lit(None, pl.Int16)).iter_slices(_TASKS_AT_ONCE):
+    for some in _batches(stale.with_columns(score=pl.lit(None, pl.Int16))):
         with _locked(campaign_id, unguarded):
             tasks = Task.objects.filter(pk__in=_tasks(campaign_id, some, Queue.REVIEW, Reason.CHANGED)["id"].to_list())
             idle = Q(state__in=[State.NEW, State.RESOLVED]) | Q(state=State.REOPENED, reason=Reason.DOUBTFUL)
@@ -93,19 +100,21 @@ def offer_stale_labels(campaign_id: int, records: Collection[int] | None = None)
                 "held_until": None,
             }
             due.update(**again, after_decision=Subquery(label.values("decision")))
-    with _locked(campaign_id, unguarded):
-        asked = Task.objects.filter(
-            campaign=campaign_id, queue=Queue.REVIEW, state=State.REOPENED, reason=Reason.CHANGED
-        )
-        for tasks in narrowed(asked, "left", records):
-            fresh = tasks.filter(after_decision=Subquery(label.filter(is_stale=False).values("decision")))
-            fresh.update(state=State.RESOLVED, outcome=Outcome.SETTLED, after_decision=0)
+    asked = Task.objects.filter(campaign=campaign_id, queue=Queue.REVIEW, state=State.REOPENED, reason=Reason.CHANGED)
+    fresh = asked.filter(after_decision=Subquery(label.filter(is_stale=False).values("decision")))
+    found = [pk for tasks in narrowed(fresh, "left", records) for pk in tasks.values_list("pk", flat=True)]
+    for ids in write_batches(found):
+        with _locked(campaign_id, unguarded):
+            fresh.filter(pk__in=ids).update(state=State.RESOLVED, outcome=Outcome.SETTLED, after_decision=0)
+
+
+def _batches(pairs: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    return (pairs[some] for some in write_batches(range(pairs.height), _ROWS_FOR_A_TASK))
 
 
 @contextmanager
 def _locked(campaign_id: int, guard: Guard) -> Iterator[None]:
-    with transaction.atomic():
-        guard()
+    with short_transaction(guard):
         Campaign(pk=campaign_id).lock()
         yield
 

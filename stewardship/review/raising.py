@@ -18,12 +18,13 @@ from stewardship.review.models import OPEN, Answer, Outcome, Queue, Reason, Stat
 from stewardship.review.questions import question_of
 from stewardship.review.queue import waiting
 from stewardship.runs.models import Publication
-from stewardship.storing.rows import narrowed, read_rows, set_column
+from stewardship.storing.rows import narrowed, read_rows, set_column, short_transaction, unguarded, write_batches
 
 LARGEST_RAISED_GROUP = 9
 """Each record has a digit for its key."""
 LARGEST_GROUP = 30
-_TASKS_AT_ONCE = 500
+_ROWS_FOR_A_TASK = 10
+"""A task that is saved by itself costs as much as this many rows that are written together."""
 
 
 def raise_groups(publication: Publication, scope: Collection[int] | None = None) -> None:
@@ -51,10 +52,10 @@ def raise_groups(publication: Publication, scope: Collection[int] | None = None)
     tasks = _keep_asking(publication.campaign, Queue.GROUPS, wanted, scope)
     due = ((tasks[ids[0]], pair) for ids, some in groups["record", "id"].iter_rows() for pair in some)
     asked = [(task, pair) for task, pair in due if held[pair] != task]
-    for at in range(0, len(asked), _TASKS_AT_ONCE):
-        with transaction.atomic():
+    for some in write_batches(asked):
+        with short_transaction(unguarded):
             publication.campaign.lock()
-            set_column(Task, "group_id", asked[at : at + _TASKS_AT_ONCE])
+            set_column(Task, "group_id", some)
 
 
 def raise_golden(publication: Publication, records: Records | None, scope: Collection[int] | None = None) -> None:
@@ -119,12 +120,14 @@ def _keep_asking(
     ours = campaign.tasks.filter(queue=queue, state__in=OPEN).exclude(reason=Reason.ASKED)
     asked = (row for rows in narrowed(ours, "left", scope) for row in rows.values_list("pk", "left"))
     unwanted, firsts, ids = [pk for pk, left in asked if left not in wanted], sorted(wanted), dict[int, int]()
-    for rows in narrowed(ours, "pk", unwanted) if unwanted else []:
-        with transaction.atomic():
+    for some in write_batches(unwanted):
+        with short_transaction(unguarded):
             campaign.lock()
-            rows.update(state=State.RESOLVED, outcome=Outcome.WITHDRAWN, holder=None, held_until=None)
-    for some in (firsts[at : at + _TASKS_AT_ONCE] for at in range(0, len(firsts), _TASKS_AT_ONCE)):
-        with transaction.atomic():
+            ours.filter(pk__in=some).update(
+                state=State.RESOLVED, outcome=Outcome.WITHDRAWN, holder=None, held_until=None
+            )
+    for some in write_batches(firsts, _ROWS_FOR_A_TASK):
+        with short_transaction(unguarded):
             campaign.lock()
             known = {task.left_id: task for task in Task.objects.filter(queue=queue, left__in=some)}
             for first, task in known.items():

@@ -4,21 +4,27 @@ from collections.abc import Collection
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from stewardship.campaigns.models import Campaign
 from stewardship.labels.implying import Known
 from stewardship.labels.models import Label
 from stewardship.labels.recording import labels_of
 from stewardship.review.models import OPEN, PAIR_QUEUES, Answer, Outcome, Queue, Reason, State, Task
-from stewardship.storing.rows import narrowed
+from stewardship.storing.rows import Guard, narrowed, short_transaction, write_batches
 
 _UNANSWERED = ~Q(state=State.RESOLVED) | Q(outcome=Outcome.SETTLED)
+_ROWS_FOR_A_TASK = 3
+"""Itself, its group and an answer that lapses."""
 
 
-def settle_around(records: Collection[int]) -> None:
-    """After the labels of these records have changed. The caller holds the campaign's lock."""
-    reached = Known(records).records
-    for side in ("left", "right"):
-        for tasks in narrowed(Task.objects.all(), side, reached):
-            settle(tasks)
+def settle_around(campaign: Campaign, records: Collection[int], guard: Guard) -> None:
+    """After the labels of these records have changed."""
+    reached, tasks = Known(records).records, Task.objects.filter(_UNANSWERED, queue__in=PAIR_QUEUES)
+    queries = (rows for side in ("left", "right") for rows in narrowed(tasks, side, reached))
+    ids = {pk for rows in queries for pk in rows.values_list("pk", flat=True)}
+    for some in write_batches(sorted(ids), _ROWS_FOR_A_TASK):
+        with short_transaction(guard):
+            campaign.lock()
+            settle(Task.objects.filter(pk__in=some))
 
 
 def settle(tasks: QuerySet[Task]) -> set[int]:

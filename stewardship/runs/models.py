@@ -1,9 +1,11 @@
 import json
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from matching.rules.ruleset import RuleSet
 from stewardship.campaigns.models import Campaign, RuleSetVersion, parsed_rules
@@ -95,6 +97,10 @@ class Publication(models.Model):
     """The last decision that this generation takes into account."""
     incoming = models.ForeignKey(Run, models.RESTRICT, null=True, related_name="+")
     """The run that is writing the next generation."""
+    lease = models.UUIDField(null=True)
+    """Names the worker that is applying decisions, or that stopped before it was done."""
+    renewed_at = models.DateTimeField(null=True)
+    """When that worker last wrote."""
 
     @classmethod
     def of(cls, campaign: Campaign) -> "Publication":
@@ -109,12 +115,23 @@ class Publication(models.Model):
     def is_being_replaced(self) -> bool:
         return self.incoming is not None and self.incoming.job.unfinished
 
+    @property
+    def is_being_written(self) -> bool:
+        """By a run, or by a worker whose lease has not lapsed."""
+        lapses = timedelta(seconds=settings.STEP_STALE_SECONDS)
+        return self.is_being_replaced or (self.renewed_at is not None and timezone.now() < self.renewed_at + lapses)
+
+    @property
+    def is_half_written(self) -> bool:
+        """Whether there may be rows of a generation that has not been published."""
+        return self.incoming_id is not None or self.lease is not None
+
     def pairs(self) -> "Generations[Pair]":
         return Pair.objects.filter(campaign=self.campaign_id).at(self.generation)
 
 
 class Pair(Generational):
-    """A pair that people see: in the merge or review band, or labelled. The left record has the lower id."""
+    """A pair that people see: one that `pairs.worth_storing` picks, or a labelled one. The left has the lower id."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", **DERIVED)
     left = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **UNCHECKED)

@@ -1,16 +1,26 @@
 """Between the engine's pairs, which are row numbers, and the database's, which are records."""
 
+import numpy as np
 import polars as pl
 
+from matching.arrays import Flags, among, ends, pair_codes
 from matching.blocking.plan import Plan
 from matching.evaluation.counts import scores_of
+from matching.grouping.components import components
+from matching.grouping.groups import Groups
 from matching.grouping.labels import DISTINCT
 from matching.pipeline import Prepared
+from matching.rules.ruleset import RuleSet
+from matching.scoring.scale import points
 from matching.scoring.vetoes import Vetoes
 from matching.tables.records import Records
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Pair, Publication
-from stewardship.storing.rows import insert_rows, narrowed, read_rows, unguarded
+from stewardship.storing.rows import narrowed, read_rows
+
+STORED_WHOLE = 50
+"""Among this many records or fewer, the database has every pair that grouping reads. The run's files always have."""
+_BEST_STORED = 2
 
 
 def by_rows(pairs: pl.DataFrame, records: Records) -> pl.DataFrame:
@@ -21,6 +31,51 @@ def by_rows(pairs: pl.DataFrame, records: Records) -> pl.DataFrame:
         left=pl.min_horizontal("row", "row_right"), right=pl.max_horizontal("row", "row_right")
     )
     return ordered.drop("row", "row_right").sort("left", "right")
+
+
+def worth_storing(groups: Groups, rules: RuleSet) -> Flags:
+    """Which of the groups' pairs the database holds, so that an entity's grow with its members and not their square.
+
+    Within a large cluster, and between two, a record keeps only its best few pairs of each band on either side, with
+    those that are labelled or explain its place. Records that could merge are thus still connected, and each answer
+    makes room for the next question.
+
+    A cluster is an entity or, as seen from records that cannot merge with it, all that pairs of merge score connect.
+    So a decision changes the choice only among the records that it reaches.
+    """
+    pairs, group, size = groups.pairs, groups.group, len(groups.group)
+    (left, right), score = ends(pairs), pairs["score"].to_numpy()
+    merges = score >= points(rules.thresholds.merge)
+    component = components(size, left[merges], right[merges])
+    is_near = (component[left] == component[right]) | (group[left] == group[right])
+    one, other = (np.where(is_near, group[side], component[side] + size) for side in (left, right))
+    is_large = np.bincount(np.append(group, component + size)) > STORED_WHOLE
+    stored: Flags = ~(is_large[one] & is_large[other]) | pairs["label"].is_not_null().to_numpy()
+    crowded = np.flatnonzero(~stored)
+    crowded = crowded[np.argsort(-score[crowded], kind="stable")]
+    band = pairs["band"].gather(crowded).rank("dense")
+    for row, cluster in ((left, other), (right, one)):
+        kinds = pl.DataFrame({"ends": pair_codes(row[crowded], cluster[crowded]), "band": band, "at": crowded})
+        stored[kinds.group_by("ends", "band").head(_BEST_STORED)["at"]] = True
+    explaining = pair_codes(*np.sort(groups.reasons.select("row", "partner").to_numpy(), axis=1).T)
+    stored[crowded] |= among(pair_codes(left[crowded], right[crowded]), np.sort(explaining))
+    return stored
+
+
+def pairs_in_files(files: RunFiles, records: Records) -> pl.DataFrame:
+    """All that grouping reads among some of a run's records, by their rows."""
+    ids, pairs = files.work.read("ids")["record"], files.work.read("pairs")
+    is_wanted, (left, right) = ids.is_in(records.ids["record"].implode()).to_numpy(), ends(pairs)
+    pairs = pairs.drop("label", "band", "held", "matched_fields").filter(is_wanted[left] & is_wanted[right])
+    rows = ids.replace_strict(records.ids["record"], pl.int_range(len(records), eager=True), default=None)
+    one, other = (rows.gather(pairs[side]) for side in ("left", "right"))
+    return pairs.with_columns(left=pl.min_horizontal(one, other), right=pl.max_horizontal(one, other))
+
+
+def by_records(pairs: pl.DataFrame, records: Records) -> pl.DataFrame:
+    """Pairs of rows as pairs of record ids, the lower on the left."""
+    one, other = (records.ids["record"].to_numpy()[side] for side in ends(pairs))
+    return pl.DataFrame({"left": np.minimum(one, other), "right": np.maximum(one, other)})
 
 
 def pair_rows(pairs: pl.DataFrame, records: Records, *, grouped: bool) -> pl.DataFrame:
@@ -64,11 +119,6 @@ def missing_pairs(publication: Publication, pairs: pl.DataFrame) -> pl.DataFrame
     missing = _unstored(publication, pairs.select(left_id="left", right_id="right"))
     asked = missing.select(left="left_id", right="right_id")
     return _outside_pairs(RunFiles(publication.run), asked) if missing.height else missing
-
-
-def store_missing_pairs(publication: Publication, rows: pl.DataFrame, since: int) -> None:
-    """Store what `missing_pairs` gave, unless another has meanwhile. The caller holds the lock."""
-    insert_rows(Pair, _unstored(publication, rows), unguarded, campaign_id=publication.campaign_id, since=since)
 
 
 def _unstored(publication: Publication, rows: pl.DataFrame) -> pl.DataFrame:

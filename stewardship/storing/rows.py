@@ -47,6 +47,10 @@ def rows_in_a_transaction() -> int:
     return 20_000 if connection.vendor == "postgresql" else 5_000
 
 
+def fits_one_transaction(rows: int) -> bool:
+    return rows <= rows_in_a_transaction()
+
+
 def write_batches(items: Iterable[_Item], rows_each: int = 1) -> Iterator[list[_Item]]:
     """As many items at a time as one `short_transaction` may write, where each costs as much as `rows_each` rows."""
     rest, size = iter(items), max(min(rows_in_a_transaction(), _IDS_IN_A_QUERY) // rows_each, 1)

@@ -1,6 +1,7 @@
 """Apply new decisions to the published results, by resolving again only the records that they can reach."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 import polars as pl
@@ -16,14 +17,23 @@ from stewardship.entities.writing import write_entities
 from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.labels.models import Decision, Label, Verdict
 from stewardship.review.asking import add_tasks
+from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Pair, Publication, Run
-from stewardship.runs.pairs import by_rows, missing_pairs, pair_rows, store_missing_pairs
+from stewardship.runs.pairs import (
+    STORED_WHOLE,
+    by_records,
+    by_rows,
+    missing_pairs,
+    pair_rows,
+    pairs_in_files,
+    worth_storing,
+)
 from stewardship.sources.models import RecordVersion
 from stewardship.sources.tables import stored_tables, with_stored_ids
 from stewardship.storing.generations import write_difference
-from stewardship.storing.rows import narrowed, read_rows, unguarded
+from stewardship.storing.rows import Guard, fits_one_transaction, insert_rows, narrowed, read_rows
 from stewardship.workflows.following import after_deciding
-from stewardship.workflows.publishing import withdraw_incoming
+from stewardship.workflows.leases import Lease, Overtaken
 
 _PAIR_COLUMNS = {
     "id": pl.Int64,
@@ -34,39 +44,50 @@ _PAIR_COLUMNS = {
     "thin": pl.Boolean,
     "explanation": pl.String,
 }
+_ROWS_FOR_A_RECORD = 5
+"""Its membership and its golden record each end and begin, and it may be given an id."""
 
 
 @dataclass(frozen=True)
 class _Component:
     records: Records
     resolved: pipeline.Resolved
+    stored: pl.Series
+    """The ids of the rows of the Pair table that grouping reads among the records."""
+    wanted: pl.DataFrame
+    """The rows that take their place."""
+    missing: pl.DataFrame
+    """Rows for the decided pairs that grouping does not read, and that have none yet."""
+
+    @property
+    def rows_to_write(self) -> int:
+        """At most. A pair may get a task."""
+        return _ROWS_FOR_A_RECORD * len(self.records) + len(self.stored) + 2 * self.wanted.height + self.missing.height
 
 
 def apply_decisions(campaign: Campaign) -> None:
-    """While a run is publishing this does nothing: the run replays the decisions when it is done.
+    """While a run or another worker is writing this does nothing: that one applies the decisions when it is done.
 
     The work is done on one generation, outside any lock, and is done again if another was published meanwhile.
     """
-    while (seen := Publication.of(campaign)).run and not seen.is_being_replaced:
+    while (seen := Publication.of(campaign)).run and not seen.is_being_written:
         latest = last_decision(campaign)
         decisions = campaign.decisions.filter(pk__gt=seen.last_decision, pk__lte=latest)
         decided = read_rows(decisions, left=pl.Int64, right=pl.Int64).unique()
         if decided.is_empty():
             return
         touched = {*decided["left"], *decided["right"].drop_nulls()}
-        component = _resolve_again(seen, seen.run, touched)
-        # A steward may answer a pair from the run before, which this one has not stored.
-        missing = missing_pairs(seen, decided.drop_nulls())
-        with transaction.atomic():
-            publication = Publication.locked(campaign)
-            if publication.generation == seen.generation and not publication.is_being_replaced:
-                withdraw_incoming(publication)
-                if component:
-                    _write(publication, component)
-                store_missing_pairs(publication, missing, seen.generation + 1)
-                publication.generation, publication.last_decision = seen.generation + 1, latest
-                publication.save(update_fields=["generation", "last_decision"])
-                after_deciding(publication, touched, component.records if component else None)
+        component = _resolve_again(seen, seen.run, touched, decided.drop_nulls())
+        # Most answers change a few rows. One transaction is quicker, and leaves no lease to wait for after a crash.
+        rows = decided.height + (component.rows_to_write if component else 0)
+        is_small = fits_one_transaction(rows) and not seen.is_half_written
+        with suppress(Overtaken), transaction.atomic() if is_small else nullcontext():
+            lease = Lease.take(seen)
+            if component:
+                _write(lease.publication, component, lease.guard)
+            lease.publish()
+            after_deciding(lease.publication, touched, component.records if component else None, lease.guard)
+            lease.release(latest)
 
 
 def campaigns_behind() -> Iterable[int]:
@@ -74,8 +95,8 @@ def campaigns_behind() -> Iterable[int]:
     return Publication.objects.filter(Exists(unapplied)).values_list("campaign", flat=True)
 
 
-def _resolve_again(publication: Publication, run: Run, decided: set[int]) -> _Component | None:
-    scope, reached = _reach(publication, points(run.rules.thresholds.merge), decided)
+def _resolve_again(publication: Publication, run: Run, touched: set[int], decided: pl.DataFrame) -> _Component | None:
+    scope, reached = _reach(publication, points(run.rules.thresholds.merge), touched)
     if not scope:
         return None
     tables = stored_tables(
@@ -83,12 +104,19 @@ def _resolve_again(publication: Publication, run: Run, decided: set[int]) -> _Co
     )
     records = with_stored_ids(gather_records([t.table for t in tables], run.rules.columns, run.rules.sources), tables)
     grouped = narrowed(Pair.objects.at(publication.generation).filter(grouped=True), "left", scope)
-    # Only a vetoed pair that matches without comparing is grouped and yet has no score.
-    pairs = pl.concat(read_rows(rows, **_PAIR_COLUMNS) for rows in grouped).with_columns(
-        pl.col("score").fill_null(FULL)
-    )
+    stored = by_rows(pl.concat(read_rows(rows, **_PAIR_COLUMNS) for rows in grouped), records)
+    if len(records) > STORED_WHOLE:
+        pairs = pairs_in_files(RunFiles(run), records)
+    else:
+        # Only a vetoed pair that matches without comparing is grouped and yet has no score.
+        pairs = stored.with_columns(pl.col("score").fill_null(FULL))
     labels = binding_on(records, label_frame(publication.campaign, reached))
-    return _Component(records, pipeline.resolve(pipeline.prepare(records, run.rules), by_rows(pairs, records), labels))
+    resolved = pipeline.resolve(pipeline.prepare(records, run.rules), pairs, labels)
+    pairs = resolved.groups.pairs
+    wanted = pair_rows(pairs.filter(worth_storing(resolved.groups, run.rules)), records, grouped=True)
+    # A steward may answer any two records, or a pair from the run before.
+    outside = by_rows(decided, records).join(pairs.select("left", "right"), ["left", "right"], "anti")
+    return _Component(records, resolved, stored["id"], wanted, missing_pairs(publication, by_records(outside, records)))
 
 
 def _reach(publication: Publication, merge: int, frontier: set[int]) -> tuple[dict[int, int], set[int]]:
@@ -118,10 +146,10 @@ def _reach(publication: Publication, merge: int, frontier: set[int]) -> tuple[di
     return versions, seen
 
 
-def _write(publication: Publication, component: _Component) -> None:
-    records, pairs = component.records, component.resolved.groups.pairs
-    scope, campaign_id = records.ids["record"].to_list(), publication.campaign_id
-    write_entities(publication, records, component.resolved, unguarded, scope)
-    current, wanted = narrowed(Pair.objects.all(), "pk", pairs["id"]), pair_rows(pairs, records, grouped=True)
-    write_difference(current, wanted, publication.generation + 1, unguarded, campaign_id=campaign_id)
-    add_tasks(campaign_id, wanted, records.ids["record"], component.resolved.groups.group, unguarded)
+def _write(publication: Publication, component: _Component, guard: Guard) -> None:
+    records, campaign_id, generation = component.records, publication.campaign_id, publication.generation + 1
+    write_entities(publication, records, component.resolved, guard, records.ids["record"].to_list())
+    current = narrowed(Pair.objects.all(), "pk", component.stored)
+    write_difference(current, component.wanted, generation, guard, campaign_id=campaign_id)
+    insert_rows(Pair, component.missing, guard, campaign_id=campaign_id, since=generation)
+    add_tasks(campaign_id, component.wanted, records.ids["record"], component.resolved.groups.group, guard)

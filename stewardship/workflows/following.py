@@ -12,6 +12,10 @@ from stewardship.review.raising import raise_golden, raise_groups
 from stewardship.review.settling import settle_around
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
+from stewardship.storing.rows import Guard, short_transaction, write_batches
+
+_ROWS_FOR_A_RECORD = 10
+"""About how many labels and tasks a record may have to change."""
 
 
 def after_publishing(run: Run, records: Records | None = None, scope: Collection[int] | None = None) -> None:
@@ -30,11 +34,13 @@ def after_publishing(run: Run, records: Records | None = None, scope: Collection
         request_check(Publication.of(run.campaign))
 
 
-def after_deciding(publication: Publication, decided: Collection[int], rebuilt: Records | None) -> None:
-    """In the transaction that applies the decisions. `rebuilt` are the records of the entities that they touch."""
-    publication.campaign.lock()
-    mark_stale(publication, decided)
-    offer_stale_labels(publication.campaign_id, decided)
-    settle_around(decided)
+def after_deciding(publication: Publication, decided: Collection[int], rebuilt: Records | None, guard: Guard) -> None:
+    """Once the decisions are published. `rebuilt` are the records of the entities that they touch."""
+    for some in write_batches(sorted(decided), _ROWS_FOR_A_RECORD):
+        with short_transaction(guard):
+            publication.campaign.lock()
+            mark_stale(publication, some)
+            offer_stale_labels(publication.campaign_id, some)
+    settle_around(publication.campaign, decided, guard)
     if rebuilt:
         raise_golden(publication, rebuilt, rebuilt.ids["record"].to_list())

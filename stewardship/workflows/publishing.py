@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from matching import pipeline
-from matching.arrays import ends
 from matching.blocking.blocks import Block
 from matching.blocking.plan import PassReport, Plan
 from matching.learning.suggesting import missed_matches
@@ -24,7 +23,7 @@ from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.entities.models import EntityId, GoldenRecord, Membership
 from stewardship.entities.searching import write_search_text
-from stewardship.entities.writing import roll_back_entities, write_entities
+from stewardship.entities.writing import write_entities
 from stewardship.jobs.performing import Attempt
 from stewardship.jobs.scheduling import lane_locked
 from stewardship.labels.frames import label_frame
@@ -33,10 +32,11 @@ from stewardship.review.asking import add_tasks
 from stewardship.review.models import Task
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Pair, Publication, Run
-from stewardship.runs.pairs import by_rows, pair_rows, scored_outside
+from stewardship.runs.pairs import by_records, by_rows, pair_rows, scored_outside, worth_storing
 from stewardship.storing.generations import write_difference
 from stewardship.storing.rows import narrowed
 from stewardship.workflows.following import after_publishing
+from stewardship.workflows.leases import take_for_run
 from stewardship.workflows.run_steps import run_of
 from stewardship.workflows.tidying import delete_superseded_files
 from stewardship.workflows.touched import Touched
@@ -45,10 +45,7 @@ from stewardship.workflows.touched import Touched
 def publish(attempt: Attempt) -> None:
     run, records, touched = run_of(attempt), None, None
     if run.published_at is None:
-        with transaction.atomic():
-            attempt.guard()
-            publication = Publication.locked(run.campaign)
-            withdraw_incoming(publication, successor=run)
+        publication = take_for_run(run, attempt.guard)
         files, labels = RunFiles(run), label_frame(run.campaign)
         finished = files.finished()
         records, touched = finished.prepared.records, Touched.of(files, finished, labels) if run.changes else None
@@ -64,15 +61,6 @@ def publish(attempt: Attempt) -> None:
     request_applying(run.campaign_id)
     after_publishing(run_of(attempt), records, touched.around if touched else None)
     delete_superseded_files(run.campaign)
-
-
-def withdraw_incoming(publication: Publication, successor: Run | None = None) -> None:
-    """Remove what an unfinished publishing wrote. The caller holds the lock."""
-    if publication.incoming_id:
-        roll_back_entities(publication)
-        Pair.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation)
-    publication.incoming = successor
-    publication.save(update_fields=["incoming"])
 
 
 def _write(
@@ -120,19 +108,19 @@ def _write_entities(
 def _write_pairs(
     publication: Publication, finished: Finished, touched: Touched | None, labels: pl.DataFrame, attempt: Attempt
 ) -> None:
-    records, grouped = finished.prepared.records, finished.resolved.groups.pairs
+    records, groups = finished.prepared.records, finished.resolved.groups
     current: list[QuerySet[Pair]] = [publication.pairs()]
-    one, other = (records.ids["record"].to_numpy()[side] for side in ends(grouped))
-    named = pl.DataFrame({"left": np.minimum(one, other), "right": np.maximum(one, other)})
+    named, is_written = by_records(groups.pairs, records), worth_storing(groups, finished.prepared.rules)
     if touched:
-        grouped = grouped.filter(named["left"].is_in(touched.records))
+        is_written &= named.select(pl.any_horizontal(pl.all().is_in(touched.records))).to_series().to_numpy()
         held = Pair.objects.at(publication.generation).filter(grouped=True)
-        current = [publication.pairs().filter(grouped=False), *narrowed(held, "left", touched.records)]
-    pairs = pair_rows(grouped, records, grouped=True)
+        current = [publication.pairs().filter(grouped=False)]
+        current += [rows for side in ("left", "right") for rows in narrowed(held, side, touched.records)]
+    pairs = pair_rows(groups.pairs.filter(is_written), records, grouped=True)
     if (missed := labels.join(named, ["left", "right"], "anti")).height:
         pairs = pl.concat([pairs, scored_outside(finished.prepared, finished.plan, finished.scores.kept, missed)])
     write_difference(current, pairs, publication.generation + 1, attempt.guard, campaign_id=publication.campaign_id)
-    add_tasks(publication.campaign_id, pairs, records.ids["record"], finished.resolved.groups.group, attempt.guard)
+    add_tasks(publication.campaign_id, pairs, records.ids["record"], groups.group, attempt.guard)
 
 
 def _missed_by_blocking(labels: pl.DataFrame, prepared: pipeline.Prepared, plan: Plan) -> dict[str, Any]:
