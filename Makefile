@@ -1,23 +1,31 @@
 PYTHON ?= python3
 PORT ?= 8000
+# One more than two cores, since the tests of processes spend part of their time waiting.
+WORKERS ?= 3
 BIN := .venv/bin
-PYTEST := $(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
+PYTEST := $(BIN)/python -m pytest -q --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
 # The tests start the program many times, and each start would compile it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-package install lint
+.PHONY: run test test-wheel test-all install lint
 
 run: install
 	$(BIN)/python manage.py serve --demo --port $(PORT)
 
-# Everything on SQLite and the embedded broker, then the application again on PostgreSQL and Redis.
+# Everything on SQLite and the embedded broker, then what can differ on PostgreSQL and Redis.
 test: install
 	$(PYTEST)
-	$(PYTEST) --services -m "not screens" tests/stewardship tests/processes
+	$(PYTEST) --services -m services
 
-# Installs the last commit, as a wheel and from git, into environments of their own.
-test-package: install
-	$(BIN)/python -m pytest tests/package/installed.py
+# Builds the wheel and starts it outside the checkout, on the dependencies that are already here.
+test-wheel: install
+	$(BIN)/python -m pytest -q tests/package/installed.py -k pinned
+
+# The whole application on both stacks, and the last commit installed with fresh dependencies.
+test-all: install
+	$(PYTEST)
+	$(PYTEST) --services --ignore tests/matching --ignore tests/commands
+	$(BIN)/python -m pytest -q tests/package/installed.py
 
 install: .venv/installed
 

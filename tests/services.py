@@ -11,6 +11,9 @@ from pathlib import Path
 
 import pytest
 
+PATIENCE = 180
+"""Seconds for any one wait. It only keeps a broken test from hanging."""
+
 
 class Missing(Exception):
     pass
@@ -24,12 +27,14 @@ def lacking(reason):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """Left in TIME_WAIT: for a minute the system gives it to nobody else, and a server can still listen on it."""
+    with socket.create_server(("127.0.0.1", 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return probe.getsockname()[1]
 
 
-def eventually(check, seconds=300):
-    """The first true result of a check. The limit only keeps a broken test from hanging."""
+def eventually(check, seconds=PATIENCE):
+    """The first true result of a check."""
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, f"still not so after {seconds} s"

@@ -8,6 +8,11 @@ document.addEventListener("htmx:afterSwap", () => {
   for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
 });
 
+// To replace a button while it is being pressed would lose the click. The next poll brings the same news.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.requestConfig.elt.matches("[hx-trigger^=every]") && detail.target.matches(":active")) detail.shouldSwap = false;
+});
+
 const unreachable = document.getElementById("unreachable");
 let changeFailed = false;
 function reportFailure(event) {

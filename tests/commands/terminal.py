@@ -1,10 +1,14 @@
 """Run the file commands as a user does, in a folder that holds the examples of the docs."""
 
 import csv
+import io
 import os
 import shlex
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+
+from django.core.management import load_command_class
 
 from tests.matching.documents import blocks
 from tests.shared import ROOT
@@ -32,7 +36,18 @@ def start(folder, line, stderr=subprocess.PIPE):
 
 
 def manage(folder, line):
-    """The exit status, the output and the errors."""
+    """The exit status, the output and the errors. The command runs in this process, which spares a second."""
+    arguments, status = shlex.split(line), 0
+    with chdir(folder), redirect_stdout(io.StringIO()) as output, redirect_stderr(io.StringIO()) as errors:
+        try:
+            load_command_class("stewardship.commands", arguments[0]).run_from_argv(["manage.py", *arguments])
+        except SystemExit as ended:
+            status = ended.code
+    return status, output.getvalue(), errors.getvalue()
+
+
+def launch(folder, line):
+    """As `manage`, in a process of its own: for what depends on the environment or on how the program starts."""
     with start(folder, line) as process:
         output, errors = process.communicate()
     return process.returncode, output, errors

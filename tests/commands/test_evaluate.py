@@ -2,12 +2,12 @@ import json
 
 import polars as pl
 
-from tests.commands.terminal import documented, manage, write_examples
+from tests.commands.terminal import documented, launch, manage, write_examples
 
 
 def test_json_has_the_counts_at_each_threshold(tmp_path):
     write_examples(tmp_path)
-    _, output, _ = manage(tmp_path, documented("evaluate")[0])
+    _, output, _ = launch(tmp_path, documented("evaluate")[0])
     entries = {entry["threshold"]: entry for entry in json.loads(output)["thresholds"]}
     assert {at / 100 for at in range(50, 99, 2)} <= entries.keys()
     expected = {"tp": 1, "fp": 0, "fn": 1, "precision": 1, "recall": 0.5, "estimated_recall": None}

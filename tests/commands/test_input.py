@@ -1,4 +1,4 @@
-from tests.commands.terminal import manage, rows
+from tests.commands.terminal import launch, manage, rows
 from tests.matching.tables.workbooks import workbook
 
 
@@ -14,9 +14,9 @@ def test_the_sheet_is_asked_for_and_can_be_given(tmp_path):
 def test_a_limit_is_set_in_the_environment(tmp_path, monkeypatch):
     (tmp_path / "wide.csv").write_text("a,b,c\n1,2,3\n")
     monkeypatch.setenv("STEWARDSHIP_MAX_COLUMNS", "2")
-    assert "has 3 columns; the limit is 2 (max_columns)" in manage(tmp_path, "match wide.csv --out out")[2]
+    assert "has 3 columns; the limit is 2 (max_columns)" in launch(tmp_path, "match wide.csv --out out")[2]
     monkeypatch.setenv("STEWARDSHIP_MAX_COLUMNS", "many")
-    assert "STEWARDSHIP_MAX_COLUMNS must be a whole number" in manage(tmp_path, "match wide.csv --out out")[2]
+    assert "STEWARDSHIP_MAX_COLUMNS must be a whole number" in launch(tmp_path, "match wide.csv --out out")[2]
 
 
 def test_a_file_cannot_steer_the_terminal(tmp_path):

@@ -1,9 +1,9 @@
-from tests.commands.terminal import documented, manage, write_examples
+from tests.commands.terminal import documented, launch, manage, write_examples
 
 
 def test_the_documented_join_runs(tmp_path):
     write_examples(tmp_path)
-    _, output, _ = manage(tmp_path, documented("join")[0])
+    _, output, _ = launch(tmp_path, documented("join")[0])
     assert output == "3 rows in unique.csv, 8 rows in multi.csv, 0 rows in unmatched.csv\n"
     assert not (tmp_path / "home").exists()
 

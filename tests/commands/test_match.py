@@ -5,14 +5,14 @@ import polars as pl
 import pytest
 
 import matching
-from tests.commands.terminal import documented, manage, rows, start, write_examples
+from tests.commands.terminal import documented, launch, manage, rows, start, write_examples
 from tests.matching.learning.invented import answer, households
 
 
 def test_the_documented_runs_keep_ids_obey_labels_and_leave_only_their_results(tmp_path):
     write_examples(tmp_path)
     before = {path.name for path in tmp_path.iterdir()}
-    outcomes = [manage(tmp_path, line) for line in documented("match")]
+    outcomes = [launch(tmp_path, line) for line in documented("match")]
     assert [status for status, _, _ in outcomes] == [0] * len(outcomes), outcomes
     assert outcomes[1][1].startswith("Records: 7. Entities: 5.")
     assert outcomes[1][2] == ""

@@ -1,8 +1,11 @@
-"""The program installed outside the checkout. `make test-package` runs this, as it downloads every dependency."""
+"""The program installed outside the checkout. `make test-wheel` and `make test-all` run this, as it downloads."""
 
 import re
 import subprocess
 import sys
+import sysconfig
+import venv
+from pathlib import Path
 
 import pytest
 
@@ -11,28 +14,27 @@ from tests.processes.server import Installation
 from tests.shared import ROOT
 
 
-@pytest.fixture(scope="module")
-def environment(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("installed")
-    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-    return folder / "bin"
+@pytest.fixture(params=["wheel-pinned", "wheel", "git"])
+def installed(request, tmp_path):
+    """The first borrows the tests' own dependencies. The others get the newest that the package allows."""
+    folder = tmp_path / "environment"
+    venv.create(folder, symlinks=True)
 
-
-@pytest.fixture(params=["wheel", "git"])
-def installed(request, environment, tmp_path):
     def pip(*arguments):
-        subprocess.run([environment / "pip", "--quiet", *arguments], check=True)
+        subprocess.run([sys.executable, "-m", "pip", "--quiet", *arguments], check=True)
 
+    if request.param == "wheel-pinned":
+        own = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
+        (own / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     package = f"git+{ROOT.as_uri()}"
-    if request.param == "wheel":
+    if request.param != "git":
         pip("wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
         (package,) = tmp_path.glob("*.whl")
-    pip("install", package)
+    pip("--python", folder / "bin/python", "install", package)
     installation = Installation(tmp_path, {})
-    installation.command = [environment / "stewardship"]
+    installation.command = [folder / "bin/stewardship"]
     yield installation
     installation.stop()
-    pip("uninstall", "--yes", "stewardship")
 
 
 def test_serve_and_match_work(installed, tmp_path):

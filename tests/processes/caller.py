@@ -5,7 +5,7 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 from tests.processes.server import PASSWORD
-from tests.services import eventually
+from tests.services import PATIENCE, eventually
 
 _SET_UP = """
 import json
@@ -20,23 +20,25 @@ from stewardship.sources.loading import start_load
 admin, password = User.objects.get(username="admin"), make_password({password!r})
 campaign = create_campaign("Suppliers", admin)
 for name, role in {roles!r}.items():
-    campaign.members.create(user=User.objects.create(username=name, password=password), role=role)
+    campaign.members.create(user=User.objects.get_or_create({{"password": password}}, username=name)[0], role=role)
 add_version(campaign, parse_rules({rules!r}).with_key("id"), admin)
 start_load(campaign, SimpleUploadedFile("erp.csv", {content!r}.encode()), admin, "erp", key="id")
-print(json.dumps({{user.username: issue_token(user, "tests") for user in User.objects.all()}}))
+people = User.objects.filter(username__in=["admin", *{roles!r}])
+print(json.dumps([campaign.pk, {{user.username: issue_token(user, "tests") for user in people}}]))
 """
 
 
 class Caller:
-    def __init__(self, installation, token):
-        self._base, self.token = f"{installation.url}/api/campaigns/1", token
+    def __init__(self, installation, token, campaign=1):
+        self._base, self.token = f"{installation.url}/api/campaigns/{campaign}", token
+        self.pages = f"/campaigns/{campaign}/"
 
     def __call__(self, path="", sent=None):
         """Gives the status and the JSON. It posts if something is `sent`."""
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
         data = None if sent is None else json.dumps(sent).encode()
         try:
-            with urlopen(Request(self._base + path, data, headers), timeout=120) as response:
+            with urlopen(Request(self._base + path, data, headers), timeout=PATIENCE) as response:
                 return response.status, json.loads(response.read() or "null")
         except HTTPError as error:
             assert error.code < 500, path
@@ -65,5 +67,5 @@ class Caller:
 def loaded_campaign(installation, content, rules, **roles):
     """A caller for the admin and for each person, by name."""
     script = _SET_UP.format(password=PASSWORD, roles=roles, rules=rules, content=content)
-    tokens = json.loads(installation.run("shell", "--verbosity", "0", "--command", script))
-    return {name: Caller(installation, token) for name, token in tokens.items()}
+    campaign, tokens = json.loads(installation.run("shell", "--verbosity", "0", "--command", script))
+    return {name: Caller(installation, token, campaign) for name, token in tokens.items()}

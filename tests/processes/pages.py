@@ -18,16 +18,28 @@ def sign_in(page, name="admin"):
     return page
 
 
+def ready(control):
+    """Wait for a control and for its page's scripts. It shows before they run, and a key or click would be lost."""
+    control.wait_for()
+    control.page.wait_for_load_state()
+    return control
+
+
+def click(control):
+    ready(control).click()
+    control.page.wait_for_load_state()
+
+
 def press(page, name):
-    page.get_by_role("button", name=name).first.click()
+    click(page.get_by_role("button", name=name).first)
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
+    click(page.get_by_role("link", name=name).first)
 
 
 def tab(page, name):
-    page.get_by_role("navigation", name="Campaign").get_by_role("link", name=name).click()
+    click(page.get_by_role("navigation", name="Campaign").get_by_role("link", name=name))
 
 
 def create_campaign(page, name, files):
@@ -37,7 +49,7 @@ def create_campaign(page, name, files):
     press(page, "Create")
     for file in files:
         expect(page.get_by_role("heading", name=file.name, exact=True)).to_be_visible()
-        page.get_by_role("button", name=re.compile(r"[Ll]oad [\d,]+ record")).click()
+        press(page, re.compile(r"[Ll]oad [\d,]+ record"))
     expect(page.get_by_role("button", name="Start matching")).to_be_visible()
 
 
@@ -64,7 +76,7 @@ def read(path):
 
 
 def shown_pair(page):
-    expect(page.locator("[data-task]")).to_be_visible()
+    ready(page.locator("[data-task]"))
     return [
         " ".join(name.split()[:2])
         for name in page.locator("th.record").evaluate_all("e => e.map(x => x.firstChild.data)")
@@ -73,6 +85,6 @@ def shown_pair(page):
 
 def answer(page, key):
     """Press a key, and wait for the next pair."""
-    task = page.locator("[data-task]").get_attribute("data-task")
+    task = ready(page.locator("[data-task]")).get_attribute("data-task")
     page.keyboard.press(key)
     expect(page.locator(f'[data-task="{task}"]')).to_have_count(0)

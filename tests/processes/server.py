@@ -11,7 +11,7 @@ from uuid import uuid4
 
 import psycopg
 
-from tests.services import eventually, free_port, listens
+from tests.services import PATIENCE, eventually, free_port, listens
 from tests.shared import ROOT
 
 PASSWORD = "a long enough password"
@@ -35,6 +35,17 @@ def own_database():
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@contextmanager
+def installed(folder, **settings):
+    """An installation with a database of its own, whose processes end with the block."""
+    with own_database() as environment:
+        installation = Installation(folder, environment | settings)
+        try:
+            yield installation
+        finally:
+            installation.stop()
+
+
 def processes():
     """The parent of each process that is alive."""
     lines = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True).splitlines()
@@ -56,6 +67,9 @@ class Installation:
     @property
     def log(self):
         return (self.folder / "log").read_text()
+
+    def clear_log(self):
+        (self.folder / "log").write_text("")
 
     def start(self, *arguments):
         with (self.folder / "log").open("a") as log:
@@ -85,7 +99,7 @@ class Installation:
             self.start("worker")
 
     def fetch(self, path):
-        with urlopen(self.url + path, timeout=120) as response:
+        with urlopen(self.url + path, timeout=PATIENCE) as response:
             return response.read().decode()
 
     def run(self, *arguments):

@@ -10,27 +10,24 @@ from urllib.parse import urlencode
 
 import pytest
 
-from tests.processes.server import PASSWORD, Installation, own_database
+from tests.processes.server import PASSWORD, installed
+from tests.services import PATIENCE
 
 HOST = "stewardship.example.com"
 
 
 @pytest.fixture(scope="module")
 def deployed(tmp_path_factory):
-    with own_database() as environment:
-        environment |= {"STEWARDSHIP_URL": f"https://{HOST}", "STEWARDSHIP_MAX_FILE_MB": "2"}
-        installation = Installation(tmp_path_factory.mktemp("deployed"), environment)
-        try:
-            installation.serve("--no-workers")
-            yield installation
-        finally:
-            installation.stop()
+    settings = {"STEWARDSHIP_URL": f"https://{HOST}", "STEWARDSHIP_MAX_FILE_MB": "2"}
+    with installed(tmp_path_factory.mktemp("deployed"), **settings) as installation:
+        installation.serve("--no-workers")
+        yield installation
 
 
 def send(installation, method, path, body=None, **more):
     headers = {"Host": HOST, "X-Forwarded-Proto": "https", "X-Forwarded-For": "192.0.2.1"}
     headers |= {name.replace("_", "-"): value for name, value in more.items()}
-    with closing(HTTPConnection("127.0.0.1", installation.port, timeout=60)) as connection:
+    with closing(HTTPConnection("127.0.0.1", installation.port, timeout=PATIENCE)) as connection:
         connection.request(method, path, body, headers)
         response = connection.getresponse()
         response.text = response.read().decode()
@@ -52,7 +49,9 @@ def test_one_address_gives_settings_that_pass_djangos_checks(deployed):
 
 def test_an_address_that_is_not_https_is_refused(deployed):
     environment = deployed.environment | {"STEWARDSHIP_URL": HOST}
-    done = subprocess.run([*deployed.command, "serve"], env=environment, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        [*deployed.command, "serve"], env=environment, capture_output=True, text=True, timeout=PATIENCE
+    )
     assert done.returncode == 1 and done.stderr.startswith("STEWARDSHIP_URL must be like https://")
 
 

@@ -1,13 +1,10 @@
 """A campaign's life after its first run, in Chromium and from cron, against real workers."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.processes.pages import create_campaign, download, follow, press, read, sign_in, start_matching, tab
 from tests.services import eventually
 from tests.stewardship.scene import RULES, SUPPLIERS
-
-pytestmark = pytest.mark.screens
 
 HEADER = "id,name,street,city,phone,note,_removed\n"
 

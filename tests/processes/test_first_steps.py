@@ -1,17 +1,11 @@
-import pytest
 from playwright.sync_api import expect
 
 from stewardship.commands.made_up import made_up_suppliers
 from tests.processes.pages import answer, follow, press, shown_pair, sign_in, tab
 
-pytestmark = pytest.mark.screens
 
-
-def test_six_clicks_lead_from_a_file_to_a_decision_and_the_keys_can_be_listed_and_turned_off(
-    installation, open_page, tmp_path
-):
+def test_six_clicks_lead_from_a_file_to_a_decision_and_the_keys_can_be_listed_and_turned_off(site, open_page, tmp_path):
     made_up_suppliers(400).drop("id", "source", "entity").write_csv(tmp_path / "vendors.csv")
-    installation.serve_with_workers()
     page = sign_in(open_page())
     follow(page, "New campaign")
     page.get_by_label("Files", exact=True).set_input_files(tmp_path / "vendors.csv")
@@ -37,6 +31,5 @@ def test_six_clicks_lead_from_a_file_to_a_decision_and_the_keys_can_be_listed_an
     expect(page.locator("#done")).to_have_text("1")
 
     tab(page, "Entities")
-    page.wait_for_load_state()
     page.keyboard.press("/")
     expect(page.get_by_role("searchbox")).to_be_focused()

@@ -11,7 +11,7 @@ import psycopg
 import pytest
 
 from tests.processes.caller import loaded_campaign
-from tests.services import eventually
+from tests.services import PATIENCE, eventually
 from tests.stewardship.examples import RULES, SUPPLIERS
 
 
@@ -25,6 +25,7 @@ def refuse_writes(installation, table, column):
             database.execute(f"CREATE TRIGGER refuse_{table} BEFORE INSERT ON {table} BEGIN {quoting}; END")
 
 
+@pytest.mark.services
 def test_a_failure_is_logged_with_its_type_and_frames_and_without_values(installation):
     installation.serve("--no-workers")
     refuse_writes(installation, "sources_recordversion", "cells")
@@ -37,7 +38,7 @@ def test_a_failure_is_logged_with_its_type_and_frames_and_without_values(install
     headers = {"Authorization": f"Bearer {admin.token}", "Content-Type": "application/json"}
     request = Request(f"{installation.url}/api/campaigns?q=Tilney", json.dumps({"name": "Oakes"}).encode(), headers)
     with pytest.raises(HTTPError, match="Error 50"):
-        urlopen(request, timeout=120)
+        urlopen(request, timeout=PATIENCE)
     of_the_web = installation.log.removeprefix(of_the_worker)
 
     for log, frame in ((of_the_worker, ", in store\n"), (of_the_web, ", in add_campaign\n")):

@@ -1,6 +1,8 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.processes.caller import loaded_campaign
 from tests.services import eventually
 from tests.stewardship.examples import RULES
@@ -8,15 +10,15 @@ from tests.stewardship.examples import RULES
 PAIRS, STEWARDS = 96, 8
 
 
-def test_eight_stewards_and_a_run_that_publishes_midway_lose_and_double_no_decision(installation):
+@pytest.mark.services
+def test_eight_stewards_and_a_run_that_publishes_midway_lose_and_double_no_decision(site):
     lines = (
         f"{n}{s},Firm {n},{n} Mill Lane,Town {n},0190449{n:03d}{at}\n"
         for n in range(PAIRS)
         for at, s in enumerate("ab")
     )
-    installation.serve_with_workers()
     roles = {f"steward{n}": "steward" for n in range(STEWARDS)}
-    callers = loaded_campaign(installation, "id,name,street,city,phone\n" + "".join(lines), RULES, **roles)
+    callers = loaded_campaign(site, "id,name,street,city,phone\n" + "".join(lines), RULES, **roles)
     admin, acknowledged = callers.pop("admin"), []
     admin.run()
 
@@ -44,4 +46,4 @@ def test_eight_stewards_and_a_run_that_publishes_midway_lose_and_double_no_decis
     assert len({key for key, _, _ in acknowledged}) == len(decisions) == PAIRS
     assert admin.groups() == sorted(f"{n}a+{n}b" for n in range(1, PAIRS, 2))
     assert admin.get("/tasks")["items"] == []
-    assert "Traceback" not in installation.log
+    assert "Traceback" not in site.log

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from matching.tables.reading import parse_table
@@ -15,12 +14,9 @@ from tests.processes.pages import (
 )
 from tests.stewardship.quality.audited import SUPPLIERS, as_csv, verdict
 
-pytestmark = pytest.mark.screens
 
-
-def test_an_admin_draws_a_sample_answers_it_and_drafts_a_threshold(installation, open_page, tmp_path):
+def test_an_admin_draws_a_sample_answers_it_and_drafts_a_threshold(site, open_page, tmp_path):
     (tmp_path / "erp.csv").write_text(SUPPLIERS)
-    installation.serve_with_workers()
     page, watcher = sign_in(open_page()), sign_in(open_page())
     create_campaign(page, "Suppliers", [tmp_path / "erp.csv"])
     start_matching(page)

@@ -5,9 +5,11 @@ import shutil
 import subprocess
 from urllib.request import Request, urlopen
 
+import pytest
+
 from tests.processes.caller import Caller, loaded_campaign
 from tests.processes.server import Installation, own_database
-from tests.services import lacking
+from tests.services import PATIENCE, lacking
 from tests.shared import ROOT
 from tests.stewardship.examples import RULES, SUPPLIERS
 
@@ -17,7 +19,9 @@ def follow_the_manual(heading, installation, folder):
     section = (ROOT / "docs/deployment.md").read_text().partition(f"\n### {heading}\n")[2]
     files, sqlite, postgres = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)[:3]
     script = files + (postgres if "DATABASE_URL" in installation.environment else sqlite)
-    subprocess.run(["bash", "-eu", "-c", script], cwd=folder, env=installation.environment, check=True, timeout=120)
+    subprocess.run(
+        ["bash", "-eu", "-c", script], cwd=folder, env=installation.environment, check=True, timeout=PATIENCE
+    )
 
 
 def started(installation):
@@ -27,7 +31,7 @@ def started(installation):
 
 def export(installation, caller, name):
     address = f"{installation.url}/api/campaigns/1/exports/{name}"
-    with urlopen(Request(address, headers={"Authorization": f"Bearer {caller.token}"}), timeout=120) as response:
+    with urlopen(Request(address, headers={"Authorization": f"Bearer {caller.token}"}), timeout=PATIENCE) as response:
         return response.read().decode()
 
 
@@ -47,6 +51,7 @@ def decide(caller, left, right, verdict):
     assert caller("/decisions", {"pairs": [pair]})[0] == 201
 
 
+@pytest.mark.services
 def test_a_restored_installation_has_all_that_was_backed_up_and_goes_on(installation, tmp_path):
     program = "pg_dump" if "DATABASE_URL" in installation.environment else "sqlite3"
     if not shutil.which(program):

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 import matching
 from stewardship.commands.made_up import made_up_suppliers
+from tests.commands.terminal import manage
 from tests.processes.pages import create_campaign, download, follow, press, read, settled, sign_in, start_matching, tab
-
-pytestmark = pytest.mark.screens
+from tests.services import eventually
 
 EXPECTED = """
 columns: {key: id, updated: updated_at}
@@ -55,6 +55,7 @@ class Editor:
     def step(self, title):
         self.page.get_by_role("navigation", name="Steps").get_by_role("link", name=title).click()
         expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
+        self.page.wait_for_load_state()
 
     def set(self, within, **values):
         for name, value in values.items():
@@ -138,10 +139,9 @@ def build(editor):
 
 
 @pytest.fixture
-def page(installation, open_page, tmp_path):
+def page(site, open_page, tmp_path):
     suppliers = made_up_suppliers(120).drop("entity", "source", "id").with_row_index("id", 1)
     suppliers.write_csv(tmp_path / "suppliers.csv")
-    installation.serve_with_workers()
     page = sign_in(open_page())
     create_campaign(page, "Suppliers", [tmp_path / "suppliers.csv"])
     tab(page, "Rules")
@@ -154,7 +154,7 @@ def comparable(path, leaving_out=("run_at", "entity_since", "former_ids")):
     )
 
 
-def test_rules_built_with_forms_give_what_match_gives_on_their_yaml(page, installation, tmp_path):
+def test_rules_built_with_forms_give_what_match_gives_on_their_yaml(page, tmp_path):
     build(Editor(page))
     press(page, "Save as version")
     start_matching(page)
@@ -170,7 +170,7 @@ def test_rules_built_with_forms_give_what_match_gives_on_their_yaml(page, instal
     rules = shutil.copy(download(page, "Download"), tmp_path / "rules.yaml")
 
     assert matching.read_rules(rules) == matching.parse_rules(EXPECTED)
-    installation.run("match", "suppliers.csv", "--rules", rules, "--out", "out")
+    assert manage(tmp_path, "match suppliers.csv --rules rules.yaml --out out")[0] == 0
     for name, downloaded in files.items():
         assert comparable(downloaded) == comparable(tmp_path / "out" / name) != [], name
 
@@ -196,6 +196,8 @@ def test_changes_made_while_the_server_is_slow_are_all_kept(page):
     page.locator("#fields-1-type").select_option("text")
     page.locator("#fields-2-name").fill("")
     page.locator("#fields-2-name").press_sequentially("to")
+    # Playwright calls the handler only while it is itself being called.
+    eventually(lambda: page.title() and delayed)
     delayed[0].continue_()
     settled(page)
     page.keyboard.type("wn")

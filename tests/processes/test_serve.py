@@ -3,9 +3,10 @@
 import os
 import re
 import signal
+import socket
 
 from tests.processes.server import children, processes
-from tests.services import eventually, listens
+from tests.services import PATIENCE, eventually, listens
 
 COUNTS = """
 from stewardship.review.models import Task
@@ -24,7 +25,7 @@ def test_the_first_start_sets_everything_up_and_the_second_keeps_it(installation
     assert "--page:" in installation.fetch("/static/css/base.css")
 
     os.killpg(server.pid, signal.SIGINT)
-    assert server.wait(30) == 0
+    assert server.wait(PATIENCE) == 0
     assert len(workers) == 2
     assert not workers & processes().keys()
     assert not listens(installation.port)
@@ -47,6 +48,6 @@ def test_a_dead_worker_is_replaced_and_none_outlives_a_killed_server(installatio
 
 
 def test_a_port_in_use_is_named(installation):
-    installation.serve("--no-workers")
-    assert installation.start("serve", "--port", str(installation.port)).wait(60) == 1
+    with socket.create_server(("127.0.0.1", installation.port)):
+        assert installation.start("serve", "--port", str(installation.port)).wait(PATIENCE) == 1
     assert f"Cannot listen on 127.0.0.1:{installation.port}" in installation.log

@@ -1,17 +1,13 @@
-import pytest
 from playwright.sync_api import expect
 
 from stewardship.commands.made_up import made_up_suppliers
 from tests.processes.pages import answer, create_campaign, follow, press, shown_pair, sign_in, start_matching, tab
 
-pytestmark = pytest.mark.screens
 
-
-def test_a_worker_refits_as_answers_come_and_the_admin_adopts_the_model(installation, open_page, tmp_path):
+def test_a_worker_refits_as_answers_come_and_the_admin_adopts_the_model(site, open_page, tmp_path):
     suppliers = made_up_suppliers(400).drop("id", "source").with_row_index("id", 1)
     suppliers.drop("entity").write_csv(tmp_path / "erp.csv")
     truth = {f"erp {key}": entity for key, entity in suppliers.select("id", "entity").iter_rows()}
-    installation.serve_with_workers()
     page = sign_in(open_page())
     create_campaign(page, "Suppliers", [tmp_path / "erp.csv"])
     start_matching(page)

@@ -1,33 +1,29 @@
 """A team's day in Chromium, against real workers."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.processes.caller import loaded_campaign
-from tests.processes.pages import answer, follow, press, shown_pair, sign_in, tab
+from tests.processes.pages import answer, click, follow, press, shown_pair, sign_in, tab
 from tests.stewardship.examples import RULES, SUPPLIERS
-
-pytestmark = pytest.mark.screens
 
 SHOPS = "".join(f"{key},{key} shop,1 Arcade,Ely,01353 496000,\n" for key in "abcd")
 
 
-def start(installation, open_page, content=SUPPLIERS):
-    installation.serve_with_workers()
-    api = loaded_campaign(installation, content, RULES, first="steward", second="steward", checker="validator")["admin"]
+def start(site, open_page, content=SUPPLIERS):
+    api = loaded_campaign(site, content, RULES, first="steward", second="steward", checker="validator")["admin"]
     api.run()
 
     def enter(name, page):
         window = sign_in(open_page(), name)
-        follow(window, "Suppliers")
+        window.goto(api.pages)
         tab(window, page)
         return window
 
     return api, enter
 
 
-def test_answers_are_validated_and_a_disagreement_goes_to_the_validator(installation, open_page):
-    api, enter = start(installation, open_page)
+def test_answers_are_validated_and_a_disagreement_goes_to_the_validator(site, open_page):
+    api, enter = start(site, open_page)
     admin = enter("admin", "Team")
     follow(admin, "Way of working")
     admin.get_by_label("Every answer needs a validator").check()
@@ -70,8 +66,8 @@ def test_answers_are_validated_and_a_disagreement_goes_to_the_validator(installa
     expect(checker.get_by_text("0 of 1")).to_be_visible()
 
 
-def test_a_group_is_split_and_golden_values_are_chosen_by_keyboard(installation, open_page):
-    api, enter = start(installation, open_page, SUPPLIERS + SHOPS)
+def test_a_group_is_split_and_golden_values_are_chosen_by_keyboard(site, open_page):
+    api, enter = start(site, open_page, SUPPLIERS + SHOPS)
     steward = enter("first", "Review")
     follow(steward, "Groups")
     expect(steward.locator("select[name=part]")).to_have_count(4)
@@ -97,12 +93,12 @@ def test_a_group_is_split_and_golden_values_are_chosen_by_keyboard(installation,
     assert api.get(f"/entities?q={pair[0]}")["items"][0]["values"]["name"] == f"{pair[1]} shop"
 
 
-def test_a_wrong_merge_is_found_understood_split_and_stays_split(installation, open_page):
-    api, enter = start(installation, open_page)
+def test_a_wrong_merge_is_found_understood_split_and_stays_split(site, open_page):
+    api, enter = start(site, open_page)
     steward = enter("first", "Entities")
     steward.get_by_role("searchbox").fill("nórcross quay")
     press(steward, "Find")
-    steward.locator("tbody a").click()
+    click(steward.locator("tbody a"))
     expect(steward.get_by_text("100% with erp 1, by “four fields”")).to_be_visible()
     address = steward.url
     steward.get_by_role("link", name="erp 1").click()

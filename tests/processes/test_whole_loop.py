@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from stewardship.commands.made_up import made_up_suppliers
@@ -29,7 +30,8 @@ def entity_ids(page):
     return {f"{row['source']} {row['source_key']}": row["entity_id"] for row in read(download(page, "Crosswalk"))}
 
 
-def test_an_admin_and_a_steward_walk_the_whole_loop(installation, open_page, tmp_path):
+@pytest.mark.services
+def test_an_admin_and_a_steward_walk_the_whole_loop(site, open_page, tmp_path):
     suppliers = made_up_suppliers(300)
     truth = {
         f"{source} {key}": entity for source, key, entity in suppliers.select("source", "id", "entity").iter_rows()
@@ -37,7 +39,6 @@ def test_an_admin_and_a_steward_walk_the_whole_loop(installation, open_page, tmp
     by_source = suppliers.drop("entity").partition_by("source", as_dict=True, include_key=False)
     by_source["erp",].write_csv(tmp_path / "erp.csv")
     by_source["crm",].rename({"name": "Company", "phone": "Tel"}).write_csv(tmp_path / "crm.csv", separator=";")
-    installation.serve_with_workers()
 
     admin = sign_in(open_page())
     create_campaign(admin, "Suppliers", [tmp_path / "erp.csv", tmp_path / "crm.csv"])
@@ -112,9 +113,8 @@ def test_an_admin_and_a_steward_walk_the_whole_loop(installation, open_page, tmp
 
 
 @needs_shared
-def test_real_records_go_from_upload_to_export(installation, open_page):
+def test_real_records_go_from_upload_to_export(site, open_page):
     chicago = SHARED / "datasets" / "chicago-ece"
-    installation.serve_with_workers()
     page = sign_in(open_page())
     create_campaign(page, "Sites", [chicago / "records.csv"])
     tab(page, "Rules")

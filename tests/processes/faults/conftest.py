@@ -23,7 +23,8 @@ def servers(pytestconfig):
 def installation(servers, tmp_path_factory):
     environment = {variable: server.url for variable, server in servers.items()} | {
         "DJANGO_SETTINGS_MODULE": "tests.processes.faults.settings",
-        "STEWARDSHIP_STALE_SECONDS": "3",
+        # Long enough that a live worker on a busy machine keeps its step. `Trial.age_steps` spares the wait.
+        "STEWARDSHIP_STALE_SECONDS": "18",
     }
     installation = Installation(tmp_path_factory.mktemp("faults"), environment)
     yield installation
@@ -37,7 +38,7 @@ def shared_trial(installation):
 
 @pytest.fixture
 def trial(shared_trial):
-    (shared_trial.installation.folder / "log").write_text("")
+    shared_trial.installation.clear_log()
     yield shared_trial
     shared_trial.hold.clear()
     # Shown if the test failed.

@@ -82,6 +82,8 @@ class HoldPoints(AppConfig):
             return save(storage, name, _InHalves(content, lambda: hold.pass_by(name)), max_length)
 
         Storage.save = save_in_halves
+        # Between one sweep or tidying and the next.
+        tasks.sleep = lambda _: time.sleep(0.5)
         for kind, handler in tasks.STEP_HANDLERS.items():
             tasks.STEP_HANDLERS[kind] = _in_turn(handler, lambda _, kind=kind: hold.pass_by(f"after {kind}"))
         publishing.after_publishing = _in_turn(lambda *_: hold.pass_by("published"), publishing.after_publishing)

@@ -4,11 +4,14 @@ import os
 import signal
 from contextlib import contextmanager
 
+import pytest
 from redis import Redis
 
 from tests.processes.faults.trial import HALF_PUBLISHED
 from tests.processes.server import children
 from tests.services import eventually
+
+pytestmark = pytest.mark.services
 
 OPEN_TRANSACTIONS = """
 SELECT pid FROM pg_stat_activity
@@ -48,7 +51,7 @@ def test_stewards_go_on_while_redis_is_stopped_and_the_run_finishes_once_it_is_b
         trial.check_readers_see_one_whole_run()
     finally:
         redis.start()
-    trial.check_finishes(run)
+    trial.check_finishes_without_its_messages(run)
     assert "starting another" not in trial.installation.log
 
 
@@ -71,7 +74,7 @@ def test_a_run_finishes_though_redis_is_emptied_of_its_messages(redis, trial):
         run = trial.start_run()
         assert client.llen(f"{prefix}runs")
         client.flushall()
-    trial.check_finishes(run)
+    trial.check_finishes_without_its_messages(run)
 
 
 def test_a_run_finishes_though_postgresql_crashes_while_it_publishes(postgres, trial):
@@ -85,5 +88,6 @@ def test_a_run_finishes_though_postgresql_crashes_while_it_publishes(postgres, t
     assert trial.decide() == 201
     trial.check_readers_see_one_whole_run()
     trial.hold.release()
+    trial.age_steps("running")
     trial.check_finishes(run)
     assert "starting another" not in trial.installation.log

@@ -23,6 +23,7 @@ def no_room_for(process):
             resource.prlimit(process, resource.RLIMIT_FSIZE, before)
 
 
+@pytest.mark.services
 def test_a_run_that_cannot_write_says_so_and_can_be_retried(trial):
     run = trial.run_held_at("after group")
     (trial.folder_of(run) / "outputs").touch()
@@ -33,6 +34,7 @@ def test_a_run_that_cannot_write_says_so_and_can_be_retried(trial):
 
 
 @on_linux
+@pytest.mark.services
 def test_a_run_that_fills_the_disk_keeps_no_half_file_and_ends_once_there_is_room(trial, servers):
     run = trial.run_held_at("scores-0/kept")
     folder = trial.folder_of(run) / "work" / "scores-0"
@@ -41,8 +43,10 @@ def test_a_run_that_fills_the_disk_keeps_no_half_file_and_ends_once_there_is_roo
     with no_room_for(trial.hold.reached()):
         trial.hold.release()
         eventually(lambda: not any(folder.glob("*")))
-    ended = trial.api.ended(run)
     # SQLite may have had no room to record the failure, and then the step is sent again.
+    if not servers:
+        trial.age_steps("running")
+    ended = trial.api.ended(run)
     if servers or ended["state"] == "failed":
         assert ended["error"] == "The file storage could not be used: File too large."
         trial.check_can_be_retried(run)
@@ -51,6 +55,7 @@ def test_a_run_that_fills_the_disk_keeps_no_half_file_and_ends_once_there_is_roo
 
 
 @on_linux
+@pytest.mark.services
 def test_an_upload_that_fills_the_disk_is_refused_with_the_reason(trial):
     loads, kept = trial.api.get("/loads")["items"], set(trial.files.glob("uploads/*"))
     trial.hold.at("uploads/")

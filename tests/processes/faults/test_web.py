@@ -10,6 +10,7 @@ from tests.processes.pages import answer, shown_pair, sign_in
 from tests.services import eventually
 
 
+@pytest.mark.services
 def test_an_upload_that_is_cut_short_leaves_nothing_and_can_be_sent_again(trial):
     loads = trial.api.get("/loads")["items"]
     assert trial.decide() == 201
@@ -31,7 +32,6 @@ def test_an_upload_that_is_cut_short_leaves_nothing_and_can_be_sent_again(trial)
     eventually(lambda: not any(trial.files.glob("uploads/*")))
 
 
-@pytest.mark.screens
 def test_the_review_screen_says_that_an_answer_found_no_server_and_keeps_the_pair(trial, open_page):
     if not trial.api.get()["backlog"]["review"]:
         trial.use_other_rules()

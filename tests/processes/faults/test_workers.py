@@ -4,10 +4,14 @@ import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from celery import Celery
 
 from tests.processes.faults.trial import HALF_PUBLISHED
+from tests.processes.server import processes
 from tests.services import eventually
+
+pytestmark = pytest.mark.services
 
 POINTS = ["work/values", "work/plan", "after fit", "scores-0/kept", "work/survivors", HALF_PUBLISHED, "published"]
 """One in each step of a full run, and in publishing one on either side of the pointer's move."""
@@ -18,7 +22,9 @@ def kill_held_worker(trial, then_hold_at=None):
     if then_hold_at:
         trial.hold.at(then_hold_at)
     os.kill(worker, signal.SIGKILL)
+    eventually(lambda: worker not in processes())
     trial.hold.release()
+    trial.age_steps("running")
 
 
 def test_a_run_finishes_though_its_worker_is_killed_in_every_step(trial):
@@ -73,7 +79,7 @@ def test_a_worker_that_was_given_up_on_and_wakes_spoils_no_later_run(trial):
     (step,) = trial.step(run, "publish")
     # What the sweep does to a silent step. To freeze the process could freeze a lock with it.
     trial.query(f"UPDATE jobs_step SET state = 'queued' WHERE id = {step} RETURNING id")
-    trial.check_finishes(run)
+    trial.check_finishes_without_its_messages(run)
     assert trial.decide() == 201
     trial.use_other_rules()
     later = trial.start_run()

@@ -10,7 +10,7 @@ import psycopg
 
 from tests.processes.caller import loaded_campaign
 from tests.processes.faults.holding import Hold
-from tests.services import eventually
+from tests.services import PATIENCE, eventually
 from tests.stewardship.examples import RULES
 
 PAIRS = 60
@@ -103,6 +103,18 @@ class Trial:
         assert self.api.get()["run"] == run["number"]
         self.check_decisions_hold()
 
+    def check_finishes_without_its_messages(self, run):
+        def has_ended():
+            self.age_steps("queued")
+            return self.api.get(f"/runs/{run['number']}")["state"] in ("done", "failed")
+
+        eventually(has_ended)
+        self.check_finishes(run)
+
+    def age_steps(self, state):
+        """As if nothing had been heard of them for a long time."""
+        self.query(f"UPDATE jobs_step SET seen_at = '2000-01-01 00:00:00' WHERE state = '{state}' RETURNING id")
+
     def check_can_be_retried(self, run):
         """Of a run that has ended without results."""
         assert self.api.get()["run"] < run["number"]
@@ -122,7 +134,7 @@ class Trial:
         if url := self.installation.environment.get("DATABASE_URL"):
             database = psycopg.connect(url, autocommit=True)
         else:
-            database = sqlite3.connect(self.home / "stewardship.sqlite3", timeout=30, isolation_level=None)
+            database = sqlite3.connect(self.home / "stewardship.sqlite3", timeout=PATIENCE, isolation_level=None)
         with closing(database):
             return database.execute(sql).fetchall()
 
@@ -139,7 +151,7 @@ class Trial:
         headers = {"Authorization": f"Bearer {self.api.token}", "Content-Type": kind}
         request = Request(f"{self.installation.url}/api/campaigns/1{path}", body.encode(), headers)
         try:
-            with urlopen(request, timeout=60) as response:
+            with urlopen(request, timeout=PATIENCE) as response:
                 return response.status, json.load(response)
         except HTTPError as error:
             return error.code, json.load(error)
