@@ -56,10 +56,15 @@ def checked_rules(data: Any) -> RuleSet:
 
 def check_columns(rules: RuleSet, columns: list[str]) -> None:
     """Refuse a rule set that reads a column which no source has."""
+    if missing := missing_columns(rules, columns):
+        raise RuleError([Fault(at, f"The column {not_among(name, columns)}") for at, name in missing])
+
+
+def missing_columns(rules: RuleSet, columns: list[str]) -> list[tuple[Location, str]]:
+    """Those that the rules read and that are not among these, each with the setting that names it."""
     named = [(at, name) for at, name in _named(rules, "column") if at != ("columns", "key")]
     named += [(("fields", at, "name"), field.name) for at, field in enumerate(rules.fields) if not field.columns]
-    if missing := [(at, name) for at, name in named if find_column(columns, name) is None]:
-        raise RuleError([Fault(at, f"The column {not_among(name, columns)}") for at, name in missing])
+    return [(at, name) for at, name in named if find_column(columns, name) is None]
 
 
 def _known_names(rules: RuleSet) -> dict[str, list[str]]:

@@ -17,7 +17,8 @@ from stewardship.jobs.models import State
 from stewardship.runs import models as runs
 from stewardship.site.uploads import check_upload
 from stewardship.sources import models as sources
-from stewardship.sources.loading import MAX_REMOVED, start_load
+from stewardship.sources.loading import start_load
+from stewardship.sources.risks import MAX_REMOVED
 from stewardship.workflows import running
 
 router = Router(tags=["Loads and runs"])
@@ -31,6 +32,7 @@ class NewLoad(BaseModel):
     max_removed: int = Field(
         MAX_REMOVED, ge=0, le=100, description="The load fails if it would remove a greater percentage."
     )
+    force: bool = Field(False, description="Store the file even if it looks like a mistake, as `error` described.")
     encoding: Text | None = None
     separator: Text | None = Field(None, description="The character, or comma, semicolon, tab or bar.")
     header_line: int | None = Field(None, ge=1)
@@ -91,7 +93,7 @@ def add_load(request: Request, campaign_id: int, file: File[UploadedFile], sent:
     """A multipart form. A fault fails the load, with the cause in `error`. Without `counts`, nothing was stored."""
     campaign = allowed(request, campaign_id, Role.OWNER).campaign
     check_upload(file)
-    how = sent.model_dump(include={"key", "delta", "removal_column", "max_removed"})
+    how = sent.model_dump(include={"key", "delta", "removal_column", "max_removed", "force"})
     how["formats"] = Formats(date_order=sent.date_order, decimal_mark=sent.decimal_mark)
     return Status(202, Load.of(start_load(campaign, file, request.user, sent.source, **how, layout=sent.layout())))
 

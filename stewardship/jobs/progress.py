@@ -8,6 +8,7 @@ from django.utils import timezone
 from stewardship.jobs.models import Job, State, Step
 
 _TITLES = {
+    "preview": "Read the file and count its changes",
     "store": "Store the records",
     "propose": "Work out the rules",
     "standardise": "Clean the values",

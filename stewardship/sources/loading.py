@@ -1,6 +1,7 @@
 """Take a file in, and have a worker store it."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from pathlib import PurePath
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
@@ -18,10 +19,10 @@ from stewardship.campaigns.models import Campaign
 from stewardship.jobs.models import UNFINISHED, State
 from stewardship.jobs.scheduling import end_job, lane_locked, start_job
 from stewardship.site.uploads import keep_upload
-from stewardship.sources.models import Load, Source
+from stewardship.sources.models import Load, Preview, Source
+from stewardship.sources.previews import as_previewed, delete_previews, is_stale
+from stewardship.sources.risks import EVERY_RISK, MAX_REMOVED
 
-MAX_REMOVED = 50
-"""The percentage of a source that a file may remove unseen. One that removes more was probably cut short."""
 _HAS_RECORDS = Q(generation__gt=0) | Q(loads__job__state__in=UNFINISHED)
 
 
@@ -45,23 +46,40 @@ def confirm(load: Load, layout: Layout, settings: SourceSettings) -> None:
         load.layout, load.source_settings = asdict(layout), settings.model_dump()
         load.job = start_job(load.campaign.lane, ["store", "propose"])
         load.save()
+        delete_previews(load.previews.all())
+
+
+def confirm_preview(preview: Preview, settings: SourceSettings, accepted_risks: dict[str, int]) -> bool:
+    """Store a file as its preview read it, unless another load has come between."""
+    previewed = as_previewed(preview)
+    with lane_locked(previewed.campaign.lane):
+        if is_stale(preview):
+            return False
+        previewed.accepted_risks = accepted_risks
+        confirm(previewed, previewed.read_as, settings)
+    return True
 
 
 def start_load(
     campaign: Campaign,
     upload: "UploadedFile[bytes]",
     user: User | None,
-    source: str,
+    source: str | None,
     *,
     delta: bool = False,
     key: str | None = None,
     removal_column: str = "",
     max_removed: int = MAX_REMOVED,
+    force: bool = False,
     layout: Layout | None = None,
     formats: Formats | None = None,
 ) -> Load:
-    """Load a file without a preview. A source that exists is read as it last was. Faults in the file fail the job."""
-    source = source.strip()
+    """Load a file without a preview, by default into the source of its own name.
+
+    Faults in the file fail the job, and so does any risk unless `force` accepts them all.
+    """
+    is_named_after_file = source is None
+    source = (PurePath(upload.name or "").stem if source is None else source).strip()
     if not 0 < len(source) <= 100:
         raise InputError("A source's name has from 1 to 100 characters.")
     if not 0 <= max_removed <= 100:
@@ -78,14 +96,13 @@ def start_load(
                 "A new source needs a whole file, and the name of its key column."
             )
         if settings and key is not None:
-            check_key_is_kept(settings, key)
+            _check_key_is_kept(settings, key)
         load = receive(campaign, upload, user, known if delta else None)
         load.removal_column, load.max_removed = removal_column, max_removed
-        given = {name: value for name, value in asdict(layout or Layout()).items() if value is not None}
-        read_as = replace(last.read_as if last else Layout(), **given)
+        load.is_named_after_file, load.accepted_risks = is_named_after_file, EVERY_RISK if force else {}
         settings = settings or SourceSettings(name=source, key=key or None)
         written = settings.formats.model_copy(update=formats.model_dump(exclude_none=True) if formats else {})
-        confirm(load, read_as, settings.model_copy(update={"formats": written}))
+        confirm(load, layout or Layout(), settings.model_copy(update={"formats": written}))
     return load
 
 
@@ -98,14 +115,15 @@ def settings_so_far(campaign: Campaign, name: str) -> SourceSettings | None:
     return settings.model_copy(update={"key": source.key_column or None})
 
 
-def check_key_is_kept(earlier: SourceSettings, key: str | None) -> None:
+def _check_key_is_kept(earlier: SourceSettings, key: str | None) -> None:
     """With another key, labels and entity ids would pass to other records."""
     if header_key(earlier.key or "") != header_key(key or ""):
-        known_by = f"the column {earlier.key}" if earlier.key else "their row numbers"
+        known_by = f"the column {earlier.key}" if earlier.key else "their values"
         raise InputError(f"The records of {earlier.name} are known by {known_by}. Keep that, or load a new source.")
 
 
 def discard(load: Load) -> None:
+    delete_previews(load.previews.all())
     if Load.objects.filter(pk=load.pk, job=None).delete()[0]:
         default_storage.delete(load.file)
 

@@ -16,7 +16,7 @@ class Source(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sources")
     name = models.CharField(max_length=100)
     key_column = models.TextField(blank=True)
-    """Blank where the row number is the key."""
+    """Blank where records are known by their values, and numbered as they arrive."""
     generation = models.PositiveIntegerField(default=0)
     """How many loads have changed it."""
     is_half_written = models.BooleanField(default=False)
@@ -48,11 +48,18 @@ class Load(models.Model):
     file_name = models.CharField(max_length=200)
     file = models.CharField(max_length=100)
     layout = models.JSONField(default=dict)
+    """What was said or found about how its file is written. The source's later loads remember it."""
+    reads_as_usual = models.BooleanField(default=True)
+    """Whether the source's earlier loads fill the gaps in `layout`."""
+    is_named_after_file = models.BooleanField(default=False)
+    """Nobody chose its source, so a new one may be an existing one under another file name."""
     source_settings = models.JSONField(default=dict)
     """The column names and formats that were confirmed with it, for the rule set."""
     removal_column = models.TextField(blank=True)
     max_removed = models.PositiveSmallIntegerField(default=100)
     """The percentage of the source's records that it may remove."""
+    accepted_risks = models.JSONField(default=dict)
+    """For each kind of risk that its sender accepted, the greatest count."""
     columns = models.JSONField(default=list)
     generation = models.PositiveIntegerField(null=True)
     """The source's generation that it made. None if it changed nothing."""
@@ -75,6 +82,17 @@ class Load(models.Model):
     @property
     def confirmed_settings(self) -> SourceSettings:
         return SourceSettings.model_validate(self.source_settings)
+
+
+class Preview(models.Model):
+    """A worker's account of what an unconfirmed load would do, under one set of choices. It goes with its job."""
+
+    load = models.ForeignKey(Load, models.CASCADE, related_name="previews")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="preview")
+    choices = models.TextField()
+    confirmed_loads = models.PositiveIntegerField()
+    """How many the campaign had. One more makes the preview stale."""
+    findings = models.TextField(blank=True)
 
 
 class Record(models.Model):
@@ -115,4 +133,4 @@ class Tombstone(models.Model):
     load = models.OneToOneField(Load, models.CASCADE, related_name="tombstone")
     """The last go at erasing it."""
     digests = models.JSONField(default=list)
-    """Of its key or, in a source without a key column, of each version's values. Empty until a worker has begun."""
+    """Of its key, if its source has a key column, and of each version's values. Empty until a worker has begun."""

@@ -12,7 +12,7 @@ from matching.tables.records import Records
 from matching.tables.table import Table
 from stewardship.campaigns.models import Campaign
 from stewardship.sources.models import Load, RecordVersion, Source, Tombstone
-from stewardship.storing.rows import read_rows
+from stewardship.storing.rows import narrowed, read_rows
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,15 @@ class StoredTable:
     table: Table
     ids: pl.DataFrame
     """For each row, the `record` and `version` that it is in the database."""
+
+    @property
+    def keys(self) -> pl.Series:
+        assert self.table.keys is not None
+        return self.table.keys
+
+    def filter(self, wanted: pl.Series) -> "StoredTable":
+        table = Table(self.table.name, self.table.values.filter(wanted), keys=self.keys.filter(wanted))
+        return StoredTable(table, self.ids.filter(wanted))
 
 
 def current_loads(campaign: Campaign) -> list[Load]:
@@ -32,6 +41,13 @@ def current_loads(campaign: Campaign) -> list[Load]:
 
 def current_versions(source: Source) -> QuerySet[RecordVersion]:
     return RecordVersion.objects.filter(record__source=source).at(source.generation)
+
+
+def record_ids(source: Source, keys: pl.Series | None) -> pl.DataFrame:
+    """The `id` and `key` of all the records that the source has ever had, or of those with these keys."""
+    return pl.concat(
+        read_rows(rows, id=pl.Int64, key=pl.String) for rows in narrowed(source.records.all(), "key", keys)
+    )
 
 
 def erased_records(loads: Sequence[Load]) -> list[int]:
@@ -76,6 +92,12 @@ def with_keys(rules: RuleSet, campaign: Campaign) -> RuleSet:
     for name, key in keys.items():
         rules = rules.with_source(rules.source(name).model_copy(update={"key": None if common else key}))
     return rules.model_copy(update={"columns": rules.columns.model_copy(update={"key": common})})
+
+
+def as_cells(values: pl.DataFrame) -> pl.Series:
+    """Each row as `RecordVersion.cells` holds it."""
+    encoded = values.select(pl.struct(c=pl.concat_list(pl.all())).struct.json_encode()).to_series()
+    return encoded.str.strip_prefix('{"c":').str.strip_suffix("}")
 
 
 def _table(current: Load, rows: pl.DataFrame) -> StoredTable:

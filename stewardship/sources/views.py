@@ -1,22 +1,14 @@
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from matching.errors import InputError
-from matching.standardise.types import FIELD_TYPES
-from matching.tables.workbook import SheetFault
 from stewardship.campaigns.access import CampaignRequest, for_owners
 from stewardship.campaigns.models import Campaign
 from stewardship.sources import loading
 from stewardship.sources.forms import ChangesForm, UploadForm
-from stewardship.sources.models import Load
-from stewardship.sources.preview import DeltaForm, LayoutForm, SourceForm, read_for_preview
 from stewardship.sources.tables import current_loads
 
-_ROWS_PREVIEWED = 8
 _LOADS_LISTED = 50
 
 
@@ -36,47 +28,6 @@ def sources(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     loads = campaign.loads.select_related("source", "job", "uploaded_by").order_by("-pk")[:_LOADS_LISTED]
     context = {"form": form, "changes_form": changes_form, "current": current_loads(campaign), "loads": loads}
     return render(request, "sources/sources.html", context)
-
-
-@for_owners
-def preview(request: CampaignRequest, campaign: Campaign, load_id: int) -> HttpResponse:
-    load = get_object_or_404(campaign.loads, pk=load_id)
-    if load.job_id:
-        return to_next_preview(campaign)
-    layout_form = LayoutForm(request.GET)
-    earlier = load.source.current_load() if load.source and not request.GET else None
-    layout = earlier.read_as if earlier else layout_form.layout()
-    context: dict[str, Any] = {"load": load}
-    try:
-        table = read_for_preview(load.file, load.file_name, layout)
-    except InputError as error:
-        context["layout_fields"] = layout_form.offered(error.sheets if isinstance(error, SheetFault) else ())
-        return render(request, "sources/preview.html", context | {"error": error})
-    context["layout_fields"] = layout_form.offered(table.sheets)
-    sent = request.POST if request.method == "POST" else None
-    form = DeltaForm(sent, load, table) if load.kind == Load.Kind.DELTA else SourceForm(sent, load, table)
-    if form.is_valid():
-        load.removal_column = form.cleaned_data.get("removal_column", "")
-        loading.confirm(load, layout, form.source_settings())
-        if "match" in request.POST:
-            return redirect("start-run", campaign.pk, preserve_request=True)
-        return to_next_preview(campaign)
-    context |= {
-        "form": form,
-        "columns": [(name, FIELD_TYPES[kind].title) for name, kind in form.types.items()],
-        "rows": table.values.head(_ROWS_PREVIEWED).rows(),
-        "row_count": table.values.height,
-        "warnings": table.warnings,
-        "may_match": _completes_the_input(load, form.initial.get("name")),
-    }
-    return render(request, "sources/preview.html", context)
-
-
-def _completes_the_input(load: Load, source: str | None) -> bool:
-    """A link needs two sources, and a run would leave out any other file that waits."""
-    campaign = load.campaign
-    is_enough = campaign.mode != "link" or campaign.sources.exclude(name=source).exists()
-    return is_enough and not campaign.loads.filter(job=None).exclude(pk=load.pk).exists()
 
 
 @require_POST

@@ -4,10 +4,9 @@ from django.db import transaction
 
 from matching.proposing.proposal import propose
 from matching.tables.settings import Roles
-from stewardship.campaigns.models import Campaign
 from stewardship.campaigns.versions import add_version
-from stewardship.editor.models import Draft
 from stewardship.jobs.performing import Attempt
+from stewardship.sources.columns import are_rules_provisional
 from stewardship.sources.models import Load
 from stewardship.sources.tables import current_loads, stored_tables, with_keys
 
@@ -15,7 +14,7 @@ from stewardship.sources.tables import current_loads, stored_tables, with_keys
 def propose_rules(attempt: Attempt) -> None:
     """Rules are proposed afresh with each load, until someone edits or runs them."""
     campaign = Load.objects.get(job=attempt.step.job).campaign
-    if not _untouched(campaign) or not (loads := current_loads(campaign)):
+    if not are_rules_provisional(campaign) or not (loads := current_loads(campaign)):
         return
     tables, sources = [stored.table for stored in stored_tables(loads)], [one.confirmed_settings for one in loads]
     # A campaign that is to link may still be waiting for its second source.
@@ -24,11 +23,5 @@ def propose_rules(attempt: Attempt) -> None:
     with transaction.atomic():
         attempt.guard()
         campaign.lock()
-        if _untouched(campaign):
+        if are_rules_provisional(campaign):
             add_version(campaign, with_keys(rules, campaign), None, "Proposed from the data")
-
-
-def _untouched(campaign: Campaign) -> bool:
-    saved, run = campaign.rule_sets.exclude(author=None), campaign.runs.exclude(rule_set=None)
-    edited = Draft.objects.filter(campaign=campaign).exclude(base=None)
-    return not any(traces.exists() for traces in (saved, run, edited))

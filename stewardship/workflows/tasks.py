@@ -17,7 +17,7 @@ from stewardship.jobs.scheduling import PERFORM_STEP, sweep_steps
 from stewardship.joins import joining
 from stewardship.labels.recording import APPLY_DECISIONS, request_applying
 from stewardship.quality import mistakes, sampling
-from stewardship.sources import storing
+from stewardship.sources import previews, storing
 from stewardship.teaching import refitting
 from stewardship.workflows import applying, comparing, proposing, publishing, run_steps, tidying, updating
 from stewardship.workflows.removing import deleting, erasing
@@ -28,6 +28,7 @@ _applying: "dict[int, Lock]" = defaultdict(Lock)
 """By campaign. Two threads would do the same work, and one of them in vain."""
 
 STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
+    previews.STEP: previews.make_preview,
     "store": storing.store,
     "propose": proposing.propose_rules,
     "standardise": run_steps.standardise,

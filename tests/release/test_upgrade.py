@@ -13,6 +13,7 @@ import pytest
 from tests.processes.server import Installation, own_database
 from tests.release.client import API, PAGES, Client, rows
 from tests.release.inputs import CRM, ERP, INPUT, STORED
+from tests.services import eventually
 from tests.shared import ROOT
 
 
@@ -96,7 +97,6 @@ def check_pages(client, facts, ids):
         "/": "Suppliers",
         "/account/": "nightly load",
         "/joins/1/": "Pembridge Timber",
-        facts["upload"]: "Ravock Pumps",
         f"{PAGES}/": "Suppliers",
         f"{PAGES}/sources/": "crm.csv",
         f"{PAGES}/rules/yaml/": "merge: 0.97",
@@ -114,6 +114,7 @@ def check_pages(client, facts, ids):
         f"{PAGES}/log/": "Erased a record",
     }
     assert [path for path, text in shown.items() if text not in client.get(path)] == []
+    eventually(lambda: "Ravock Pumps" in client.get(facts["upload"]))
 
 
 def check_lookup(client, ids):
@@ -122,8 +123,10 @@ def check_lookup(client, ids):
 
 
 def check_reload_without_keys(client, ids):
-    counts = client.load("crm", CRM)
-    assert (counts["new"], counts["changed"], counts["removed"]) == (0, 0, 0)
+    header, *lines = CRM.splitlines()
+    for content in (CRM, "\n".join([header, *lines[5:], *lines[:5]])):
+        counts = client.load("crm", content)
+        assert (counts["new"], counts["changed"], counts["removed"]) == (0, 0, 0)
     client.run()
     assert client.entity_ids() == ids
 

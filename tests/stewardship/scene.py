@@ -24,6 +24,7 @@ from stewardship.review.questions import question_of
 from stewardship.runs.models import Publication
 from stewardship.sources.loading import start_load
 from stewardship.sources.models import Record, RecordVersion
+from stewardship.sources.previews import load_ahead
 from stewardship.sources.tables import with_keys
 from stewardship.teaching import refitting
 from stewardship.workflows import applying
@@ -75,14 +76,28 @@ class Scene:
     def url(self, name, *arguments):
         return reverse(name, args=[self.campaign.pk, *arguments])
 
-    def upload(self, content, file_name="erp.csv"):
+    def upload(self, content, file_name="erp.csv", choices=""):
         """Gives the address of the preview."""
         upload = SimpleUploadedFile(file_name, content if isinstance(content, bytes) else content.encode())
         self.owner.post(self.url("sources"), {"tables": upload})
-        return self.url("preview", self.campaign.loads.latest("pk").pk)
+        return self.previewed(self.url("preview", self.campaign.loads.latest("pk").pk) + choices)
+
+    def previewed(self, address):
+        """Have the preview at this address made, after any load that it waits for."""
+        if load_ahead(self.campaign):
+            work()
+        self.owner.get(address, headers={"HX-Request": "true"})
+        while step := Step.objects.filter(state="queued", kind="preview").order_by("pk").first():
+            perform(step.pk, STEP_HANDLERS)
+        return address
 
     def load(self, content=SUPPLIERS, source="erp", key="id", **more):
-        response = self.owner.post(self.upload(content, f"{source}.csv"), {"name": source, "key": key, **more})
+        """Into the source of this name, accepting any risk."""
+        into = self.campaign.sources.filter(name=source).first()
+        address = self.upload(content, f"{source}.csv", f"?into={into.pk if into else 0}")
+        response = self.owner.post(address, sent := {"name": source, "key": key, **more})
+        if boxes := re.findall(r'name="(accept-[\w-]+)"', response.content.decode()):
+            response = self.owner.post(address, sent | dict.fromkeys(boxes, "on"))
         assert response.status_code == 302, text(response)
         work()
         return self.campaign.loads.latest("pk")

@@ -13,12 +13,13 @@ from stewardship.accounts.models import User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.campaigns.models import Campaign
-from stewardship.jobs.models import UNFINISHED, Job
+from stewardship.jobs.models import UNFINISHED, Job, Lane
 from stewardship.jobs.performing import Attempt
 from stewardship.jobs.scheduling import lane_locked, start_job
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication
 from stewardship.sources.models import Record, RecordVersion
+from stewardship.sources.previews import preview_lane
 from stewardship.storing.rows import Guard, delete_rows
 
 
@@ -43,6 +44,7 @@ def delete(attempt: Attempt) -> None:
         _delete_with_dependants(rows, attempt.guard)
     _delete_with_dependants(campaign.rule_sets.all(), attempt.guard)
     _delete_with_dependants(Job.objects.filter(lane=campaign.lane).exclude(pk=attempt.step.job_id), attempt.guard)
+    Lane.objects.filter(name=preview_lane(campaign)).delete()
     with lane_locked(campaign.lane) as lane:
         attempt.guard()
         campaign.delete()

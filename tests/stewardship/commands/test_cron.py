@@ -54,6 +54,16 @@ def test_a_fault_gives_one_message_and_changes_nothing(scene, command, line, mes
     assert scene.campaign.sources.get().current_load() == first
 
 
+def test_a_later_export_under_another_name_makes_no_second_source_unless_one_is_named(scene, command, tmp_path):
+    scene.use()
+    command("load Suppliers erp.csv --key id")
+    (tmp_path / "erp_monday.csv").write_text(SUPPLIERS)
+    with pytest.raises(CommandError, match="has 7 of the records of erp"):
+        command("load Suppliers erp_monday.csv --key id")
+    assert "copy: 7 new" in command("load Suppliers erp_monday.csv --key id --source copy")
+    assert "5 removed" in command("load Suppliers cut.csv --source erp --force")
+
+
 def test_a_run_that_cannot_be_made_says_why(scene, command):
     with pytest.raises(CommandError, match="There are no records"):
         command("run Suppliers")

@@ -36,7 +36,7 @@ def test_the_preview_asks_which_sheet_and_later_loads_keep_to_it(scene):
     asked = scene.owner.get(preview)
     assert "several sheets with rows" in text(asked)
     assert b'<option value="Suppliers">' in asked.content
-    scene.owner.post(f"{preview}?sheet=Suppliers", {"name": "erp", "key": "id"})
+    scene.owner.post(scene.previewed(f"{preview}?sheet=Suppliers"), {"name": "erp", "key": "id"})
     work()
     api = Caller(scene.owner.user, scene.campaign)
     load = api.upload(source="erp", file=SimpleUploadedFile("erp.xlsx", TWO_SHEETS))

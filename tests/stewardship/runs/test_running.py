@@ -125,10 +125,10 @@ def test_starting_twice_starts_one_run(scene):
 
 def test_a_failed_run_says_why_and_the_last_good_one_stays(matched):
     before = matched.export("crosswalk")
-    matched.load("id,name,street,city\n1,a,b,c\n")
+    matched.use(RULES.replace("name: phone", "name: fax").replace("field: phone", "field: fax"))
     matched.run()
     page = text(matched.owner.get(matched.url("run", 2)))
-    assert "fields[4].name: The column 'phone' is not one of" in page
+    assert "fields[4].name: The column 'fax' is not one of" in page
     assert "The results of run 1 still stand" in page
     assert matched.export("crosswalk") == before
 

@@ -18,15 +18,15 @@ def names(scene):
 
 def preview(scene, content):
     sent = {"source": scene.campaign.sources.get().pk, "changes": SimpleUploadedFile("night.csv", content.encode())}
-    return scene.owner.post(scene.url("sources"), sent).url
+    return scene.previewed(scene.owner.post(scene.url("sources"), sent).url)
 
 
 @pytest.mark.services
 def test_a_delta_adds_changes_and_removes_and_leaves_the_rest(scene):
     scene.load(FIRST)
     address = preview(scene, CHANGES)
-    assert scene.owner.get(address).context["form"].initial == {"removal_column": "_removed"}
-    scene.owner.post(address, {"removal_column": "_removed"})
+    assert "New 1 Changed 1 Unchanged 1 Removed 1" in text(scene.owner.get(address))
+    scene.owner.post(address)
     work()
     assert names(scene) == {"1": "Acme York", "2": "Selby Leeds", "4": "Oakes Ely", "5": "Tilney Rye"}
     assert "by owner 1 1 1 1" in text(scene.owner.get(scene.url("sources")))
@@ -63,13 +63,23 @@ def test_a_faulty_delta_is_refused_in_the_preview_and_without_one(scene, storage
     before = names(scene)
     assert message in scene.change(content).job.error
     assert not list((storage / "uploads").iterdir())
-    assert message in text(scene.owner.post(preview(scene, content), {"removal_column": ""}))
+    assert message in text(scene.owner.post(preview(scene, content)))
     assert names(scene) == before
 
 
 def test_a_file_of_changes_is_not_taken_for_a_whole_one(scene):
     scene.load(FIRST)
-    assert "holds only changes" in text(scene.owner.post(scene.upload(CHANGES), {"name": "erp", "key": "ID"}))
+    assert "holds only changes" in text(scene.owner.post(scene.upload(CHANGES)))
+
+
+def test_the_column_that_marks_removals_is_chosen_in_the_preview_and_remembered(scene):
+    scene.load(FIRST)
+    address = preview(scene, "id,op\n1,D\n")
+    assert "has the column 'op'" in text(scene.owner.get(address))
+    scene.owner.post(scene.previewed(f"{address}?removal_column=op"))
+    scene.owner.post(preview(scene, "id,op\n2,D\n"))
+    work()
+    assert set(names(scene)) == {"3", "4"}
 
 
 def test_a_night_without_changes_is_no_fault(matched):

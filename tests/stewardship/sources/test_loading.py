@@ -2,16 +2,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from matching import Limits
+from matching.errors import InputError
 from stewardship.jobs.models import Step
 from stewardship.site import uploads
 from stewardship.sources import storing
 from stewardship.sources.models import Record, RecordVersion, Source
+from tests.stewardship.browser_forms import form_with
 from tests.stewardship.scene import SUPPLIERS, text, work
-
-
-def stored(scene):
-    source = scene.campaign.sources.get()
-    return {one.record.key: one.values for one in RecordVersion.objects.at(source.generation)}
+from tests.stewardship.sources.sending import send, stored
 
 
 def test_the_preview_shows_rows_types_and_a_likely_key(scene):
@@ -68,7 +66,7 @@ def test_a_bad_file_names_its_cause_and_line_and_stores_nothing(scene, content, 
     work()
     assert message in text(response)
     assert not Source.objects.exists()
-    assert not Step.objects.exists()
+    assert not Step.objects.filter(kind="store").exists()
 
 
 def test_the_date_order_chosen_in_the_preview_goes_into_the_rules(scene):
@@ -77,10 +75,10 @@ def test_the_date_order_chosen_in_the_preview_goes_into_the_rules(scene):
 
 
 def test_the_admin_can_name_an_encoding_that_is_not_worked_out(scene):
-    preview = scene.upload("id;name\n1;Привет мир\n2;Завод\n".encode("cp1251"))
-    scene.owner.post(f"{preview}?encoding=cp1251&separator=semicolon", {"name": "erp", "key": "id"})
+    preview = scene.upload("id;name\n1;Αθήνα\n2;Ελλάς\n".encode("cp1253"), choices="?encoding=cp1253")
+    scene.owner.post(preview, {"name": "erp", "key": "id"})
     work()
-    assert stored(scene)["2"]["name"] == "Завод"
+    assert stored(scene)["2"]["name"] == "Ελλάς"
 
 
 def test_discarding_an_upload_leaves_nothing(scene, storage):
@@ -88,6 +86,7 @@ def test_discarding_an_upload_leaves_nothing(scene, storage):
     scene.owner.post(scene.url("discard-upload", scene.campaign.loads.get().pk))
     assert not scene.campaign.loads.exists()
     assert not any((storage / "uploads").iterdir())
+    assert not Step.objects.exists()
 
 
 def test_confirming_twice_loads_once(scene):
@@ -135,7 +134,7 @@ def test_a_further_source_comes_with_a_guess_of_its_columns(matched):
     assert guessed.items() >= {"Firma": "name", "Ort": "city", "Telefon": "phone"}.items()
 
 
-def test_the_guess_does_not_wait_for_the_first_file_to_be_stored(scene):
+def test_the_guess_takes_in_a_first_file_that_was_still_being_stored(scene):
     scene.owner.post(scene.upload(SUPPLIERS), {"name": "erp", "key": "id"})
     form = scene.owner.get(scene.upload(FURTHER, "crm.csv")).context["form"]
     assert {field.label: field.value() for field in form.mapping()}["Firma"] == "name"
@@ -164,7 +163,7 @@ def test_the_preview_says_when_a_file_will_replace_a_source(matched):
 
 def test_a_cancelled_load_changes_nothing(scene):
     scene.load("id,name\n1,a\n")
-    scene.owner.post(scene.upload("id,name\n2,b\n"), {"name": "erp", "key": "id"})
+    scene.owner.post(scene.upload("id,name\n1,a\n2,b\n"))
     scene.owner.post(scene.url("cancel-load", scene.campaign.loads.latest("pk").pk))
     work()
     assert set(stored(scene)) == {"1"}
@@ -174,20 +173,13 @@ def test_a_cancelled_load_changes_nothing(scene):
 @pytest.mark.parametrize(("first", "then"), [("", "id"), ("id", ""), ("id", "ref")])
 def test_a_source_keeps_its_key(scene, first, then):
     scene.load("id,ref,name\n1,2,a\n2,1,b\n", key=first)
-    response = scene.owner.post(scene.upload("id,ref,name\n1,2,a\n"), {"name": "erp", "key": then})
-    assert "The records of erp are known by" in text(response)
+    with pytest.raises(InputError, match="The records of erp are known by"):
+        send(scene, "id,ref,name\n1,2,a\n", key=then)
 
 
-def test_typing_an_existing_name_replaces_the_source_only_when_confirmed(matched):
-    preview, sent = matched.upload("id,name\n1,a\n", "erp (1).csv"), {"name": "erp", "key": "id"}
-    assert "Load again to replace its records" in text(matched.owner.post(preview, sent))
-    assert matched.owner.post(preview, sent | {"replaces": "erp"}).status_code == 302
-
-
-@pytest.mark.parametrize(("kept", "warns"), [(3, True), (4, False)])
-def test_the_preview_warns_of_a_file_with_under_half_of_the_records_that_it_replaces(matched, kept, warns):
-    preview = matched.upload("".join(SUPPLIERS.splitlines(keepends=True)[: kept + 1]))
-    assert ("Check that it is whole" in text(matched.owner.get(preview))) == warns
+def test_a_new_source_cannot_take_an_existing_name(matched):
+    response = matched.owner.post(matched.upload(FURTHER, "crm.csv"), {"name": "erp", "key": "no"})
+    assert "There already is a source erp" in text(response)
 
 
 def test_a_removed_source_leaves_the_next_run_and_can_come_back(matched):
@@ -211,3 +203,19 @@ def test_a_column_can_take_the_name_of_one_that_was_dropped(scene):
     scene.run()
     assert scene.export("golden")[0]["name"] == "Acme"
     assert "Acme" in text(scene.owner.get(scene.url("entity", scene.ids()["1"])))
+
+
+def test_a_column_of_its_own_stays_apart_from_one_of_the_same_name_in_later_loads_too(matched):
+    crm = "id,name,city,note\nk1,Wren Books,Ely,pays late\n"
+    matched.load(crm, "crm", **{"column-3": ""})
+    form_with(matched.owner.get(matched.upload(crm + "k2,Selby Print,Hull,\n", "later.csv")), "seen").send(
+        matched.owner
+    )
+    matched.run()
+    assert matched.golden("k1").items() >= {"name": "Wren Books", "note": "", "note (crm)": "pays late"}.items()
+    assert "k2" in matched.ids()
+
+
+def test_a_column_of_its_own_makes_way_for_another_of_the_same_file(matched):
+    matched.load("id,name,Firma\nk1,Ann Lee,Wren Books\n", "crm", **{"column-1": "", "column-2": "name"})
+    assert matched.campaign.latest_rule_set().rules.source("crm").rename == {"name": "name (crm)", "Firma": "name"}

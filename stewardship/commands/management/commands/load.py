@@ -8,7 +8,8 @@ from stewardship.commands.campaigns import CampaignCommand
 from stewardship.commands.files import add_reading_arguments, formats, layout
 from stewardship.commands.terminal import warn
 from stewardship.site.uploads import check_upload
-from stewardship.sources.loading import MAX_REMOVED, start_load
+from stewardship.sources.loading import start_load
+from stewardship.sources.risks import MAX_REMOVED
 from stewardship.workflows.attending import attend
 
 
@@ -20,7 +21,7 @@ class Command(CampaignCommand):
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--source", metavar="S", help="otherwise the file's stem")
         parser.add_argument("--delta", action="store_true", help="the file holds only new, changed and removed rows")
-        parser.add_argument("--key", metavar="C", help="a new source's key column; '' for the row number")
+        parser.add_argument("--key", metavar="C", help="a new source's key column; '' if it has none")
         parser.add_argument(
             "--removal-column", default="", metavar="C", help="marks a delta's removals, if not _removed"
         )
@@ -31,11 +32,12 @@ class Command(CampaignCommand):
             metavar="PERCENT",
             help="refuse a file that would remove more of the source (default 50)",
         )
+        parser.add_argument("--force", action="store_true", help="store the file even if it looks like a mistake")
         add_reading_arguments(parser.add_argument_group("how the file is written, if not as the source's last one"))
 
     def handle(self, *args: Any, **options: Any) -> None:
-        path, source = options["file"], options["source"] or options["file"].stem
-        how = {name: options[name] for name in ("delta", "key", "removal_column", "max_removed")}
+        path, source = options["file"], options["source"] or None
+        how = {name: options[name] for name in ("delta", "key", "removal_column", "max_removed", "force")}
         try:
             with path.open("rb") as file:
                 upload = check_upload(UploadedFile(file, path.name, size=path.stat().st_size))

@@ -1,0 +1,48 @@
+"""What the sources' columns are called in the campaign, and which of them the rules need."""
+
+from django.db.models import Q
+
+from matching.rules.checking import missing_columns
+from matching.tables.settings import SourceSettings
+from matching.tables.table import find_column
+from stewardship.campaigns.models import Campaign
+from stewardship.sources.tables import current_loads
+
+
+def campaign_columns(campaign: Campaign) -> dict[str, list[str]]:
+    """For each source in use, the shared names of its columns, in their order."""
+    latest, known, names = campaign.latest_rule_set(), list[str](), {}
+    for load in current_loads(campaign):
+        source = str(load.source)
+        rename = (latest.rules.source(source) if latest else load.confirmed_settings).rename
+        names[source] = _shared(load.columns, rename, known)
+        known += [name for name in names[source] if name not in known]
+    return names
+
+
+def lacking_columns(campaign: Campaign, settings: SourceSettings, columns: list[str]) -> list[str]:
+    """Those that the rules read and a file with these columns lacks. Rules that will be proposed afresh need none."""
+    if (latest := campaign.latest_rule_set()) is None or are_rules_provisional(campaign):
+        return []
+    missing = missing_columns(latest.rules, _shared(columns, settings.rename, []))
+    return list(dict.fromkeys(name for _, name in missing))
+
+
+def are_rules_provisional(campaign: Campaign) -> bool:
+    """Whether nobody has edited or run them."""
+    traces = (Q(rule_sets__author__isnull=False), Q(runs__rule_set__isnull=False), Q(draft__base__isnull=False))
+    return not any(Campaign.objects.filter(trace, pk=campaign.pk).exists() for trace in traces)
+
+
+def own_name(column: str, source: str, taken: list[str]) -> str:
+    """A name under which a column is shared with no other."""
+    name = column
+    while find_column(taken, name):
+        name = f"{name} ({source})"
+    return name
+
+
+def _shared(columns: list[str], rename: dict[str, str], known: list[str]) -> list[str]:
+    """Unlike `shared_names` it refuses no clash, or rules with one would keep out the file that mends it."""
+    renamed = {find_column(columns, theirs): ours for theirs, ours in rename.items()}
+    return [find_column(known, name) or name for name in (renamed.get(column, column) for column in columns)]

@@ -1,0 +1,156 @@
+"""What a file would change in its source. The preview counts it, and the load writes it."""
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from matching.errors import InputError
+from matching.tables.records import checked_keys
+from matching.tables.table import Table, find_column
+from stewardship.sources.content_keys import known_keys, with_new_keys
+from stewardship.sources.deltas import REMOVED, marker_of, read_delta
+from stewardship.sources.keys import normalised
+from stewardship.sources.models import Load, RecordVersion
+from stewardship.sources.tables import StoredTable, as_cells, record_ids, stored_tables
+from stewardship.sources.tombstones import are_erased
+from stewardship.storing.rows import narrowed
+
+_SAMPLE = 10_000
+_RARE = 0.01
+"""The share of records that can have a value which still says something about which record it is."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    columns: list[str]
+    begun: pl.DataFrame
+    """The `key` and `cells` of each new version."""
+    ended: pl.Series
+    """The ids of the versions that end."""
+    counts: dict[str, int]
+    """As `Load.counts`."""
+    overwritten: int = 0
+    """How many of the changed records keep their key, but nothing else that tells them from others."""
+    respelled: tuple[tuple[str, str], ...] = ()
+    """Keys of the source that the file writes in another way, each with the file's spelling."""
+
+    @property
+    def recognised(self) -> int:
+        """How many of the source's records the file has."""
+        return self.counts["unchanged"] + self.counts["changed"] - self.overwritten + len(self.respelled)
+
+
+def difference_of(load: Load, before: Load | None, table: Table, key: str | None) -> Difference:
+    """`before` is the source's current load, if it has one."""
+    if load.kind == Load.Kind.DELTA:
+        assert before and before.source
+        return _of_delta(before, table, before.source.key_column, load.removal_column)
+    if before is None:
+        begun = pl.DataFrame({"key": checked_keys(table, key), "cells": as_cells(table.values)})
+        counts = {"records": begun.height, "new": begun.height, "changed": 0, "unchanged": 0, "removed": 0}
+        return Difference(table.values.columns, begun, pl.Series(dtype=pl.Int64), counts)
+    if marker_of(table, before.columns):
+        raise InputError(f"{table.title} has a column {REMOVED}, so it holds only changes. Load it as changes.")
+    return of_snapshot(before, table, key)
+
+
+def of_snapshot(before: Load, table: Table, key: str | None) -> Difference:
+    known = [name for name in before.columns if name not in table.values.columns]
+    values = table.values.rename(lambda name: find_column(known, name) or name)
+    values = values[before.columns] if set(before.columns) == set(values.columns) else values
+    keys = checked_keys(table, key) if key else None
+    (held,) = stored_tables([before])
+    if keys is None:
+        return _replacing(before, held, known_keys(before, held, values), values)
+    found, new = _replacing(before, held, keys, values), _rows(keys, values, key)
+    old = _rows(held.keys, held.table.values, key)
+    changed = old.filter(held.ids["version"].is_in(found.ended.implode())).join(new, "key", suffix="_new")
+    absent, arriving = old.join(new, "key", "anti"), new.join(old, "key", "anti")
+    overwritten = int(_is_overwritten(changed, old).sum())
+    return replace(found, overwritten=overwritten, respelled=_respelled(absent, arriving, old))
+
+
+def _of_delta(before: Load, table: Table, key: str, removal_column: str) -> Difference:
+    assert before.source
+    delta = read_delta(table, key, before.columns, removal_column)
+    named = record_ids(before.source, delta.keys)
+    held = _current(before, named["id"])
+    found = _replacing(before, held, delta.keys.filter(~delta.removes), delta.values.filter(~delta.removes))
+    absent = int((delta.removes & ~delta.keys.is_in(held.keys.implode())).sum())
+    found = replace(found, counts=found.counts | {"unchanged": found.counts["unchanged"] + absent})
+    arriving = _rows(delta.keys, delta.values, key).with_columns(values=pl.when(~delta.removes).then("values"))
+    if (arriving := arriving.join(named, "key", "anti")).is_empty():
+        return found
+    others = record_ids(before.source, None).join(named, "id", "anti")
+    is_alike = normalised(others["key"]).is_in(normalised(arriving["key"]).implode())
+    if not is_alike.any():
+        return found
+    alike, sample = (_current(before, ids) for ids in (others["id"].filter(is_alike), others["id"].head(_SAMPLE)))
+    old, usual = (_rows(some.keys, some.table.values, key) for some in (alike, sample))
+    return replace(found, respelled=_respelled(old, arriving, usual))
+
+
+def _replacing(before: Load, held: StoredTable, keys: pl.Series, values: pl.DataFrame) -> Difference:
+    """Of rows that take the place of `held`. A row with a null key is a new record."""
+    assert before.source
+    arriving = (~keys.is_in(held.keys.implode())).fill_null(True).arg_true()
+    erased = arriving.filter(are_erased(before.source, keys.gather(arriving), values[arriving]))
+    rows = pl.DataFrame({"key": keys, "cells": as_cells(values)})
+    rows = rows.filter(~pl.int_range(pl.len()).is_in(erased.implode()))
+    rows = rows.with_columns(key=with_new_keys(before, rows["key"]))
+    old = pl.DataFrame({"key": held.keys, "cells": _as_written(held, values.columns), "version": held.ids["version"]})
+    same = rows.join(old, ["key", "cells"], "semi")["key"].implode()
+    ended, begun = (frame.filter(~pl.col("key").is_in(same)) for frame in (old, rows))
+    changed = begun.join(ended, "key", "semi").height
+    counts = {"records": before.counts["records"] + begun.height - ended.height, "new": begun.height - changed}
+    counts |= {"changed": changed, "unchanged": rows.height - begun.height, "removed": ended.height - changed}
+    counts |= {"erased": len(erased)} if len(erased) else {}
+    return Difference(values.columns, begun, ended["version"], counts)
+
+
+def _current(before: Load, records: pl.Series) -> StoredTable:
+    return stored_tables([before], narrowed(RecordVersion.objects.at(before.generation or 0), "record", records))[0]
+
+
+def _as_written(held: StoredTable, columns: list[str]) -> pl.Series:
+    """The cells that a file with these columns would give. A record with a value in a dropped column has none."""
+    old = held.table.values
+    blank = pl.repeat("", old.height, eager=True)
+    cells = as_cells(pl.DataFrame({name: old.get_column(name, default=blank) for name in columns}))
+    for dropped in set(old.columns) - set(columns):
+        cells = cells.set(old[dropped] != "", None)
+    return cells
+
+
+def _rows(keys: pl.Series, values: pl.DataFrame, key: str | None) -> pl.DataFrame:
+    """Each `key` with its other `values` as a list, so that they compare whatever their columns are called."""
+    blank = pl.repeat("", values.height, eager=True).alias(find_column(values.columns, key or "") or "")
+    return pl.DataFrame({"key": keys, "values": values.with_columns(blank).select(pl.concat_list(pl.all()))[:, 0]})
+
+
+def _is_overwritten(pairs: pl.DataFrame, held: pl.DataFrame) -> pl.Series:
+    """Whether `values_new` has none of the `values` that few records have. A shared country keeps no record."""
+    if pairs.is_empty():
+        return pl.Series(dtype=pl.Boolean)
+    sample = held["values"].gather_every(max(1, held.height // _SAMPLE))
+    counted = sample.explode().value_counts()
+    common = ["", *counted.filter(pl.col("count") > max(2, _RARE * len(sample)))["values"]]
+
+    def listed(some: pl.DataFrame, name: str) -> pl.DataFrame:
+        rare = some.select("row", value=name).explode("value").filter(~pl.col("value").is_in(common))
+        return rare.with_columns(value=normalised(rare["value"]))
+
+    flags = []
+    for some in pairs.with_row_index("row").iter_slices(50_000):
+        old = listed(some, "values")
+        kept = old.join(listed(some, "values_new"), ["row", "value"], "semi")
+        is_lost = some["row"].is_in(old["row"].implode()) & ~some["row"].is_in(kept["row"].implode())
+        flags.append(is_lost & some["values_new"].is_not_null())
+    return pl.concat(flags)
+
+
+def _respelled(absent: pl.DataFrame, arriving: pl.DataFrame, held: pl.DataFrame) -> tuple[tuple[str, str], ...]:
+    """Keys that only look alike can be two records, so the values must agree too, unless the row has none."""
+    old, new = (rows.with_columns(plain=normalised(rows["key"])) for rows in (absent, arriving))
+    pairs = old.sort("key").unique("plain", keep="first").join(new, "plain", suffix="_new")
+    return tuple(pairs.filter(~_is_overwritten(pairs, held)).select("key", "key_new").sort("key", "key_new").rows())

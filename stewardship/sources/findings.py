@@ -1,0 +1,176 @@
+"""What a worker finds in a file before it is loaded: all that the preview needs the whole file for."""
+
+from collections.abc import Callable
+
+import polars as pl
+from pydantic import BaseModel
+
+from matching.errors import InputError
+from matching.proposing.columns import profile
+from matching.proposing.mapping import guess_renames
+from matching.standardise.formats import settle_format
+from matching.standardise.types import FIELD_TYPES
+from matching.tables.layout import Layout
+from matching.tables.settings import Formats
+from matching.tables.table import Table, find_column
+from matching.tables.workbook import SheetFault
+from stewardship.sources.columns import campaign_columns
+from stewardship.sources.deltas import marker_of
+from stewardship.sources.difference import difference_of
+from stewardship.sources.keys import key_fault, likely_key
+from stewardship.sources.layouts import Reader
+from stewardship.sources.models import Load
+from stewardship.sources.resemblance import Resemblance, resemblances
+from stewardship.sources.risks import Risk, record_risks
+from stewardship.sources.tables import current_loads, current_versions, stored_tables
+
+_ROWS_SHOWN = 8
+_CHARACTERS_SHOWN = 100
+_ROWS_TO_COMPARE = 5_000
+
+
+class Choices(BaseModel):
+    """What the counts depend on. Whatever is None is worked out."""
+
+    into: int | None = None
+    """The source's id, or 0 for a new one."""
+    layout: Layout | None = None
+    removal_column: str | None = None
+
+
+class Column(BaseModel):
+    name: str
+    type: str
+    key_fault: str = ""
+    same_as: str | None = None
+    """The campaign's column of another name that it seems to be."""
+
+    @property
+    def type_title(self) -> str:
+        return FIELD_TYPES[self.type].title
+
+
+class Candidate(BaseModel):
+    """A source that the file could be loaded into."""
+
+    id: int
+    name: str
+    key_column: str
+    records: int
+    shared: int
+    is_likely: bool
+    is_removed: bool
+
+
+class Findings(BaseModel):
+    candidates: list[Candidate] = []
+    into: Candidate | None = None
+    layout: Layout = Layout()
+    sheets: tuple[str, ...] = ()
+    fault: str = ""
+    """Why it cannot be loaded as it is. Without `columns`, it could not be read at all."""
+    columns: list[Column] = []
+    rows: list[tuple[str, ...]] = []
+    row_count: int = 0
+    notes: tuple[str, ...] = ()
+    key: str | None = None
+    """The likely key column of a new source."""
+    format_doubts: dict[str, str] = {}
+    """For each format that the values do not settle, why."""
+    removal_column: str = ""
+    removal_columns: list[str] = []
+    """Those that could mark a delta's removals."""
+    counts: dict[str, int] = {}
+    risks: list[Risk] = []
+
+
+def examine(load: Load, choices: Choices, report: Callable[[float], None]) -> Findings:
+    reader, is_delta = Reader(load), load.kind == Load.Kind.DELTA
+    target: Resemblance | None
+    if is_delta:
+        current = load.source.current_load() if load.source else None
+        assert current
+        alike, target = [], Resemblance(current)
+    else:
+        alike = resemblances(load, reader)
+        target = _target(load, alike, choices.into)
+    found = Findings(candidates=list(map(_candidate, alike)), into=target and _candidate(target), layout=load.read_as)
+    before = target.current if target else None
+    report(0.4)
+    try:
+        table, found.layout = reader.read(before)
+        _describe(found, table)
+        report(0.6)
+        if is_delta and before:
+            found.removal_columns = [name for name in table.values.columns if not find_column(before.columns, name)]
+            chosen = choices.removal_column if choices.removal_column in found.removal_columns else None
+            load.removal_column = found.removal_column = chosen or _usual_marker(before, table) or ""
+        else:
+            _guess_settings(found, load, before, table)
+        report(0.8)
+        known = target.difference if target and not marker_of(table, target.current.columns) else None
+        difference = known or difference_of(load, before, table, found.into.key_column if found.into else None)
+        found.counts, found.risks = difference.counts, record_risks(load, before, difference)
+    except InputError as error:
+        found.fault = str(error)
+        found.sheets = error.sheets if isinstance(error, SheetFault) else found.sheets
+    return found
+
+
+def _target(load: Load, alike: list[Resemblance], chosen: int | None) -> Resemblance | None:
+    if chosen is not None:
+        return next((one for one in alike if one.current.source_id == chosen), None)
+    return next((one for one in alike if one.is_likely and not _came_together(one.current, load)), None)
+
+
+def _came_together(earlier: Load, load: Load) -> bool:
+    """Files that wait for their previews at one time are meant to be there side by side."""
+    return earlier.job is not None and earlier.pk < load.pk and load.uploaded_at < earlier.job.created_at
+
+
+def _candidate(one: Resemblance) -> Candidate:
+    source = one.current.source
+    assert source
+    about = {name: getattr(source, name) for name in ("id", "name", "key_column", "is_removed")}
+    return Candidate(**about, records=one.current.counts["records"], shared=one.shared, is_likely=one.is_likely)
+
+
+def _describe(found: Findings, table: Table) -> None:
+    found.columns = [Column(name=column.name, type=profile(column).type) for column in table.values]
+    found.rows = [tuple(cell[:_CHARACTERS_SHOWN] for cell in row) for row in table.values.head(_ROWS_SHOWN).rows()]
+    found.row_count, found.notes, found.sheets = table.values.height, table.warnings, table.sheets
+
+
+def _usual_marker(before: Load, table: Table) -> str | None:
+    last = Load.objects.filter(source=before.source_id).exclude(removal_column="").order_by("pk").last()
+    others = [name for name in table.values.columns if name not in before.columns]
+    return marker_of(table, before.columns) or (find_column(others, last.removal_column) if last else None)
+
+
+def _guess_settings(found: Findings, load: Load, before: Load | None, table: Table) -> None:
+    """For a snapshot: its key, which of the campaign's columns its new ones are, and the formats that stay open."""
+    had = before.columns if before else []
+    is_new = [not find_column(had, name) for name in table.values.columns]
+    renames = guess_renames(_samples(load), table.values.head(_ROWS_TO_COMPARE)) if any(is_new) else {}
+    for column, new in zip(found.columns, is_new, strict=True):
+        column.same_as = renames.get(column.name) if new else None
+        column.key_fault = "" if before else key_fault(table, column.name)
+    if before is None:
+        found.key = likely_key([table.values[column.name] for column in found.columns if not column.key_fault])
+    for setting in Formats.model_fields:
+        if columns := [table.values[one.name] for one in found.columns if FIELD_TYPES[one.type].format == setting]:
+            try:
+                settle_format(setting, columns, lambda row: f"{table.title}, {table.place(row)}")
+            except InputError as error:
+                found.format_doubts[setting] = str(error)
+
+
+def _samples(load: Load) -> pl.DataFrame:
+    """Some of the campaign's records, under their shared column names."""
+    names, known = campaign_columns(load.campaign), pl.DataFrame()
+    for current in current_loads(load.campaign):
+        assert current.source
+        (stored,) = stored_tables([current], [current_versions(current.source)[:_ROWS_TO_COMPARE]])
+        sample = dict(zip(names.get(current.source.name, []), stored.table.values, strict=False))
+        known = pl.concat([known, pl.DataFrame(sample)], how="diagonal")
+    return known.fill_null("")

@@ -1,0 +1,73 @@
+"""Read a file as its source's earlier files were read, as far as that fits it."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from functools import cache, partial
+from itertools import combinations
+from typing import Any
+
+from matching.errors import InputError
+from matching.tables.layout import Layout
+from matching.tables.table import Table, find_column
+from stewardship.site.uploads import read_upload
+from stewardship.sources.models import Load
+
+_UTF_8 = "utf_8"
+Reading = tuple[Table, Layout]
+
+
+class Reader:
+    """Of one load's file, which it parses once for each layout."""
+
+    def __init__(self, load: Load) -> None:
+        self._load = load
+        self._parse = cache(partial(read_upload, load.file, load.file_name, may_be_empty=load.kind == Load.Kind.DELTA))
+
+    def read(self, before: Load | None) -> Reading:
+        """For the source whose current load is `before`.
+
+        What was given with the file always holds. A remembered setting is dropped where the file then shows more of
+        the source's columns, as when a CSV file follows a workbook or the title above the header is gone.
+        """
+        given = self._load.read_as
+        if before is None or not self._load.reads_as_usual:
+            return self._parse(given), given
+        usual = {name: value for name, value in self._usual(before).items() if getattr(given, name) is None}
+        encoding, readings, faults = usual.pop("encoding", None), [], []
+        for kept in _subsets(usual):
+            try:
+                reading = self._decoded(replace(given, **kept), encoding)
+            except InputError as error:
+                faults.append(error)
+                continue
+            found = sum(bool(find_column(reading[0].values.columns, name)) for name in before.columns)
+            if found == len(before.columns):
+                return reading
+            readings.append((found, reading))
+        if not readings:
+            raise faults[0]
+        return max(readings, key=lambda one: one[0])[1]
+
+    def _usual(self, before: Load) -> dict[str, Any]:
+        """The latest value of each setting. Snapshots and deltas can differ, so each prefers its own."""
+        stored = Load.objects.filter(source=before.source_id).exclude(counts={}).exclude(kind=Load.Kind.ERASURE)
+        layouts = list(stored.order_by("job").values_list("kind", "layout"))
+        layouts.sort(key=lambda one: one[0] == self._load.kind)
+        settings = (setting for _, layout in layouts for setting in asdict(Layout(**layout)).items())
+        return {name: value for name, value in settings if value and (name, value) != ("encoding", _UTF_8)}
+
+    def _decoded(self, layout: Layout, usual: str | None) -> Reading:
+        """Text in another encoding is hardly ever valid UTF-8, while UTF-8 is nearly always valid in the other."""
+        faults = {}
+        for encoding in (_UTF_8, usual, None) if usual else (layout.encoding,):
+            try:
+                return self._parse(tried := replace(layout, encoding=encoding)), tried
+            except InputError as error:
+                faults[encoding] = error
+        raise faults[usual or layout.encoding]
+
+
+def _subsets(settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The largest first."""
+    for size in reversed(range(len(settings) + 1)):
+        yield from map(dict, combinations(settings.items(), size))

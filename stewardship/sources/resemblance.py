@@ -1,0 +1,53 @@
+"""Which of a campaign's sources a file is the next version of. Its records tell; its name often does not."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from django.db.models import F
+
+from matching.errors import InputError
+from matching.tables.table import Table, find_column
+from stewardship.sources.difference import Difference, of_snapshot
+from stewardship.sources.layouts import Reader
+from stewardship.sources.models import Load
+
+
+@dataclass(frozen=True)
+class Resemblance:
+    current: Load
+    """The source's current load."""
+    shared: int = 0
+    """How many of its records the file has."""
+    is_likely: bool = False
+    """Whether those are at least half of the source, or of the file."""
+    difference: Difference | None = None
+    """Where working out `shared` gave the whole of it."""
+
+
+def resemblances(load: Load, reader: Reader) -> list[Resemblance]:
+    """To each source, removed ones included, the closest first."""
+    current = load.campaign.loads.filter(generation=F("source__generation")).select_related("source", "job")
+    found = [_resemblance(one, reader) for one in current.order_by("source__name")]
+    stem = PurePath(load.file_name).stem
+    return sorted(found, key=lambda one: (not one.is_likely, -one.shared, str(one.current.source) != stem))
+
+
+def _resemblance(current: Load, reader: Reader) -> Resemblance:
+    assert current.source
+    with suppress(InputError):
+        table, key = reader.read(current)[0], current.source.key_column
+        columns = sum(bool(find_column(table.values.columns, name)) for name in current.columns)
+        if 2 * columns >= len(current.columns):
+            usable = _with_usable_keys(table, key) if key else table
+            found = of_snapshot(current, usable, key)
+            is_likely = 2 * found.recognised >= max(1, min(current.counts["records"], table.values.height))
+            return Resemblance(current, found.recognised, is_likely, found if usable is table else None)
+    return Resemblance(current)
+
+
+def _with_usable_keys(table: Table, key: str) -> Table:
+    """A file with a blank or repeated key is still its source's, and should be refused as that."""
+    keys = table.column(key, "the key").str.strip_chars()
+    usable = (keys != "") & keys.is_first_distinct()
+    return table if usable.all() else replace(table, values=table.values.filter(usable), lines=None)

@@ -1,0 +1,52 @@
+"""A source remembers how its files are written, and no file is garbled by that."""
+
+import pytest
+
+from matching.tables.layout import Layout
+from tests.matching.tables.workbooks import workbook
+from tests.stewardship.browser_forms import form_with
+from tests.stewardship.scene import text, work
+from tests.stewardship.sources.sending import names, send
+
+GREEK = "id,name\n1,Αθήνα ΑΕ\n2,Ελλάς ΕΠΕ\n"
+ROWS = [line.split(",") for line in GREEK.splitlines()]
+NAMES = dict(ROWS[1:])
+SAME = "0 new, 0 changed, 2 unchanged, 0 removed"
+
+
+@pytest.mark.parametrize(
+    ("content", "choices"),
+    [
+        (GREEK.encode("cp1253"), "?encoding=cp1253"),
+        (workbook(Orders=[["id", "name"], ["1", "Nails"]], Firms=ROWS), "?sheet=Firms"),
+        (b"made,by\nx,y\n" + GREEK.encode(), "?header_line=3"),
+        (GREEK.replace(",", "~").encode(), "?separator=~"),
+    ],
+    ids=["encoding", "sheet", "header", "separator"],
+)
+def test_the_page_and_the_api_read_snapshots_and_deltas_as_the_first_file_was_read(ruled, content, choices):
+    ruled.owner.post(ruled.upload(content, choices=choices), {"name": "erp", "key": "id"})
+    page = ruled.owner.get(ruled.upload(content, "monday.csv"))
+    assert "New 0 Changed 0 Unchanged 2 Removed 0" in text(page)
+    form_with(page, "seen").send(ruled.owner)
+    work()
+    assert [send(ruled, content, delta=delta).report for delta in (True, False)] == [SAME, SAME]
+    assert names(ruled) == NAMES
+
+
+@pytest.mark.parametrize(
+    "content",
+    [GREEK.encode(), GREEK.encode("utf-8-sig"), GREEK.encode("utf-16"), workbook(Firms=ROWS), GREEK.encode("cp1253")],
+    ids=["utf-8", "marked", "utf-16", "workbook", "other header and separator"],
+)
+def test_a_file_that_is_plainly_written_another_way_is_read_as_it_is_and_the_usual_way_still_holds(ruled, content):
+    usual = ("made;by\nx;y\n" + GREEK.replace(",", ";")).encode("cp1253")
+    send(ruled, usual, key="id", layout=Layout("cp1253", ";", 3, "Gone"))
+    assert [send(ruled, one).report for one in (content, usual)] == [SAME, SAME]
+
+
+def test_a_setting_is_remembered_from_a_load_that_changed_nothing_and_not_from_one_that_failed(ruled):
+    send(ruled, GREEK, key="id")
+    send(ruled, GREEK.encode("cp1253"), layout=Layout("cp1253"))
+    assert send(ruled, GREEK.encode("cp1253"), layout=Layout("cp1251")).job.error
+    assert send(ruled, GREEK.encode("cp1253")).report == SAME
