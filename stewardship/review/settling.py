@@ -18,13 +18,21 @@ _ROWS_FOR_A_TASK = 3
 
 def settle_around(campaign: Campaign, records: Collection[int], guard: Guard) -> None:
     """After the labels of these records have changed."""
-    reached, tasks = Known(records).records, Task.objects.filter(_UNANSWERED, queue__in=PAIR_QUEUES)
-    queries = (rows for side in ("left", "right") for rows in narrowed(tasks, side, reached))
-    ids = {pk for rows in queries for pk in rows.values_list("pk", flat=True)}
-    for some in write_batches(sorted(ids), _ROWS_FOR_A_TASK):
+    for some in write_batches(sorted(_tasks_of(Known(records).records)), _ROWS_FOR_A_TASK):
         with short_transaction(guard):
             campaign.lock()
             settle(Task.objects.filter(pk__in=some))
+
+
+def rows_to_settle(records: Collection[int]) -> int:
+    """The most that settling the tasks of these records would write."""
+    return _ROWS_FOR_A_TASK * len(_tasks_of(records))
+
+
+def _tasks_of(records: Collection[int]) -> set[int]:
+    tasks = Task.objects.filter(_UNANSWERED, queue__in=PAIR_QUEUES)
+    queries = (rows for side in ("left", "right") for rows in narrowed(tasks, side, records))
+    return {pk for rows in queries for pk in rows.values_list("pk", flat=True)}
 
 
 def settle(tasks: QuerySet[Task]) -> set[int]:

@@ -17,6 +17,7 @@ from stewardship.entities.writing import write_entities
 from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.labels.models import Decision, Label, Verdict
 from stewardship.review.asking import add_tasks
+from stewardship.review.settling import rows_to_settle
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Pair, Publication, Run
 from stewardship.runs.pairs import (
@@ -59,10 +60,10 @@ class _Component:
     missing: pl.DataFrame
     """Rows for the decided pairs that grouping does not read, and that have none yet."""
 
-    @property
     def rows_to_write(self) -> int:
-        """At most. A pair may get a task."""
-        return _ROWS_FOR_A_RECORD * len(self.records) + len(self.stored) + 2 * self.wanted.height + self.missing.height
+        """At most. A pair may get a task, and a record may have tasks with any number of records outside."""
+        pairs = len(self.stored) + 2 * self.wanted.height + self.missing.height
+        return _ROWS_FOR_A_RECORD * len(self.records) + pairs + rows_to_settle(self.records.ids["record"].to_list())
 
 
 def apply_decisions(campaign: Campaign) -> None:
@@ -79,7 +80,7 @@ def apply_decisions(campaign: Campaign) -> None:
         touched = {*decided["left"], *decided["right"].drop_nulls()}
         component = _resolve_again(seen, seen.run, touched, decided.drop_nulls())
         # Most answers change a few rows. One transaction is quicker, and leaves no lease to wait for after a crash.
-        rows = decided.height + (component.rows_to_write if component else 0)
+        rows = decided.height + (component.rows_to_write() if component else 0)
         is_small = fits_one_transaction(rows) and not seen.is_half_written
         with suppress(Overtaken), transaction.atomic() if is_small else nullcontext():
             lease = Lease.take(seen)

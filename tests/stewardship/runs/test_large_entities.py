@@ -97,6 +97,18 @@ def test_no_transaction_of_applying_or_publishing_grows_with_the_entity(large, m
     assert transactions.largest.rows <= 60, transactions.largest
 
 
+def test_an_answer_about_two_records_settles_their_many_tasks_in_short_transactions(scene):
+    scene.matched(BRANCHES.head(30).write_csv())
+    scene.label([("L0", f"L{at}", "distinct") for at in range(2, 30)])
+    work()
+    before = waiting(published(scene)).count()
+    scene.label([("L0", "L1", "match")])
+    with written_rows(batch=20) as transactions:
+        work()
+    assert waiting(published(scene)).count() == before - 29
+    assert transactions.largest.rows <= 20, transactions.largest
+
+
 def stop_after(monkeypatch, name, then):
     """The next time that applying has called this function of its own."""
     original = getattr(applying, name)
