@@ -38,6 +38,11 @@ def open_what_if(campaign: Campaign) -> Run | None:
     return last if last and (last.comparison or last.job.unfinished) else None
 
 
+def tried_the_present_rules(run: Run, editing: Editing) -> bool:
+    """False once the draft has been edited or discarded."""
+    return editing.rules is not None and dump_rules(editing.rules) == dump_rules(parsed_rules(run.draft_yaml))
+
+
 def publish_what_if(run: Run, user: User | None) -> None:
     """Save its rules as a version, and have a worker publish the very results that were shown."""
     campaign = run.campaign
@@ -53,8 +58,9 @@ def publish_what_if(run: Run, user: User | None) -> None:
             raise InputError("This what-if has been discarded or overtaken. Try the draft again.")
         if editing.latest and editing.latest != run.rule_set and editing.latest.yaml != run.draft_yaml:
             raise InputError(f"Version {editing.latest.number} of the rules was saved meanwhile. Try the draft again.")
-        if editing.rules and dump_rules(editing.rules) == run.draft_yaml:
-            discard_draft(editing)
+        if not tried_the_present_rules(run, editing):
+            raise InputError("Nothing was published, because the draft has changed since this what-if. Try it again.")
+        discard_draft(editing)
         rules, learned = parsed_rules(run.draft_yaml), run.rules.learned_rule
         rules = rules.with_model(learned.model) if learned else rules
         run.rule_set = add_version(campaign, rules, user, f"Tried in run {run.number}")

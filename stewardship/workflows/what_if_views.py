@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from matching.errors import InputError
 from stewardship.campaigns.access import CampaignRequest, for_owners
 from stewardship.campaigns.models import Campaign, parsed_rules
+from stewardship.editor.drafts import Editing
 from stewardship.editor.wording import changes
 from stewardship.jobs.progress import stages
 from stewardship.runs.models import Run
@@ -47,4 +48,7 @@ def what_if_page(request: CampaignRequest, run: Run) -> HttpResponse:
     if run.comparison and run.base and run.base.rule_set:
         context["examples"] = named_examples(run)
         context["changes"] = list(changes(run.base.rule_set.rules, parsed_rules(run.draft_yaml)))
+        if not trying.tried_the_present_rules(run, editing := Editing.of(run.campaign)):
+            since = changes(parsed_rules(run.draft_yaml), editing.rules) if editing.draft and editing.rules else ()
+            context |= {"is_outdated": True, "draft_now": editing.draft, "since": list(since)}
     return render(request, "runs/what_if.html#live" if request.htmx else "runs/what_if.html", context)

@@ -1,10 +1,12 @@
 import pytest
 
 import matching
+from matching.rules.yaml_text import plain_rules
 from stewardship.audit.models import Entry
 from stewardship.commands.made_up import made_up_suppliers
-from stewardship.editor.drafts import Editing
+from stewardship.editor.drafts import Editing, discard_draft, save_draft
 from stewardship.workflows.trying import start_what_if
+from tests.stewardship.browser_forms import posted_forms
 from tests.stewardship.scene import RULES, SUPPLIERS, text, work
 
 LOOSER = RULES.replace("merge: 0.9", "merge: 0.75")
@@ -81,7 +83,8 @@ def test_a_model_fitted_for_the_draft_is_saved_with_it(scene):
     scene.load(rows.with_row_index("id").write_csv())
     scene.run()
     rules = scene.campaign.latest_rule_set().rules.with_model(None)
-    run = start_what_if(scene.campaign, scene.owner.user, rules)
+    save_draft(Editing.of(scene.campaign), plain_rules(rules), scene.owner.user)
+    run = start_what_if(scene.campaign, scene.owner.user)
     work()
     publish(scene, run)
     run.refresh_from_db()
@@ -110,6 +113,31 @@ def test_one_that_has_been_overtaken_cannot_be_published(matched, meanwhile, mes
     run = tried(matched, LOOSER)
     meanwhile(matched)
     assert message in publish(matched, run)
+    assert matched.groups() == ["1+2"]
+
+
+def test_one_whose_draft_has_changed_is_not_published_until_it_is_tried_again(matched):
+    run = tried(matched, LOOSER)
+    edited = {"yaml": RULES.replace("merge: 0.9", "merge: 0.8"), "token": Editing.of(matched.campaign).token}
+    matched.owner.post(matched.url("rules-yaml"), edited)
+    shown = publish(matched, run)
+    assert "Nothing was published, because the draft has changed" in shown
+    assert "The draft has been changed by owner since this what-if" in shown
+    assert (matched.groups(), matched.campaign.latest_rule_set().rules.thresholds.merge) == (["1+2"], 0.9)
+    form = posted_forms(matched.owner.get(matched.url("run", run.number)))[-1]
+    form.send(matched.owner, form.buttons[-1])
+    work()
+    publish(matched, matched.campaign.runs.latest("pk"))
+    assert matched.campaign.latest_rule_set().rules.thresholds.merge == 0.8
+
+
+def test_one_whose_draft_is_incomplete_or_discarded_is_not_published(matched):
+    run = tried(matched, LOOSER)
+    editing = Editing.of(matched.campaign)
+    save_draft(editing, editing.data | {"fields": []}, matched.owner.user)
+    assert "Nothing was published" in publish(matched, run)
+    discard_draft(editing)
+    assert "Nothing was published" in publish(matched, run)
     assert matched.groups() == ["1+2"]
 
 
