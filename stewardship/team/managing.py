@@ -97,10 +97,36 @@ def _set(tasks: QuerySet[Task], field: str, value: object, access: Access, verb:
     return count
 
 
+def handling(task: Task) -> dict[str, str]:
+    """How a task stands, in words. Its page sends this back with a change."""
+    return {
+        "assignee": task.assignee.username if task.assignee else "the pool",
+        "priority": task.get_priority_display().lower(),
+        "due date": str(task.due or "none"),
+        "state": task.get_state_display().lower(),
+        "number of answers": str(task.answers.count()),
+    }
+
+
 @transaction.atomic
-def update(task: Task, changes: Mapping[str, Any], access: Access) -> None:
-    """Set any of one task's assignee, priority and due date."""
+def update(
+    task: Task,
+    changes: Mapping[str, Any],
+    access: Access,
+    seen: Mapping[str, str] | None = None,
+    *,
+    reopening: bool = False,
+) -> None:
+    """Set any of one task's assignee, priority and due date, unless its `handling` has changed since it was `seen`."""
+    access.campaign.lock()
+    task.refresh_from_db()
+    if changed := [
+        f"its {name} is now {now}" for name, now in handling(task).items() if (seen or {}).get(name, now) != now
+    ]:
+        raise Refused(f"Nothing was saved, because the task has changed since you saw it: {'; '.join(changed)}.")
     rows = Task.objects.filter(pk=task.pk)
+    if reopening:
+        reopen(rows, access)
     if (person := changes.get("assignee", task.assignee)) != task.assignee and not assign(
         rows, [person] * bool(person), access
     ):

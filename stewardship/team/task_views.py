@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -111,6 +110,7 @@ def task(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpResp
         "may_answer": is_turn and all(one.by != request.user for one in standing),
         "undoable": standing and standing[-1].action.may_be_undone(access) and standing[-1].action,
         "form": HandlingForm(campaign, initial=initial),
+        "handling": managing.handling(found).items(),
     }
     return render(request, "team/task.html", context | (question_context(question, request.user) if question else {}))
 
@@ -119,16 +119,12 @@ def task(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpResp
 @for_validators
 def change_task(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpResponse:
     found, form = get_object_or_404(campaign.tasks, pk=task_id), HandlingForm(campaign, request.POST)
-    chosen = campaign.tasks.filter(pk=found.pk)
+    seen = dict(zip(request.POST.getlist("about"), request.POST.getlist("was"), strict=False))
     try:
         if not form.is_valid():
             raise Refused(" ".join(str(errors[0]) for errors in form.errors.values()))
-        with transaction.atomic():
-            if "reopen" in request.POST:
-                managing.reopen(chosen, request.access)
-            managing.update(
-                found, {name: form.cleaned_data[name] for name in ("assignee", "priority", "due")}, request.access
-            )
+        changes = {name: form.cleaned_data[name] for name in ("assignee", "priority", "due")}
+        managing.update(found, changes, request.access, seen, reopening="reopen" in request.POST)
     except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect("task", campaign.pk, found.pk)

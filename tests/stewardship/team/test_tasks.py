@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from stewardship.labels.models import Label
+from tests.stewardship.browser_forms import form_with
 from tests.stewardship.scene import text, work
 
 
@@ -110,3 +111,33 @@ def test_one_task_is_changed_from_its_page_and_the_change_is_logged(busy):
     changed = task(busy, 2)
     assert (changed.assignee, changed.priority, str(changed.due)) == (busy.steward.user, -1, "2031-05-04")
     assert f"Assigned task {changed.pk}" in text(busy.steward.get(busy.url("log")))
+
+
+@pytest.mark.services
+@pytest.mark.parametrize(
+    ("doing", "told"),
+    [("assign", "its assignee is now steward"), ("priority", "its priority is now high"), ("due", "now 2031-05-04")],
+)
+def test_a_task_page_that_was_left_open_wipes_nothing(busy, doing, told):
+    def opened():
+        return form_with(busy.owner.get(busy.url("task", task(busy, 2).pk)), "assignee")
+
+    def stored():
+        return busy.campaign.tasks.values("assignee", "priority", "due").get(pk=task(busy, 2).pk)
+
+    form = opened()
+    change(busy, doing, [task(busy, 2)], people=[busy.steward.user.pk], priority=1, due="2031-05-04")
+    meanwhile = stored()
+    assert told in text(form.send(busy.owner, {"priority": -1}, follow=True))
+    assert stored() == meanwhile
+    opened().send(busy.owner, {"priority": -1})
+    assert stored() == meanwhile | {"priority": -1}
+
+
+def test_a_page_that_showed_an_earlier_answer_does_not_reopen_a_later_one(busy):
+    busy.decide("0a", "0b", "match")
+    form = form_with(busy.owner.get(busy.url("task", task(busy, 0).pk)), "reopen")
+    change(busy, "reopen", [task(busy, 0)])
+    busy.decide("0a", "0b", "distinct", busy.teammate)
+    assert "its number of answers is now 2" in text(form.send(busy.owner, {"reopen": ""}, follow=True))
+    assert task(busy, 0).state == "resolved"
