@@ -25,7 +25,7 @@ function chooseValue(digit) {
   const row = document.activeElement.closest("[role=radiogroup]") ?? rows[0];
   if (!row) return;
   if (digit === 0) return row.querySelector("input:not([type])").focus();
-  const radio = row.querySelectorAll("[type=radio]:not([value=typed])")[digit - 1];
+  const radio = row.querySelectorAll("[data-option]")[digit - 1];
   if (!radio) return;
   radio.checked = true;
   (rows[rows.indexOf(row) + 1] ?? row).querySelector(":checked").focus();
@@ -37,8 +37,15 @@ document.addEventListener("shortcut", (event) => {
   moveToNextPart(Number(event.detail));
   chooseValue(Number(event.detail));
 });
+// Typing chooses the box, and emptying it gives the choice back to what had it before.
+const chosenBeforeTyping = new WeakMap();
 document.addEventListener("input", ({ target }) => {
-  if (target.name?.startsWith("typed-")) target.closest("label").querySelector("[type=radio]").checked = true;
+  if (!target.name?.startsWith("typed-")) return;
+  const row = target.closest("[role=radiogroup]");
+  const own = row.querySelector("[type=radio][value=typed]");
+  if (!own.checked) chosenBeforeTyping.set(row, row.querySelector(":checked"));
+  const before = chosenBeforeTyping.get(row) ?? row.querySelector("[type=radio][value=keep]") ?? own;
+  (target.value.trim() ? own : before).checked = true;
 });
 document.addEventListener("change", colourParts);
 document.addEventListener("htmx:afterSwap", colourParts);

@@ -8,7 +8,7 @@ from stewardship.accounts.requests import Request
 from stewardship.api.access import allowed, published
 from stewardship.api.entity_shapes import Entity, Member, entities_by_id
 from stewardship.api.naming import members_named
-from stewardship.api.shapes import DEFAULT_LIMIT, Batch, Done, Limit, RecordName, Sent, Text
+from stewardship.api.shapes import DEFAULT_LIMIT, Batch, Done, Id, Limit, RecordName, Sent, Text
 from stewardship.api.task_shapes import ChosenValue
 from stewardship.campaigns.models import Role
 from stewardship.entities import changing
@@ -45,6 +45,9 @@ class Merge(Sent):
 
 class Override(Sent):
     values: dict[Text, ChosenValue] = Field(min_length=1, description="By column.")
+    seen: list[Id] | None = Field(
+        None, max_length=10_000, description="The members' versions that you read. If they have changed, it is refused."
+    )
 
 
 @router.get("/campaigns/{int:campaign_id}/entities", response=Entities)
@@ -71,6 +74,7 @@ def get_entity(request: Request, campaign_id: int, entity_id: str) -> object:
 
 @router.post(f"{_ENTITY}/split", response=Done)
 def split_entity(request: Request, campaign_id: int, entity_id: str, sent: RecordName) -> object:
+    """A value that was typed for the whole entity is withheld from both parts, and a task asks whose it is."""
     access = allowed(request, campaign_id, Role.STEWARD)
     publication, _ = published(access.campaign)
     (member,) = members_named(publication, [sent])
@@ -95,7 +99,7 @@ def override_values(request: Request, campaign_id: int, entity_id: str, sent: Ov
         find_entity(published(access.campaign)[0], entity_id),
         {c: v.choice() for c, v in sent.values.items()},
     )
-    return Done(action=changing.override(entity, choices, sorted(entity.versions.values()), access).pk)
+    return Done(action=changing.override(entity, choices, access, sent.seen).pk)
 
 
 @router.post("/campaigns/{int:campaign_id}/crosswalk", response=Members)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from matching.errors import InputError
 from stewardship.accounts.models import User
 from stewardship.api.shapes import Id, RecordName, Sent, Text, fraction
-from stewardship.entities.changing import Choice
+from stewardship.entities.corrections import LONGEST_TYPED_VALUE, Choice
 from stewardship.labels.models import Verdict
 from stewardship.review import models
 from stewardship.review.models import Queue, Reason, State
@@ -60,10 +60,16 @@ class Remark(BaseModel):
     text: str
 
 
+class Withheld(BaseModel):
+    column: str
+    value: str
+
+
 class WholeTask(Task):
     records: list[ShownRecord] = Field(description="As they are now. Empty if there is nothing left to ask.")
     seen: list[int] = Field(description="Send it back with the answer.")
     columns: list[str] = Field(description="For a golden record, those in which a value is to be chosen.")
+    withheld: list[Withheld] = Field(description="Typed before the records came apart. To claim one, type it.")
     answers: list[Remark]
     comments: list[Remark]
 
@@ -71,6 +77,7 @@ class WholeTask(Task):
     def shown(cls, task: models.Task, question: Question | None, user: User) -> Self:
         said, comments = visible_talk(task, user)
         members = zip(question.members, question.values, strict=True) if question else ()
+        withheld = question.entity.withheld if question and question.entity else []
         return cls.of(
             task,
             records=[
@@ -79,6 +86,7 @@ class WholeTask(Task):
             ],
             seen=question.seen if question else [],
             columns=question.columns if question and question.entity else [],
+            withheld=[Withheld(column=one.column, value=one.value or "") for one in withheld],
             answers=[Remark(by=one.answer.by.username, at=one.answer.at, text=str(one.reply)) for one in said],
             comments=[Remark(by=one.by.username, at=one.at, text=one.text) for one in comments],
         )
@@ -88,7 +96,7 @@ class ChosenValue(Sent):
     """With neither, the column goes back to the rules."""
 
     version: Id | None = Field(None, description="The version of the member whose value it is.")
-    typed: Text | None = None
+    typed: Text | None = Field(None, max_length=LONGEST_TYPED_VALUE, description="An empty one blanks the value.")
 
     def choice(self) -> Choice:
         if None not in (self.version, self.typed):

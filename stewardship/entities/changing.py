@@ -1,32 +1,20 @@
 """Split a record off, merge two entities, and choose golden values. A worker then rebuilds the entities."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 
 from django.db import transaction
 from django.db.models import Q
 
-from stewardship.audit.log import log
-from stewardship.audit.models import Event
 from stewardship.campaigns.access import Access
-from stewardship.entities.finding import Entity
-from stewardship.entities.models import Override
-from stewardship.entities.overrides import OVERRIDE
-from stewardship.entities.showing import golden_values
+from stewardship.entities.corrections import Choice, Side, choose_values, share_out
+from stewardship.entities.finding import Entity, find_entity
+from stewardship.entities.staleness import refuse_if_changed
 from stewardship.labels import recording
 from stewardship.labels.implying import LABEL_DETAILS, Known, ends
-from stewardship.labels.models import Action, Decision, Label, Origin, Verdict
+from stewardship.labels.models import Action, Label, Origin, Verdict
 from stewardship.labels.recording import Claim, Refused
-from stewardship.sources.models import RecordVersion
+from stewardship.runs.models import Publication
 from stewardship.storing.rows import narrowed
-
-
-@dataclass(frozen=True)
-class Choice:
-    """For one column: a member's value, or a typed one, or neither to leave it to the rules."""
-
-    version: int | None = None
-    typed: str | None = None
 
 
 def begin(access: Access, kind: Action.Kind) -> Action:
@@ -37,29 +25,39 @@ def begin(access: Access, kind: Action.Kind) -> Action:
 
 
 @transaction.atomic
-def split_off(entity: Entity, record: int, access: Access) -> Action:
-    """Label it different from each other member. What was known to be the same only through it stays so."""
-    action = begin(access, Action.Kind.SPLIT)
+def split_off(
+    entity: Entity,
+    record: int,
+    access: Access,
+    seen: Collection[int] | None = None,
+    sides: Mapping[int, Side] | None = None,
+) -> Action:
+    """Label it different from each other member. What was known to be the same only through it stays so.
+
+    `seen` are the members' versions that the steward saw, and `sides` says whose the typed values are.
+    """
+    action, entity = begin(access, Action.Kind.SPLIT), _as_seen(entity, seen)
     if record not in entity.versions or len(entity.versions) < 2:
         raise Refused("That record is no longer in this entity.")
     matches = list(
         Label.objects.filter(Q(left=record) | Q(right=record), verdict=Verdict.MATCH).select_related("decision")
     )
-    seen = {end: version for label in matches for end, version in label.decision.versions.items()} | entity.versions
-    claims = _claims([(record, other) for other in seen if other != record], seen, Verdict.DISTINCT)
+    versions = {end: pk for label in matches for end, pk in label.decision.versions.items()} | entity.versions
+    claims = _claims([(record, other) for other in versions if other != record], versions, Verdict.DISTINCT)
     if _already_hold(claims):
         raise Refused("That record has already been split off.")
     partners = sorted({end for label in matches for end in label.ends} - {record})
     known = Known(partners, without={label.ends for label in matches})
     heads = list({known.same(partner): partner for partner in partners}.values())
-    recording.record(action, claims + _claims([(heads[0], other) for other in heads[1:]], seen, Verdict.MATCH))
+    recording.record(action, claims + _claims([(heads[0], other) for other in heads[1:]], versions, Verdict.MATCH))
+    share_out(action, entity, record, sides or {})
     return action
 
 
 @transaction.atomic
 def merge(one: Entity, other: Entity, access: Access) -> Action:
     """Label every member the same as one survivor, superseding the labels that held the two apart."""
-    action = begin(access, Action.Kind.MERGE)
+    action, one, other = begin(access, Action.Kind.MERGE), _as_seen(one, None), _as_seen(other, None)
     if one.id == other.id:
         raise Refused("These are already one entity.")
     seen, centre = one.versions | other.versions, one.golden.survivor.record_id
@@ -82,60 +80,24 @@ def labels_between(one: Entity, other: Entity) -> list[Label]:
 
 
 @transaction.atomic
-def override(entity: Entity, choices: Mapping[str, Choice], seen: list[int], access: Access) -> Action:
+def override(
+    entity: Entity,
+    choices: Mapping[str, Choice],
+    access: Access,
+    seen: Collection[int] | None = None,
+    shown: Mapping[str, str] | None = None,
+) -> Action:
+    """`seen` and `shown` are what the steward chose from; see `refuse_if_changed`."""
     action = begin(access, Action.Kind.OVERRIDE)
-    choose_values(action, entity, choices, seen, Origin.SEARCH)
+    choose_values(action, _as_seen(entity, seen, shown), choices, Origin.SEARCH)
     return action
 
 
-def choose_values(action: Action, entity: Entity, choices: Mapping[str, Choice], seen: list[int], origin: str) -> None:
-    """`seen` are the members' versions that the choices were made among."""
-    survivor, givers = entity.golden.survivor, checked_givers(entity, choices)
-    about = {"campaign": action.campaign, "left_id": survivor.record_id, "left_version": survivor}
-    decision = Decision(**about, action=action, origin=origin, steward=action.by.username, at=action.at)
-    recording.append(action, [decision])
-    for column, choice in choices.items():
-        giver, earlier = givers.get(choice.version or 0), entity.overrides.get(column)
-        made = action.campaign.overrides.create(
-            decision=decision,
-            entity_id=entity.id,
-            column=column,
-            value=entity.run.values_of(giver)[column] if giver else choice.typed,
-            before=(earlier.value or "") if earlier else golden_values(entity.golden, entity.run, OVERRIDE)[column],
-            giver_id=giver.record_id if giver else None,
-            seen=seen,
-        )
-        _log(action, made, before=earlier, after=made)
-
-
-def checked_givers(entity: Entity, choices: Mapping[str, Choice]) -> dict[int, RecordVersion]:
-    for column in choices.keys() - set(entity.run.columns):
-        raise Refused(f"The records have no column “{column}”.")
-    wanted = {choice.version for choice in choices.values() if choice.version is not None}
-    givers = RecordVersion.objects.select_related("load", "record__source").in_bulk(wanted)
-    if not all(pk in givers and givers[pk].record_id in entity.versions for pk in wanted):
-        raise Refused("A value was chosen from a record that is no longer in this entity.")
-    return givers
-
-
-def take_back_overrides(action: Action, undoing: Action) -> None:
-    overrides = list(Override.objects.filter(decision__action=action).select_related("decision"))
-    recording.append(undoing, [recording.reversal(one, undoing) for one in {one.decision for one in overrides}])
-    Override.objects.filter(decision__action=action).update(is_undone=True)
-    for one in overrides:
-        same = Override.objects.filter(campaign=one.campaign_id, entity_id=one.entity_id, column=one.column)
-        _log(undoing, one, before=one, after=same.filter(is_undone=False).order_by("pk").last())
-
-
-def _log(action: Action, override: Override, before: Override | None, after: Override | None) -> None:
-    def named(one: Override | None) -> str:
-        if one is None or one.value is None:
-            return "the rules' choice"
-        return f"{'a member’s' if one.giver_id else 'a typed'} value (override {one.pk})"
-
-    what = f"{action.get_kind_display()}: {override.column}"
-    was, now = named(before), named(after)
-    log(action.campaign_id, action.by, Event.OVERRIDE, what, before=was, after=now, entity_id=override.entity_id)
+def _as_seen(entity: Entity, seen: Collection[int] | None, shown: Mapping[str, str] | None = None) -> Entity:
+    """The entity read again under the lock, unless it has changed."""
+    now = find_entity(Publication.of(entity.publication.campaign), entity.id)
+    refuse_if_changed(now, entity.versions.values() if seen is None else seen, shown)
+    return now
 
 
 def _claims(pairs: list[tuple[int, int]], versions: Mapping[int, int], verdict: Verdict) -> list[Claim]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from django.http import Http404
 
 from stewardship.entities.models import GoldenRecord, Membership, Override, crosswalk, entity_ids, golden_records
-from stewardship.entities.overrides import holding, outdated, overrides_by_entity
+from stewardship.entities.overrides import EntityOverrides, outdated, overrides_by_entity
 from stewardship.runs.models import Publication, Run
 
 WITH_SURVIVOR = ("survivor__load", "survivor__record__source")
@@ -41,17 +41,21 @@ class Entity:
         return list(found.order_by("-is_survivor", "record")[start : start + count])
 
     @cached_property
-    def all_overrides(self) -> list[Override]:
-        return overrides_by_entity(self.publication, self.versions).get(self.id, [])
+    def all_overrides(self) -> EntityOverrides:
+        return overrides_by_entity(self.publication, self.versions).get(self.id, EntityOverrides())
 
     @cached_property
     def overrides(self) -> dict[str, Override]:
         """These can be ahead of `golden`, until a worker has applied them."""
-        return {column: one for column, one in holding(self.all_overrides).items() if column in self.run.columns}
+        return {column: one for column, one in self.all_overrides.holding.items() if column in self.run.columns}
+
+    @property
+    def withheld(self) -> list[Override]:
+        return [one for one in self.all_overrides.withheld if one.column in self.run.columns]
 
     @cached_property
     def outdated_columns(self) -> set[str]:
-        return {one.column for one in outdated(self.publication, {self.id: list(self.overrides.values())})}
+        return outdated(self.publication, {self.id: self.all_overrides}).get(self.id, set()) & self.overrides.keys()
 
 
 def find_entity(publication: Publication, entity_id: str) -> Entity:

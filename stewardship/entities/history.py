@@ -8,7 +8,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from stewardship.entities.finding import Entity
-from stewardship.entities.models import Generation, Membership
+from stewardship.entities.models import Generation, Membership, Override
 from stewardship.labels.models import Action, Decision, Verdict
 from stewardship.sources.models import Record
 
@@ -73,8 +73,17 @@ def _actions(entity: Entity, records: set[int]) -> Iterable[Event]:
     lines = defaultdict(list)
     for one in list(decisions.order_by("-pk")[:_MOST_ROWS])[::-1]:
         lines[one.action].append(f"{one.left} {_SIGNS.get(one.verdict, 'and')} {one.right}")
-    for chosen in entity.all_overrides:
-        after = "the rules' choice" if chosen.value is None else f"“{chosen.value}”"
-        lines[chosen.decision.action].append(f"{chosen.column}: “{chosen.before}” → {after}")
+    for chosen in entity.all_overrides.reaches:
+        lines[chosen.decision.action].append(f"{chosen.column}: {_change(entity, chosen)}")
     for action, said in lines.items():
         yield Event(action.at, f"{action.get_kind_display()} by {action.by}", said, action)
+
+
+def _change(entity: Entity, chosen: Override) -> str:
+    """A value that has gone with other records is named only where they are."""
+    overrides, is_split = entity.all_overrides, chosen.decision.action.kind == Action.Kind.SPLIT
+    if chosen.value is None:
+        after = "a value that was erased" if overrides.reaches[chosen].holders else "the rules' choice"
+    else:
+        after = f"“{chosen.value}”" if overrides.holders(chosen) else "a value of records that have left"
+    return after if is_split else f"“{chosen.before}” → {after}"

@@ -1,7 +1,6 @@
 """Which id each group gets, given those that the campaign has given out."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import polars as pl
 
@@ -15,13 +14,6 @@ from stewardship.storing.rows import Guard, insert_rows, narrowed, read_rows, up
 _GIVEN = {"id": pl.Int64, "entity_id": pl.String, "anchor": pl.Int64, "age": pl.Int64}
 
 
-@dataclass(frozen=True)
-class Ids:
-    of_groups: pl.Series
-    leading: pl.DataFrame
-    """Every earlier id that leads to one of the groups: entity_id, and the group that it leads to."""
-
-
 def write_ids(
     publication: Publication,
     records: Records,
@@ -29,8 +21,8 @@ def write_ids(
     was: pl.DataFrame,
     guard: Guard,
     scope: Collection[int] | None,
-) -> Ids:
-    """`was` has the record and entity_id of the crosswalk's present rows."""
+) -> pl.Series:
+    """Gives each group's id. `was` has the record and entity_id of the crosswalk's present rows."""
     group, survivors = resolved.groups.group, resolved.golden.groups["survivor"].to_numpy()
     rows = records.ids.select("record", row=pl.int_range(pl.len()), group=pl.Series(group))
     given = _given(publication, "anchor", scope)
@@ -57,7 +49,7 @@ def write_ids(
     update_rows(EntityId, moved["id"], guard, {"until": generation})
     written = pl.concat([moved.select("entity_id", anchor_id="anchor", age="age"), new])
     insert_rows(EntityId, written, guard, campaign_id=publication.campaign_id, since=generation)
-    return Ids(ids["entity_id"], known.select("entity_id", "group").drop_nulls())
+    return ids["entity_id"]
 
 
 def _given(publication: Publication, field: str, among: Collection[object] | None) -> pl.DataFrame:

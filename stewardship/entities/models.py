@@ -90,14 +90,15 @@ class Generation(models.Model):
 
 
 class Override(models.Model):
-    """A golden value that a steward chose. It goes where its entity id leads, and the latest for a column holds."""
+    """A golden value that a steward chose. `overrides.py` works out from its members where it applies."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="overrides", db_index=False)
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="overrides")
     entity_id = models.CharField(max_length=20)
+    """The entity that it was made on."""
     column = models.TextField()
     value = models.TextField(null=True)  # noqa: DJ001
-    """None hands the column back to the rules."""
+    """None hands the column back to the rules or, if it has holders, was erased."""
     before = models.TextField()
     giver = models.ForeignKey(Record, models.DO_NOTHING, null=True, related_name="+", **UNCHECKED)
     """The member whose value it is. None for one that was typed."""
@@ -107,6 +108,25 @@ class Override(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "entity_id"], name="override_by_entity")]
+
+    @property
+    def is_typed(self) -> bool:
+        return self.value is not None and self.giver_id is None
+
+
+class OverrideMember(Generational):
+    """A record that was in the entity when an override was made, or that its typed value has passed to.
+
+    Rows that have ended are kept: they tell an erasure whose value it once was.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", **DERIVED)
+    override = models.ForeignKey(Override, models.CASCADE, related_name="members")
+    record = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **DERIVED)
+    is_holder = models.BooleanField()
+    """Whether the value is this record's: it had the value that was chosen, or the value was typed for it."""
+
+    objects = Generations.as_manager()
 
 
 def read_picks(picks: str, without: str = "") -> dict[str, dict[str, Any]]:

@@ -10,7 +10,7 @@ from matching.standardise.text import compact, fold_letters
 from matching.tables.records import Records
 from matching.updating.rows import ABSENT
 from stewardship.entities.models import Membership, entity_ids
-from stewardship.entities.overrides import holding, overrides_by_entity
+from stewardship.entities.overrides import overrides_by_entity
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.sources.models import Record
@@ -94,7 +94,7 @@ def _overridden(publication: Publication, words: list[str]) -> list[str]:
     if not found:
         return []
     by_entity = overrides_by_entity(publication).items()
-    return [entity_id for entity_id, ones in by_entity if any(one.pk in found for one in holding(ones).values())]
+    return [entity_id for entity_id, ones in by_entity if any(one.pk in found for one in ones.holding.values())]
 
 
 @lru_cache(maxsize=2)

@@ -56,7 +56,7 @@ def _value_origins(entity: Entity) -> dict[str, tuple[list[int], str]]:
     for column, pick in read_picks(golden.picks, without=OVERRIDE).items():
         origins[column] = pick["records"], strategy_title(pick["strategy"])
     for column, one in entity.overrides.items():
-        givers = [one.giver_id] if one.giver_id else []
+        givers = entity.all_overrides.givers(one)
         origins[column] = givers, f"{'chosen' if givers else 'typed'} by {one.decision.steward}"
     return origins
 

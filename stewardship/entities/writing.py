@@ -1,7 +1,6 @@
 """Write the next generation of entities: all of a campaign's after a run, or some records' after a decision."""
 
 import json
-from collections import defaultdict
 from collections.abc import Collection
 
 import polars as pl
@@ -10,8 +9,8 @@ from matching.pipeline import Resolved
 from matching.results.frames import memberships
 from matching.tables.records import Records
 from stewardship.entities.ids import write_ids
-from stewardship.entities.models import EntityId, Generation, GoldenRecord, Membership, Override, golden_records
-from stewardship.entities.overrides import as_pick, holding
+from stewardship.entities.models import EntityId, Generation, GoldenRecord, Membership, OverrideMember, golden_records
+from stewardship.entities.overrides import pass_on_typed_values, read_reaches, records_of, sort_into_entities
 from stewardship.runs.models import Publication
 from stewardship.storing.generations import write_difference
 from stewardship.storing.rows import Guard, narrowed, read_rows, short_transaction
@@ -26,22 +25,21 @@ def write_entities(
     current = narrowed(members.filter(campaign=campaign) if scope is None else members, "record", scope)
     was = pl.concat(read_rows(rows, record=pl.Int64, entity_id=pl.String) for rows in current)
     ids = write_ids(publication, records, resolved, was, guard, scope)
-    write_difference(current, _memberships(records, resolved, ids.of_groups), generation, guard, campaign_id=campaign)
+    write_difference(current, _memberships(records, resolved, ids), generation, guard, campaign_id=campaign)
 
     golden = narrowed(golden_records(publication), "entity_id", None if scope is None else was["entity_id"].unique())
-    overrides = _overrides(campaign, ids.leading, records.values.columns, everything=scope is None)
-    write_difference(
-        golden, _golden(records, resolved, ids.of_groups, overrides), generation, guard, campaign_id=campaign
-    )
+    pass_on_typed_values(publication, was, records.ids["record"], scope, guard)
+    overrides = _overrides(campaign, generation, records, resolved, scope)
+    write_difference(golden, _golden(records, resolved, ids, overrides), generation, guard, campaign_id=campaign)
     with short_transaction(guard):
         Generation.objects.update_or_create(
             campaign_id=campaign, number=generation, defaults={"run_id": publication.incoming_id}
         )
-    return ids.of_groups
+    return ids
 
 
 def roll_back_entities(publication: Publication, guard: Guard) -> None:
-    for model in (EntityId, Membership, GoldenRecord):
+    for model in (EntityId, Membership, GoldenRecord, OverrideMember):
         model.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation, guard)
 
 
@@ -58,16 +56,19 @@ def _memberships(records: Records, resolved: Resolved, entity_ids: pl.Series) ->
     ).sort("entity_id", "record_id")
 
 
-def _overrides(campaign: int, leading: pl.DataFrame, columns: list[str], *, everything: bool) -> pl.DataFrame:
+def _overrides(
+    campaign: int, generation: int, records: Records, resolved: Resolved, scope: Collection[int] | None
+) -> pl.DataFrame:
     """group and pick, as JSON"""
-    standing = Override.objects.filter(campaign=campaign, is_undone=False)
-    found = [o for rows in narrowed(standing, "entity_id", None if everything else leading["entity_id"]) for o in rows]
-    group_of = dict(leading.filter(pl.col("entity_id").is_in([one.entity_id for one in found])).iter_rows())
-    by_group = defaultdict(list)
-    for one in found:
-        if one.entity_id in group_of and one.column in columns:
-            by_group[group_of[one.entity_id]].append(one)
-    picks = [(group, json.dumps(as_pick(one))) for group, ones in by_group.items() for one in holding(ones).values()]
+    reaches = read_reaches(campaign, generation, scope)
+    groups = records.ids.select("record", group=resolved.groups.group)
+    group_of = dict(groups.filter(pl.col("record").is_in(list(records_of(reaches)))).iter_rows())
+    picks = [
+        (group, json.dumps(pick))
+        for group, overrides in sort_into_entities(reaches, group_of).items()
+        for pick in overrides.picks()
+        if pick["column"] in records.values.columns
+    ]
     return pl.DataFrame(picks, {"group": pl.Int64, "pick": pl.String}, orient="row")
 
 

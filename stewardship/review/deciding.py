@@ -11,7 +11,7 @@ from stewardship.audit.log import log
 from stewardship.audit.models import Entry, Event
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign, Role
-from stewardship.entities.changing import take_back_overrides
+from stewardship.entities.corrections import take_back_overrides
 from stewardship.labels import recording
 from stewardship.labels.models import Action
 from stewardship.labels.recording import Refused

@@ -66,7 +66,7 @@ class Question:
             watched = set(disputed).intersection(self.publication.campaign.golden_columns) - set(self.entity.overrides)
             meant = {name: meanings(self.run, name, pl.Series(list(offered[name]))) for name in watched}
             disputed = [name for name, values in meant.items() if values.drop_nulls().n_unique() > 1]
-        wanted = {*disputed, *self.entity.outdated_columns}
+        wanted = {*disputed, *self.entity.outdated_columns, *(one.column for one in self.entity.withheld)}
         return [name for name in ordered_columns(self.run) if name in wanted]
 
 

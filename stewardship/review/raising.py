@@ -10,7 +10,7 @@ from matching.tables.records import Records
 from stewardship.campaigns.models import Campaign
 from stewardship.entities.finding import Entity
 from stewardship.entities.models import Membership, crosswalk
-from stewardship.entities.overrides import holding, outdated, overrides_by_entity
+from stewardship.entities.overrides import outdated, overrides_by_entity
 from stewardship.labels.frames import last_decision
 from stewardship.labels.recording import Refused
 from stewardship.review.disputes import meanings
@@ -59,12 +59,18 @@ def raise_groups(publication: Publication, scope: Collection[int] | None = None)
 
 
 def raise_golden(publication: Publication, records: Records | None, scope: Collection[int] | None = None) -> None:
-    """For overrides whose sources have changed and, given the records, for disputes in the columns that are watched."""
+    """For overrides that are outdated or withheld and, given the records, for disputes in the watched columns."""
     overrides = overrides_by_entity(publication, scope)
-    changed = outdated(publication, overrides)
-    reasons = {entity_id: Reason.CHANGED for entity_id, ones in overrides.items() if changed.intersection(ones)}
+    reasons = dict.fromkeys(outdated(publication, overrides), Reason.CHANGED)
+    columns = publication.run.columns if publication.run else []
+    reasons |= {
+        entity_id: Reason.PARTED
+        for entity_id, ones in overrides.items()
+        for one in ones.withheld
+        if one.column in columns
+    }
     for entity_id, column in _disputes(publication, records, scope) if records else []:
-        if column not in holding(overrides.get(entity_id, [])):
+        if entity_id not in overrides or column not in overrides[entity_id].holding:
             reasons.setdefault(entity_id, Reason.DOUBTFUL)
     queries = narrowed(crosswalk(publication), "entity_id", reasons)
     members = pl.concat(read_rows(rows, entity_id=pl.String, record=pl.Int64) for rows in queries)

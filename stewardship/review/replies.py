@@ -1,11 +1,12 @@
 """What can be said to each kind of task, and the decisions that it makes. Answers store it as JSON."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from typing import Any
 
-from stewardship.entities.changing import Choice, checked_givers, choose_values
+from stewardship.entities.corrections import Choice, checked_givers, choose_values
 from stewardship.entities.finding import Entity, entity_of
+from stewardship.entities.staleness import refuse_if_changed
 from stewardship.labels import recording
 from stewardship.labels.implying import Chain
 from stewardship.labels.models import Action, Origin, Verdict
@@ -65,6 +66,8 @@ class GroupReply:
 class GoldenReply:
     choices: dict[str, Choice]
     seen: list[int]
+    shown: dict[str, str] = field(default_factory=dict)
+    """The fingerprints of the golden values that were on the screen. They are not stored."""
 
     def __str__(self) -> str:
         return f"Chose {', '.join(self.choices)}"
@@ -74,7 +77,7 @@ Reply = PairReply | GroupReply | GoldenReply
 
 
 def stored(reply: Reply) -> dict[str, Any]:
-    return asdict(reply)
+    return {name: said for name, said in asdict(reply).items() if name != "shown"}
 
 
 def restored(said: dict[str, Any]) -> Reply:
@@ -91,7 +94,8 @@ def check(reply: Reply, task: Task) -> None:
     if isinstance(reply, GoldenReply):
         if not reply.choices:
             raise Refused("Choose at least one value.")
-        checked_givers(_entity(task), reply.choices)
+        refuse_if_changed(entity := _entity(task), reply.seen, reply.shown)
+        checked_givers(entity, reply.choices)
     else:
         for chain in recording.contradictions(reply.claims(task)).values():
             raise Contradiction(chain)
@@ -99,7 +103,7 @@ def check(reply: Reply, task: Task) -> None:
 
 def apply(reply: Reply, task: Task, action: Action) -> None:
     if isinstance(reply, GoldenReply):
-        choose_values(action, _entity(task), reply.choices, reply.seen, Origin.REVIEW)
+        choose_values(action, _entity(task), reply.choices, Origin.REVIEW)
     else:
         recording.record(action, reply.claims(task))
 

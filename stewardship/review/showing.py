@@ -24,17 +24,21 @@ class Said:
     reply: Reply
 
 
-def question_context(question: Question, user: User) -> dict[str, Any]:
+def question_context(question: Question, user: User, refused: Reply | None = None) -> dict[str, Any]:
+    """The form starts from the user's `refused` answer, so that nothing typed is lost, or else from the last given."""
     task = question.task
     said, comments = visible_talk(task, user)
     standing = [one for one in said if one.answer.is_standing]
-    proposed = standing[-1].reply if standing else None
+    proposed = refused or (standing[-1].reply if standing else None)
     context: dict[str, Any] = {"question": question, "task": task, "said": standing, "comments": comments}
     if task.is_pair:
         return context | pair_context(question)
     if question.entity:
         chosen = proposed.choices if isinstance(proposed, GoldenReply) else None
-        return context | {"rows": choice_rows(question.entity, question.members, question.columns, chosen)}
+        columns = list(
+            dict.fromkeys([*question.columns, *(name for name in chosen or () if name in question.run.columns)])
+        )
+        return context | {"rows": choice_rows(question.entity, question.members, columns, chosen)}
     return context | _group(question, proposed if isinstance(proposed, GroupReply) else None)
 
 

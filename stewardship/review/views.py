@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from stewardship.campaigns.access import CampaignRequest, for_stewards, for_validators
 from stewardship.campaigns.models import Campaign
+from stewardship.entities.staleness import Amendable
 from stewardship.labels.models import Action
 from stewardship.labels.recording import Refused
 from stewardship.review import deciding
@@ -19,7 +20,7 @@ from stewardship.review.forms import CommentForm, posted_reply
 from stewardship.review.models import Answer, Queue, Skip, State, Task
 from stewardship.review.questions import question_of
 from stewardship.review.queue import VALIDATION, backlog, take_next, waiting
-from stewardship.review.replies import restored
+from stewardship.review.replies import Reply, restored
 from stewardship.review.showing import question_context, visible_talk
 from stewardship.runs.models import Publication
 from stewardship.submissions.middleware import idempotent
@@ -61,15 +62,17 @@ def validate(request: CampaignRequest, campaign: Campaign, task_id: int) -> Http
 
 
 def _respond(request: CampaignRequest, task: Task, queue: str) -> HttpResponse:
-    refusal = None
+    refusal = reply = None
     try:
         if request.POST.get("answer") == "skip":
             deciding.skip(task, request.access)
         else:
             decide = deciding.validate if queue == VALIDATION else deciding.decide
-            decide(task, posted_reply(task, request.POST), request.access)
+            decide(task, reply := posted_reply(task, request.POST), request.access)
     except Refused as error:
         refusal = error
+    if isinstance(refusal, Amendable):
+        return screen(request, request.campaign, queue, task, refusal, reply)
     return screen(request, request.campaign, queue, refusal=refusal) if request.htmx else _back(request, queue, refusal)
 
 
@@ -120,7 +123,12 @@ def revisit_skipped(request: CampaignRequest, campaign: Campaign) -> HttpRespons
 
 
 def screen(
-    request: CampaignRequest, campaign: Campaign, queue: str, task: Task | None = None, refusal: Refused | None = None
+    request: CampaignRequest,
+    campaign: Campaign,
+    queue: str,
+    task: Task | None = None,
+    refusal: Refused | None = None,
+    refused: Reply | None = None,
 ) -> HttpResponse:
     publication, user = Publication.of(campaign), request.user
     context: dict[str, Any] = {"run": publication.run, "queue": queue, "refusal": refusal}
@@ -129,7 +137,7 @@ def screen(
         today = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
         counts, own = backlog(publication), Answer.objects.filter(by=user, action__campaign=campaign)
         tabs = [name for name in _TITLES if name in (queue, Queue.REVIEW) or counts[name]]
-        context |= question_context(question, user) if question else {}
+        context |= question_context(question, user, refused if question.task == task else None) if question else {}
         context |= {
             "tabs": [(n, _TITLES[n], counts[n]) for n in tabs if n != VALIDATION or request.access.validates],
             "left": counts[queue],

@@ -13,7 +13,7 @@ from matching.scoring.scale import points
 from matching.tables.records import Records
 from matching.updating.rows import ABSENT
 from stewardship.entities.models import crosswalk
-from stewardship.entities.overrides import holding, overrides_by_entity
+from stewardship.entities.overrides import overrides_by_entity
 from stewardship.jobs.performing import Attempt
 from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.quality.measuring import measure
@@ -102,7 +102,7 @@ def _values(values: pl.DataFrame, records: Records, publication: Publication) ->
     overrides = overrides_by_entity(publication)
     queries = narrowed(crosswalk(publication), "entity_id", overrides)
     members = (row for rows in queries for row in rows.values_list("version", "entity_id"))
-    fixed = [(version, column) for version, entity_id in members for column in holding(overrides[entity_id])]
+    fixed = [(version, column) for version, entity_id in members for column in overrides[entity_id].holding]
     values = values.with_columns(version=records.ids["version"].gather(values["row"])).drop("row")
     chosen = pl.DataFrame(fixed, {"version": pl.Int64, "column": pl.String}, orient="row")
     values = values.join(chosen, chosen.columns, "anti", maintain_order="left")

@@ -7,10 +7,13 @@ from django.core.files.storage import default_storage
 from django.db.models import Q
 
 from stewardship.campaigns.models import Campaign
-from stewardship.entities.models import GoldenRecord, Membership
-from stewardship.entities.overrides import OVERRIDE
+from stewardship.entities.corrections import rebuild_entities_of
+from stewardship.entities.finding import entity_of
+from stewardship.entities.models import GoldenRecord, Membership, Override, OverrideMember
+from stewardship.entities.overrides import OVERRIDE, overrides_by_entity
 from stewardship.jobs.models import UNFINISHED, Job
-from stewardship.review.models import Answer, Comment, Queue
+from stewardship.labels.models import Origin
+from stewardship.review.models import Answer, Comment, Queue, State
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.sources.loading import discard
@@ -21,8 +24,9 @@ def remove_values(record: Record) -> None:
     """The caller holds the publication's lock."""
     campaign, versions = record.source.campaign, set(record.versions.values_list("pk", flat=True))
     campaign.lock()
-    _from_golden_records(campaign, record, _from_overrides(campaign, record, versions))
-    _from_answers(campaign, versions)
+    overridden = _from_overrides(campaign, record)
+    _from_golden_records(campaign, record, overridden)
+    _from_answers(campaign, versions, overridden)
     _from_comments(campaign, record)
     _from_reports(campaign, record)
 
@@ -38,18 +42,45 @@ def remove_files(campaign: Campaign) -> None:
             discard(load)
 
 
-def _from_overrides(campaign: Campaign, record: Record, versions: set[int]) -> set[str]:
-    """What was typed while the record was a member may be its own. Gives the values that were taken away."""
-    dropped = set()
-    for one in campaign.overrides.all():
-        if one.giver_id == record.pk or versions.intersection(one.seen):
-            if one.giver_id in (record.pk, None) and one.value is not None:
-                dropped.add(one.value)
-                one.value = None
-            one.before = ""
-            one.save(update_fields=["value", "before"])
-    campaign.overrides.filter(before__in=dropped).update(before="")
-    return dropped
+def _from_overrides(campaign: Campaign, record: Record) -> set[str]:
+    """What was typed for the record may be its own, and so may any value replaced while it was a member.
+
+    Gives the values that were taken away.
+    """
+    publication, rows = Publication.of(campaign), OverrideMember.objects.filter(record=record)
+    campaign.overrides.filter(pk__in=rows.values("override")).update(before="")
+    held = campaign.overrides.filter(pk__in=rows.filter(is_holder=True).values("override"), value__isnull=False)
+    dropped = [one for one in held.select_related("decision__action") if not _pass_to_another_giver(one, record)]
+    dropped += _claims_not_in_force(publication, dropped)
+    values = {one.value for one in dropped if one.value is not None}
+    campaign.overrides.filter(pk__in=[one.pk for one in dropped]).update(value=None)
+    campaign.overrides.filter(before__in=values).update(before="")
+    if not entity_of(publication, record.pk):
+        # No run follows to rebuild the entities that it left a typed value to.
+        for one in dropped:
+            rebuild_entities_of(set(one.members.values_list("record", flat=True)), one.decision.action, Origin.SEARCH)
+    return values
+
+
+def _pass_to_another_giver(override: Override, record: Record) -> bool:
+    """A chosen value that other members had too stays, as theirs."""
+    others = override.members.filter(is_holder=True, record__tombstone=None).exclude(record=record).order_by("record")
+    if override.is_typed or (other := others.first()) is None:
+        return False
+    Override.objects.filter(pk=override.pk).update(giver=other.record_id)
+    return True
+
+
+def _claims_not_in_force(publication: Publication, dropped: list[Override]) -> list[Override]:
+    """A typed value is copied to the part of a split that claims it. A claim that was taken back keeps no copy."""
+    claims = []
+    for one in (one for one in dropped if one.is_typed):
+        fellows = OverrideMember.objects.filter(record__in=one.members.values("record")).values("override")
+        alike = Override.objects.filter(pk__in=fellows, column=one.column, value=one.value, giver=None)
+        claims += list(alike.exclude(pk=one.pk).select_related("decision__action"))
+    by_entity = overrides_by_entity(publication) if claims else {}
+    in_force = {one for ones in by_entity.values() for one in (*ones.holding.values(), *ones.withheld)}
+    return [one for one in claims if one not in in_force]
 
 
 def _from_golden_records(campaign: Campaign, record: Record, overridden: Collection[str]) -> None:
@@ -72,10 +103,13 @@ def _from_golden_records(campaign: Campaign, record: Record, overridden: Collect
             GoldenRecord.objects.filter(pk=pk).update(picks=json.dumps(kept) if kept else "")
 
 
-def _from_answers(campaign: Campaign, versions: set[int]) -> None:
-    for answer in Answer.objects.filter(task__campaign=campaign, task__queue=Queue.GOLDEN):
-        if versions.intersection(answer.said["seen"]):
-            for choice in answer.said["choices"].values():
+def _from_answers(campaign: Campaign, versions: set[int], overridden: Collection[str]) -> None:
+    for answer in Answer.objects.filter(task__campaign=campaign, task__queue=Queue.GOLDEN).select_related("task"):
+        was_member = versions.intersection(answer.said["seen"])
+        is_pending = answer.is_standing and answer.task.state == State.TO_VALIDATE
+        typed = (choice for choice in answer.said["choices"].values() if choice["typed"] is not None)
+        if found := [one for one in typed if was_member or (one["typed"] in overridden and not is_pending)]:
+            for choice in found:
                 choice["typed"] = None
             answer.save(update_fields=["said"])
 

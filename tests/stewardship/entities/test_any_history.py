@@ -100,7 +100,7 @@ class History:
             self.removed.pop(key, None)
             self.erased.add(key)
             for made in self.overrides:
-                made["value"] = None if key in made["members"] else made["value"]
+                made["value"] = None if key in made["ever"] else made["value"]
 
     def rerun(self):
         self.fields = self.chance.choice([3, 4])
@@ -125,7 +125,9 @@ class History:
     def split(self):
         if merged := sorted(key for keys in self.members.values() if len(keys) > 1 for key in keys):
             key = self.chance.choice(merged)
-            self.scene.split(key)
+            undecided = {f"side-{one.pk}": "ask" for one in self.scene.campaign.overrides.all()}
+            address = self.scene.url("split", self.scene.ids()[key])
+            self.scene.posted(None, address, {"record": self.scene.record(key).pk, **undecided})
             ids, (was,) = self.scene.ids(), (keys for keys in self.members.values() if key in keys)
             assert all(ids[other] != ids[key] for other in was - {key})
 
@@ -140,7 +142,28 @@ class History:
         entity_id = self.scene.ids()[key]
         self.scene.override(key, note=value)
         action = self.scene.campaign.actions.latest("pk").pk
-        self.overrides.append({"action": action, "id": entity_id, "value": value, "members": self.members[entity_id]})
+        keys = self.members[entity_id]
+        self.overrides.append({"action": action, "value": value, "for": keys, "ever": keys})
+
+    def standing_overrides(self):
+        undone = set(self.scene.campaign.actions.values_list("undoes", flat=True))
+        return [made for made in self.overrides if made["action"] not in undone]
+
+    def leave_typed_values_with_those_that_stay(self):
+        for made in self.standing_overrides():
+            for keys in self.members.values():
+                if made["value"] and made["for"] <= keys:
+                    made["for"] = (made["for"] & self.rows.keys()) or (keys & self.rows.keys()) or made["for"]
+                    made["ever"] = made["ever"] | made["for"]
+
+    def typed_for(self, keys):
+        """The latest value whose records are all among these, unless it was typed over for the same records."""
+        standing, value = self.standing_overrides(), None
+        for at, made in enumerate(standing):
+            is_typed_over = any(made["for"] <= later["ever"] <= made["ever"] for later in standing[at + 1 :])
+            if made["value"] and made["for"] <= keys and not is_typed_over:
+                value = made["value"]
+        return value
 
     def undo(self):
         if actions := list(self.scene.campaign.actions.exclude(kind="undo").filter(undone_by=None).order_by("pk")):
@@ -174,6 +197,7 @@ class History:
         oracle.check_entities(list(members.values()))
         oracle.check_questions({frozenset(map(self.keys.get, pair)) for pair in asked})
         self.check_ids(ids, members, golden)
+        self.leave_typed_values_with_those_that_stay()
         self.check_rebuild(oracle.answers, members, golden)
         self.members = dict(members)
 
@@ -212,8 +236,6 @@ class History:
             frozenset(keys): one for one, keys in rebuilt.crosswalk.group_by("entity_id").agg("source_key").rows()
         }
         assert groups.keys() == set(map(frozenset, members.values()))
-        undone = set(self.scene.campaign.actions.values_list("undoes", flat=True))
-        typed = {self.leads_to(made["id"]): made["value"] for made in self.overrides if made["action"] not in undone}
         for entity_id, keys in members.items():
             expected = (
                 rebuilt.golden.filter(entity_id=groups[frozenset(keys)])
@@ -221,7 +243,7 @@ class History:
                 .select(*CHOICES)
                 .row(0, named=True)
             )
-            expected |= {"note": typed[entity_id]} if typed.get(entity_id) else {}
+            expected |= {"note": typed} if (typed := self.typed_for(keys)) else {}
             assert {name: golden[entity_id][name] for name in CHOICES} == expected
 
 

@@ -1,0 +1,55 @@
+"""Refuse a change to an entity that is no longer as the steward saw it."""
+
+from collections.abc import Collection, Iterator, Mapping
+from hashlib import sha256
+
+from django.utils.text import Truncator
+
+from stewardship.entities.finding import Entity
+from stewardship.entities.showing import shown_values
+from stewardship.labels.recording import Refused
+from stewardship.sources.models import RecordVersion
+from stewardship.storing.rows import narrowed
+
+_CHANGES_TOLD = 8
+
+
+class Amendable(Refused):
+    """The steward can look again and send the same form, so it is shown with what they had entered."""
+
+
+def fingerprint(value: str) -> str:
+    """What a form sends back in place of a value that it showed. Browsers alter the line ends in a value."""
+    return sha256(value.encode()).hexdigest()[:16]
+
+
+def refuse_if_changed(entity: Entity, seen: Collection[int], shown: Mapping[str, str] | None = None) -> None:
+    """`seen` are the members' versions that the steward saw, and `shown` the golden values' fingerprints by column."""
+    if changes := [*_of_members(entity, set(seen)), *_of_values(entity, shown or {})]:
+        more = [f"and {len(changes) - _CHANGES_TOLD:,} more"] * (len(changes) > _CHANGES_TOLD)
+        told = "; ".join(changes[:_CHANGES_TOLD] + more)
+        raise Amendable(f"Nothing was saved, because the entity has changed since you saw it: {told}.")
+
+
+def _of_members(entity: Entity, seen: set[int]) -> Iterator[str]:
+    if not (differing := seen.symmetric_difference(entity.versions.values())):
+        return
+    ours = RecordVersion.objects.filter(record__source__campaign=entity.golden.campaign_id)
+    versions = [one for rows in narrowed(ours.select_related("record__source"), "pk", differing) for one in rows]
+    were_members = {one.record_id for one in versions if one.pk in seen}
+    for record in sorted({one.record for one in versions}, key=lambda record: record.pk):
+        if record.pk not in entity.versions:
+            yield f"{record} has left"
+        else:
+            yield f"{record} has {'changed in its source' if record.pk in were_members else 'joined'}"
+    if len(versions) < len(differing):
+        yield "it has other records"
+
+
+def _of_values(entity: Entity, shown: Mapping[str, str]) -> Iterator[str]:
+    values = shown_values(entity)
+    for column in shown:
+        if column in values and fingerprint(values[column]) != shown[column]:
+            value = f"“{Truncator(values[column]).chars(100)}”" if values[column] else "blank"
+            by = f", set by {entity.overrides[column].decision.steward}" if column in entity.overrides else ""
+            yield f"{column} is now {value}{by}"
