@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "stewardship.submissions",
     "stewardship.audit",
     "stewardship.jobs",
+    "stewardship.storing",
     "stewardship.campaigns",
     "stewardship.sources",
     "stewardship.runs",
@@ -112,16 +113,16 @@ else:
     # Compiling a page's query takes ten times as long as running it.
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-STORAGES: dict[str, Any] = {
-    "default": {
-        "BACKEND": "stewardship.storing.disk.DiskStorage",
-        "OPTIONS": {"location": HOME / "files", "allow_overwrite": True},
-    },
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
-}
 if bucket := os.environ.get("STEWARDSHIP_S3_BUCKET"):
     # The address, region and credentials are boto3's own settings, such as AWS_ENDPOINT_URL.
-    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": {"bucket_name": bucket}}
+    _files: dict[str, Any] = {"backend": "stewardship.storing.bucket.BucketStorage", "options": {"bucket_name": bucket}}
+else:
+    _folder = {"location": HOME / "files", "allow_overwrite": True}
+    _files = {"backend": "stewardship.storing.disk.DiskStorage", "options": _folder}
+STORAGES: dict[str, Any] = {
+    "default": {"BACKEND": "stewardship.storing.prefixed.PrefixedStorage", "OPTIONS": _files},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [

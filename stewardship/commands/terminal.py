@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from matching.errors import InputError
+from stewardship.storing.errors import StorageError
 
 _CONTROL = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -19,6 +20,8 @@ class PlainCommand(BaseCommand):
             return super().execute(*args, **options)
         except (InputError, CommandError) as error:
             raise CommandError(inert(str(error)), returncode=getattr(error, "returncode", 1)) from error
+        except StorageError as error:
+            raise CommandError(f"The file storage could not be used: {error}.") from error
 
     def say(self, text: str) -> None:
         self.stdout.write(inert(text))

@@ -14,12 +14,17 @@ from django.utils import timezone
 from matching.errors import InputError
 from stewardship.jobs.models import State, Step
 from stewardship.jobs.scheduling import MAX_ATTEMPTS, advance, end_job
+from stewardship.storing.errors import UnreadableFile
 
 logger = logging.getLogger(__name__)
 
 
 class _Superseded(Exception):
     """The job was cancelled, or the step has been given to another worker."""
+
+
+class _Postponed(Exception):
+    """The step falls silent, so that the sweep sends it again once the fault has had time to pass."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ def perform(step_id: int, handlers: Mapping[str, Callable[[Attempt], None]]) -> 
         if not queued.update(state=State.RUNNING, attempt=F("attempt") + 1, seen_at=now, started_at=now):
             return
         attempt = Attempt(Step.objects.select_related("job").get(pk=step_id))
-    with suppress(_Superseded):
+    with suppress(_Superseded, _Postponed):
         if error := _try(attempt, handlers[attempt.step.kind]):
             attempt.guard()
             end_job(attempt.step.job, State.FAILED, error)
@@ -77,7 +82,7 @@ def perform(step_id: int, handlers: Mapping[str, Callable[[Attempt], None]]) -> 
 
 
 def _try(attempt: Attempt, handler: Callable[[Attempt], None]) -> str | None:
-    """Gives the reason if the step fails. A lost database is no failure at first: the sweep sends the step again."""
+    """Gives the reason if the step fails. A lost database or storage is no failure at first: it is sent again."""
     try:
         with _heartbeat(attempt):
             handler(attempt)
@@ -93,6 +98,8 @@ def _try(attempt: Attempt, handler: Callable[[Attempt], None]) -> str | None:
         # The files of a cancelled run can be deleted under its last step, which is no fault.
         attempt.guard()
         logger.exception("Step %s could not use the storage", attempt.step.pk)
+        if attempt.step.attempt < MAX_ATTEMPTS and not isinstance(error, UnreadableFile):
+            raise _Postponed from error
         return f"The file storage could not be used: {error.strerror or error}."
     except (_Superseded, KeyboardInterrupt, SystemExit):
         raise

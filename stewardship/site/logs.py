@@ -15,6 +15,7 @@ _NEVER_QUOTE_DATA = {
     "psycopg.OperationalError",
     "redis.exceptions.ConnectionError",
     "stewardship.storing.errors.StorageError",
+    "stewardship.storing.errors.UnreadableFile",
 }
 """These very types and not their subclasses. They say what is not installed, set up or reachable."""
 

@@ -9,7 +9,8 @@ from uuid import uuid4
 from django.core.files.base import File
 from django.core.files.storage import FileSystemStorage
 
-from stewardship.storing.errors import StorageError
+DRAFT_SUFFIX = r"(\.[0-9a-f]{32}\.part)?"
+"""A pattern for the end of a file's name, which it has until it is whole."""
 
 
 class DiskStorage(FileSystemStorage):
@@ -21,11 +22,15 @@ class DiskStorage(FileSystemStorage):
             super()._save(draft, content)  # type: ignore[misc]
             _flush(Path(self.path(draft)))
             _flush(Path(self.path(draft)).replace(self.path(name)).parent)
-        except OSError as error:
+        except OSError:
             with suppress(OSError):
                 self.delete(draft)
-            raise StorageError(error.strerror or f"the folder of {name} cannot be made") from error
+            raise
         return name
+
+    def delete_if_empty(self, folder: str) -> None:
+        with suppress(OSError):
+            Path(self.path(folder)).rmdir()
 
 
 def _flush(path: Path) -> None:

@@ -1,20 +1,23 @@
 """Frames as Parquet, reached only through Django's storage, so that workers need no shared disk but that."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import polars as pl
 from django.core.files.base import File
-from django.core.files.storage import default_storage
 
 from matching.threads import threaded
-from stewardship.storing.errors import StorageError
+from stewardship.storing.disk import DRAFT_SUFFIX
+from stewardship.storing.errors import UnreadableFile
+from stewardship.storing.prefixed import own_storage
 
 FORMAT = 1
 """Every file carries it. Raise it when an earlier version of the program would misread what is written."""
 _FORMAT_KEY = "stewardship.format"
 _ROWS_IN_A_PART = 100_000
+_FRAME = re.compile(rf".+\.parquet{DRAFT_SUFFIX}")
 
 
 @dataclass(frozen=True)
@@ -25,44 +28,41 @@ class Folder:
         return Folder(f"{self.path}/{name}")
 
     def write(self, name: str, frame: pl.DataFrame) -> None:
-        data = io.BytesIO()
-        frame.write_parquet(data, compression="lz4", statistics=False, metadata={_FORMAT_KEY: str(FORMAT)})
-        default_storage.save(self._file(name), File(data))
+        own_storage().save(self._file(name), _parquet(frame))
 
     def write_all(self, frames: Mapping[str, pl.DataFrame]) -> None:
-        list(threaded(lambda named: self.write(*named), frames.items()))
+        storage = own_storage()
+        list(threaded(lambda name: storage.save(self._file(name), _parquet(frames[name])), frames))
 
     def read(self, name: str) -> pl.DataFrame:
         path = self._file(name)
-        try:
-            with default_storage.open(path) as file:
+        with own_storage().open(path) as file:
+            try:
                 data = file.read()
-            written = int(pl.read_parquet_metadata(data).get(_FORMAT_KEY, FORMAT))
-            if written <= FORMAT:
-                return pl.read_parquet(data)
-        except (OSError, pl.exceptions.ComputeError) as error:
-            raise StorageError(f"{path} is missing, damaged or unreadable") from error
-        raise StorageError(
+                written = int(pl.read_parquet_metadata(data).get(_FORMAT_KEY, FORMAT))
+                if written <= FORMAT:
+                    return pl.read_parquet(data)
+            except (OSError, pl.exceptions.ComputeError) as error:
+                raise UnreadableFile(f"{path} is damaged or unreadable") from error
+        raise UnreadableFile(
             f"{path} is in format {written}, from a newer version of Stewardship. This one reads up to format {FORMAT}"
         )
 
     def holds(self, name: str) -> bool:
-        return default_storage.exists(self._file(name))
+        return own_storage().exists(self._file(name))
 
     def contents(self) -> tuple[list[str], list[str]]:
         """The names of its folders and of its files."""
-        try:
-            return default_storage.listdir(self.path)
-        except FileNotFoundError:
-            return [], []
+        return own_storage().listdir(self.path)
 
     def delete(self) -> None:
+        """Its frames. A file that someone else has put there stays."""
         folders, files = self.contents()
         for name in folders:
             (self / name).delete()
-        for name in files:
-            default_storage.delete(f"{self.path}/{name}")
-        default_storage.delete(self.path)
+        for name in filter(_FRAME.fullmatch, files):
+            own_storage().delete(f"{self.path}/{name}")
+        own_storage().delete_if_empty(self.path)
 
     def _file(self, name: str) -> str:
         return f"{self.path}/{name}.parquet"
@@ -93,3 +93,9 @@ class Parted:
 
     def __iter__(self) -> Iterator[pl.DataFrame]:
         return map(self.part, self.starts())
+
+
+def _parquet(frame: pl.DataFrame) -> "File[bytes]":
+    data = io.BytesIO()
+    frame.write_parquet(data, compression="lz4", statistics=False, metadata={_FORMAT_KEY: str(FORMAT)})
+    return File(data)

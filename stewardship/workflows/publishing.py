@@ -38,7 +38,7 @@ from stewardship.storing.rows import narrowed
 from stewardship.workflows.following import after_publishing
 from stewardship.workflows.leases import take_for_run
 from stewardship.workflows.run_steps import run_of
-from stewardship.workflows.tidying import delete_superseded_files
+from stewardship.workflows.tidying import delete_superseded
 from stewardship.workflows.touched import Touched
 
 
@@ -60,7 +60,7 @@ def publish(attempt: Attempt) -> None:
             _log(run, publication.run, summary)
     request_applying(run.campaign_id)
     after_publishing(run_of(attempt), records, touched.around if touched else None)
-    delete_superseded_files(run.campaign)
+    delete_superseded(run.campaign)
 
 
 def _write(

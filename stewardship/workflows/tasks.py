@@ -88,7 +88,7 @@ def sweep() -> None:
 
 def start_chores() -> None:
     """Each has a thread, so that a storage that hangs does not hold up the sweep."""
-    for chore, share in ((sweep, 1 / 6), (tidying.delete_abandoned_files, 1)):
+    for chore, share in ((sweep, 1 / 6), (tidying.delete_abandoned_files, 1), (tidying.tidy_campaigns, 40)):
         Thread(target=_repeat, args=(chore, share * settings.STEP_STALE_SECONDS), daemon=True).start()
 
 

@@ -1,5 +1,6 @@
-"""Delete the files that nothing needs any more."""
+"""Delete the files and rows that nothing needs any more."""
 
+import re
 from contextlib import suppress
 from datetime import timedelta
 
@@ -13,15 +14,28 @@ from stewardship.joins.models import Join
 from stewardship.runs.files import RUNS, RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.sources.models import Load
+from stewardship.storing.disk import DRAFT_SUFFIX
+from stewardship.storing.errors import UnreadableFile
 from stewardship.storing.files import Folder
+from stewardship.workflows import dead_rows
 
 RUNS_WITH_OUTPUTS = 5
-_UPLOADS = Folder("uploads")
+_UPLOADS, _JOINS = Folder("uploads"), Folder("joins")
+_UPLOAD = re.compile(rf"[0-9a-f]{{32}}{DRAFT_SUFFIX}")
 _TIME_TO_CLAIM = timedelta(hours=1)
 """An upload is stored before the row that names it."""
 
 
-def delete_superseded_files(campaign: Campaign) -> None:
+def tidy_campaigns() -> None:
+    dead_rows.delete_forgotten_jobs()
+    dead_rows.delete_expired_sessions()
+    for campaign in Campaign.objects.filter(deletion=None):
+        delete_superseded(campaign)
+
+
+def delete_superseded(campaign: Campaign) -> None:
+    """The rows and files that later results have replaced."""
+    dead_rows.delete_dead_rows(campaign)
     published = campaign.runs.exclude(published_at=None).order_by("-published_at")
     spent = list(_spent_runs().filter(campaign=campaign))
     with_outputs = set(published.values_list("pk", flat=True)[:RUNS_WITH_OUTPUTS])
@@ -31,19 +45,28 @@ def delete_superseded_files(campaign: Campaign) -> None:
 
 
 def delete_abandoned_files() -> None:
-    """Of the runs that will never be published, and the uploads that will never be read."""
+    """Of the runs that will never be published, of runs and joins that are gone, and uploads that nothing will read."""
     for run in _spent_runs().filter(published_at=None):
         RunFiles(run).folder.delete()
-    stored = {f"{_UPLOADS.path}/{name}" for name in _UPLOADS.contents()[1]}
+    # A step can still be writing when its run or join is deleted. A row always comes before its folder.
+    for folder, rows in ((RUNS, Run.objects), (_JOINS, Join.objects)):
+        stored_ids = _ids_in(folder)
+        for gone in stored_ids - set(rows.filter(pk__in=stored_ids).values_list("pk", flat=True)):
+            (folder / str(gone)).delete()
+    stored = {f"{_UPLOADS.path}/{name}" for name in _UPLOADS.contents()[1] if _UPLOAD.fullmatch(name)}
     for path in stored - _uploads_in_use():
-        with suppress(FileNotFoundError):
+        with suppress(UnreadableFile):
             if default_storage.get_modified_time(path) < timezone.now() - _TIME_TO_CLAIM:
                 default_storage.delete(path)
 
 
+def _ids_in(folder: Folder) -> set[int]:
+    return {int(name) for name in folder.contents()[0] if name.isdecimal()}
+
+
 def _spent_runs() -> QuerySet[Run]:
     """Those with files that are not going, not the published one, and not a what-if that may yet be published."""
-    stored = Run.objects.filter(pk__in=[name for name in RUNS.contents()[0] if name.isdecimal()])
+    stored = Run.objects.filter(pk__in=_ids_in(RUNS))
     is_published = Exists(Publication.objects.filter(run=OuterRef("pk")))
     return stored.filter(~is_published, comparison={}).exclude(job__state__in=UNFINISHED).only("pk")
 

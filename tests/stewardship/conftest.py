@@ -3,9 +3,13 @@ import pytest
 
 @pytest.fixture(autouse=True)
 def storage(settings, tmp_path):
-    options = {"location": tmp_path / "files", "allow_overwrite": True}
+    """The folder under the installation's prefix."""
+    from stewardship.storing.models import Installation
+
+    options = settings.STORAGES["default"]["OPTIONS"] | {"installation": Installation(prefix="files")}
+    options["options"] = options["options"] | {"location": tmp_path}
     settings.STORAGES = settings.STORAGES | {"default": settings.STORAGES["default"] | {"OPTIONS": options}}
-    return options["location"]
+    return tmp_path / "files"
 
 
 @pytest.fixture

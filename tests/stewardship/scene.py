@@ -129,7 +129,7 @@ class Scene:
     def matched_copy(self, content=SUPPLIERS, rules=RULES):
         """As `matched`, for fixtures that many tests share: on SQLite, all but the first are spared the run."""
         if connection.vendor == "sqlite":
-            build_once((content, rules), lambda: self.matched(content, rules), Path(default_storage.location))
+            build_once((content, rules), lambda: self.matched(content, rules), Path(default_storage.path("")))
             # What a process remembers of a run goes by this time.
             self.campaign.runs.update(published_at=timezone.now())
         else:

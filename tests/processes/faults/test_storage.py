@@ -24,18 +24,20 @@ def no_room_for(process):
 
 
 @pytest.mark.services
-def test_a_run_that_cannot_write_says_so_and_can_be_retried(trial):
+def test_a_run_that_cannot_write_goes_on_once_it_can(trial):
     run = trial.run_held_at("after group")
-    (trial.folder_of(run) / "outputs").touch()
+    (obstacle := trial.folder_of(run) / "outputs").touch()
     assert trial.decide() == 201
     trial.hold.release()
-    assert trial.api.ended(run)["error"].startswith("The file storage could not be used: the folder of runs/")
-    trial.check_can_be_retried(run)
+    eventually(lambda: "could not use the storage" in trial.installation.log)
+    obstacle.unlink()
+    trial.age_steps("running")
+    trial.check_finishes(run)
 
 
 @on_linux
 @pytest.mark.services
-def test_a_run_that_fills_the_disk_keeps_no_half_file_and_ends_once_there_is_room(trial, servers):
+def test_a_run_that_fills_the_disk_keeps_no_half_file_and_ends_once_there_is_room(trial):
     run = trial.run_held_at("scores-0/kept")
     folder = trial.folder_of(run) / "work" / "scores-0"
     assert trial.decide() == 201
@@ -43,15 +45,8 @@ def test_a_run_that_fills_the_disk_keeps_no_half_file_and_ends_once_there_is_roo
     with no_room_for(trial.hold.reached()):
         trial.hold.release()
         eventually(lambda: not any(folder.glob("*")))
-    # SQLite may have had no room to record the failure, and then the step is sent again.
-    if not servers:
-        trial.age_steps("running")
-    ended = trial.api.ended(run)
-    if servers or ended["state"] == "failed":
-        assert ended["error"] == "The file storage could not be used: File too large."
-        trial.check_can_be_retried(run)
-    else:
-        trial.check_finishes(run)
+    trial.age_steps("running")
+    trial.check_finishes(run)
 
 
 @on_linux

@@ -29,10 +29,10 @@ class Trial:
     def __init__(self, installation):
         self.installation, self.hold = installation, Hold(installation.folder)
         self.home = installation.folder / "home"
-        self.files = self.home / "files"
         self.server = installation.serve()
         self.api = loaded_campaign(installation, RECORDS, STRICT)["admin"]
         self.api.run()
+        (self.files,) = (self.home / "files").iterdir()
         self.acknowledged, self._rules = {}, {1: STRICT}
 
     def use_other_rules(self, than=None):

@@ -1,7 +1,6 @@
 """Every route, by every method, as every kind of visitor. A route that this file does not know fails it."""
 
 import pytest
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve, reverse
@@ -185,7 +184,7 @@ def test_owning_one_campaign_reaches_nothing_in_another(matched):
 
 def test_no_stored_file_has_an_address(matched, storage):
     stored = [path.relative_to(storage).as_posix() for path in storage.rglob("*") if path.is_file()]
-    for where in (default_storage.url(stored[0]), f"/static/{stored[0]}", "/static/../secret-key"):
+    for where in (f"/{stored[0]}", f"/files/{stored[0]}", f"/static/{stored[0]}", "/static/../secret-key"):
         assert matched.owner.get(where).status_code == 404
 
 

@@ -9,6 +9,7 @@ from stewardship.jobs import broker
 from stewardship.jobs.models import State, Step
 from stewardship.jobs.performing import Attempt, perform
 from stewardship.jobs.scheduling import MAX_ATTEMPTS, end_job, start_job, sweep_steps
+from stewardship.storing.errors import UnreadableFile
 from tests.services import eventually
 
 pytestmark = [pytest.mark.django_db, pytest.mark.services]
@@ -73,14 +74,21 @@ def test_a_running_step_stops_when_its_job_is_cancelled():
     assert sorted(job.steps.values_list("state", flat=True)) == ["cancelled", "waiting"]
 
 
-def test_a_full_disk_is_named_as_the_reason():
+@pytest.mark.parametrize(
+    ("error", "tries"), [(OSError(28, "No space left on device"), 3), (UnreadableFile("a file is missing"), 1)]
+)
+def test_a_storage_fault_is_named_as_the_reason_once_trying_again_cannot_help(error, tries):
     def write(attempt):
-        raise OSError(28, "No space left on device")
+        raise error
 
     job = start_job("lane", ["one"])
-    perform(job.steps.get().pk, {"one": write})
+    for _ in range(5):
+        perform(job.steps.get().pk, {"one": write})
+        go_quiet()
+        sweep_steps()
     job.refresh_from_db()
-    assert "No space left on device" in job.error
+    assert (job.state, job.steps.get().attempt) == ("failed", tries)
+    assert job.error == f"The file storage could not be used: {error.args[-1]}."
 
 
 def test_a_database_that_keeps_failing_a_step_is_named_as_the_reason(monkeypatch):

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from stewardship.joins.models import Join
 from stewardship.sources.loading import start_load
 from stewardship.storing import files
-from stewardship.storing.errors import StorageError
+from stewardship.storing.errors import UnreadableFile
 from stewardship.workflows import publishing
 from stewardship.workflows.tidying import delete_abandoned_files
 from stewardship.workflows.trying import publish_what_if, start_what_if
@@ -54,7 +54,7 @@ def test_a_download_refuses_a_newer_format_by_name(from_a_newer_version):
 def test_a_damaged_file_is_named(matched, storage, size):
     (path,) = storage.glob("runs/*/work/plan.parquet")
     os.truncate(path, size)
-    assert "work/plan.parquet is missing, damaged or unreadable" in matched.run().job.error
+    assert "work/plan.parquet is damaged or unreadable" in matched.run().job.error
 
 
 def test_an_output_in_several_parts_downloads_as_one_table(scene, monkeypatch, storage):
@@ -67,12 +67,12 @@ def test_an_output_in_several_parts_downloads_as_one_table(scene, monkeypatch, s
 
 def test_a_run_that_fails_once_it_is_published_says_so(scene, monkeypatch):
     def fail(*_):
-        raise StorageError("No space left on device")
+        raise UnreadableFile("a file is missing")
 
     monkeypatch.setattr(publishing, "after_publishing", fail)
     said = text(scene.matched().owner.get(scene.url("run", 1)))
     assert "These results are published, but the work that follows them failed" in said
-    assert "No space left on device" in said
+    assert "a file is missing" in said
 
 
 def test_the_upload_page_says_that_the_storage_cannot_be_written(scene, storage):
@@ -117,13 +117,14 @@ def test_a_what_if_keeps_its_files_until_it_is_overtaken(matched, storage, is_pu
 def test_only_old_uploads_that_nothing_will_read_are_deleted(scene, storage):
     scene.upload(SUPPLIERS)
     start_load(scene.campaign, SimpleUploadedFile("crm.csv", SUPPLIERS.encode()), None, "crm", key="id")
-    joined = {"left_file": "uploads/left", "right_file": "uploads/right", "left_columns": [], "right_columns": []}
+    left, right, orphan, just_stored = (f"uploads/{letter * 32}" for letter in "abcd")
+    joined = {"left_file": left, "right_file": right, "left_columns": [], "right_columns": []}
     Join.objects.create(user=scene.owner.user, **joined)
-    for name in ("left", "right", "orphan"):
-        (storage / "uploads" / name).touch()
+    for name in (left, right, orphan):
+        (storage / name).touch()
     for path in storage.glob("uploads/*"):
         os.utime(path, (0, 0))
-    (storage / "uploads" / "just-stored").touch()
+    (storage / just_stored).touch()
     before = set(storage.glob("uploads/*"))
     delete_abandoned_files()
-    assert before - set(storage.glob("uploads/*")) == {storage / "uploads" / "orphan"}
+    assert before - set(storage.glob("uploads/*")) == {storage / orphan}
