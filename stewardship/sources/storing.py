@@ -14,7 +14,7 @@ from stewardship.sources.models import Load, Record, RecordVersion, Source
 from stewardship.sources.resemblance import resemblances
 from stewardship.sources.risks import column_risks, copy_risks, record_risks, refuse_unaccepted
 from stewardship.sources.tables import record_ids, with_keys
-from stewardship.storing.rows import insert_rows, update_rows
+from stewardship.storing.rows import delete_unreferenced, insert_rows, update_rows
 
 
 def store(attempt: Attempt) -> None:
@@ -33,14 +33,18 @@ def store(attempt: Attempt) -> None:
     default_storage.delete(load.file)
 
 
-@transaction.atomic
 def roll_back(source: Source, attempt: Attempt) -> None:
-    """Remove what a load that never finished wrote."""
-    attempt.guard()
-    if Source.objects.filter(pk=source.pk, is_half_written=True).update(is_half_written=False):
-        RecordVersion.objects.filter(record__source=source).roll_back(source.generation)
-        unfinished = source.records.filter(first_load__generation=None)
-        unfinished._raw_delete(unfinished.db)
+    """Remove what a load that never finished wrote. The mark goes last, so this can be cut short and repeated."""
+    half_written = Source.objects.filter(pk=source.pk, is_half_written=True)
+    with transaction.atomic():
+        attempt.guard()
+        if not half_written.exists():
+            return
+    RecordVersion.objects.filter(record__source=source).roll_back(source.generation, attempt.guard)
+    delete_unreferenced(source.records.filter(first_load__generation=None), attempt.guard)
+    with transaction.atomic():
+        attempt.guard()
+        half_written.update(is_half_written=False)
 
 
 def _checked(load: Load, before: Load | None) -> Difference:

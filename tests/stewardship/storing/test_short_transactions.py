@@ -3,6 +3,7 @@
 import polars as pl
 import pytest
 
+from matching.errors import InputError
 from stewardship.audit.models import Entry
 from stewardship.campaigns.models import Campaign
 from stewardship.jobs.models import Job
@@ -10,11 +11,14 @@ from stewardship.quality import mistakes
 from stewardship.quality.models import Miss, Sample
 from stewardship.review import asking
 from stewardship.runs.models import Pair, Publication
+from stewardship.sources import storing
+from stewardship.sources.models import Record, RecordVersion
 from stewardship.storing.rows import insert_rows, unguarded
 from tests.stewardship.scene import signed_in, text, work
 from tests.stewardship.transactions import written_rows
 
 pytestmark = pytest.mark.services
+COLUMNS = "id,name,street,city,phone\n"
 TASKS, BATCH = 16, 6
 MOST_ROWS = BATCH + 2
 """A batch, its entry in the log and its step's heartbeat."""
@@ -27,7 +31,7 @@ def busy(scene):
         for n, name in enumerate("ABCDEFGHJKLMNPQR")
         for side, phone in (("a", ""), ("b", "0113 496 0120"))
     ]
-    scene.matched_copy("id,name,street,city,phone\n" + "".join(lines))
+    scene.matched_copy(COLUMNS + "".join(lines))
     assert scene.campaign.tasks.count() == TASKS
     return scene
 
@@ -103,6 +107,20 @@ def test_taking_back_an_unfinished_generation(busy):
     Pair.objects.bulk_create(Pair(**row | {"id": None, "since": now + 1}) for row in before)
     in_short_transactions(lambda: pairs.roll_back(now))
     assert list(pairs.order_by("pk").values()) == before
+
+
+def test_taking_back_a_load_that_failed_halfway(busy, monkeypatch):
+    def fail(*_):
+        raise InputError("Stopped")
+
+    before = list(RecordVersion.objects.order_by("pk").values())
+    with monkeypatch.context() as failing:
+        failing.setattr(storing, "update_rows", fail)
+        busy.change(COLUMNS + "".join(f"new {n},Newcomer {n},,,\n" for n in range(TASKS)))
+    assert Record.objects.count() == 3 * TASKS
+    load = in_short_transactions(lambda: busy.change(COLUMNS + "0a,Firm A,0 Long Road,Town 0,\n"))
+    assert load.counts["unchanged"] == 1
+    assert (Record.objects.count(), list(RecordVersion.objects.order_by("pk").values())) == (2 * TASKS, before)
 
 
 def test_deleting_a_campaign(busy):
