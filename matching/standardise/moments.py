@@ -37,10 +37,13 @@ _TIME = (
     r" ?(?:z|utc|gmt)?(?:(?<sign>[+-])(?<zone_h>\d\d):?(?<zone_m>\d\d)?)?$"
 )
 LAST_YEAR_OF_TWO_DIGITS = 2039
+_SERIAL = r"^\s*([1-9]\d{4}(?:[.,]\d+)?)\s*$"
+"""A spreadsheet's count of days. With fewer digits it could be a year, and with more a date without separators."""
+_FIRST_SERIAL_OF_2100 = 73_051
 
 
 def date(values: pl.Series, formats: Formats) -> Parts:
-    day = read_dates(values, formats.date_order)
+    day = read_dates(values, formats.date_order).fill_null(read_serials(values).dt.date())
     return {"": day.dt.to_string("%Y-%m-%d").fill_null(fold(values)), "year": _year(day, values)}
 
 
@@ -58,7 +61,14 @@ def date_time(values: pl.Series, formats: Formats) -> Parts:
 def read_moments(values: pl.Series, order: str | None) -> pl.Series:
     """Dates with their time of day, in UTC where they state a zone. A date alone is midnight."""
     clock = _time_of_day(values).zip_with(values.str.contains(":"), pl.Series([0], dtype=pl.Duration("us")))
-    return read_dates(values, order).cast(pl.Datetime("us")) + clock
+    return (read_dates(values, order).cast(pl.Datetime("us")) + clock).fill_null(read_serials(values))
+
+
+def read_serials(values: pl.Series) -> pl.Series:
+    """Serial numbers from 1927 to 2099, such as 43924.5 for noon on 3 April 2020. Many a postcode reads as one too."""
+    days = pl.lit(values.str.extract(_SERIAL).str.replace(",", ".").cast(pl.Float64, strict=False))
+    moment = pl.datetime(1899, 12, 30) + pl.duration(seconds=(days * 86_400).round().cast(pl.Int64))
+    return pl.select(pl.when(days < _FIRST_SERIAL_OF_2100).then(moment)).to_series()
 
 
 def read_dates(values: pl.Series, order: str | None) -> pl.Series:

@@ -4,10 +4,11 @@ import re
 
 import polars as pl
 
+from matching.tables.totals import TOTAL
+
 Doubt = tuple[int, str]
 """A line, and what to check there."""
 
-_TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totaal|totale)\W*")
 _ROWS_TO_COMPARE = 50
 
 
@@ -45,7 +46,7 @@ def row_doubts(names: list[str], values: pl.DataFrame, lines: pl.Series) -> list
     if (
         len(last) == 4
         and last[-1]
-        and (_TOTAL.fullmatch(last[-1][0]) or len(last[-1]) == 1 < min(map(len, last[:-1])) - 1)
+        and (TOTAL.fullmatch(last[-1][0]) or len(last[-1]) == 1 < min(map(len, last[:-1])) - 1)
     ):
         doubts.append((lines[-1], "this is read as a record. If it is a total or a footer, delete it."))
     return doubts

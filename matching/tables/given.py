@@ -9,6 +9,14 @@ from matching.tables.layout import Layout
 from matching.tables.table import Table
 
 _BYTES_IN_AN_EMPTY_CELL = 8
+_HARMLESS_BYTES = 100 * MB
+"""What a file may unpack to, however small it is."""
+
+
+def source_name(file_name: str) -> str:
+    """The name without its ending, which for customers.csv.gz is both of them."""
+    path = PurePath(file_name)
+    return PurePath(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,8 @@ class Given:
     name: str
     layout: Layout
     limits: Limits = DEFAULT_LIMITS
+    packed_size: int | None = None
+    """That of the gzip file from which `data` came."""
 
     def fault(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line:,}: {cause}")
@@ -28,11 +38,20 @@ class Given:
         self.limits.check("max_columns", columns, f"{self.name} has {columns:,} columns")
         self.check_unpacked(rows * columns * _BYTES_IN_AN_EMPTY_CELL)
 
-    def check_unpacked(self, size: int) -> None:
-        self.limits.check("max_unpacked_mb", size / MB, f"{self.name} unpacks to {-(-size // MB):,} MB or more")
+    def check_reach(self, sheet: str, rows: int, columns: int, bytes_in_a_cell: int = _BYTES_IN_AN_EMPTY_CELL) -> None:
+        reach = f": the sheet {sheet!r} spans {rows:,} rows and {columns:,} columns, counting any stray cell"
+        self.limits.check("max_columns", columns, self.name + reach)
+        self.check_unpacked(rows * columns * bytes_in_a_cell, f"{reach}, and")
+
+    def check_unpacked(self, size: int, cause: str = "") -> None:
+        fault = f"{self.name}{cause} unpacks to {-(-size // MB):,} MB or more"
+        self.limits.check("max_unpacked_mb", size / MB, fault)
+        if size > _HARMLESS_BYTES:
+            ratio = size / (self.packed_size or len(self.data) or size)
+            self.limits.check("max_unpacked_ratio", ratio, f"{fault}, which is {ratio:,.0f} times the file's size")
 
     def table(self, values: pl.DataFrame, lines: pl.Series | None, warnings: tuple[str, ...] = ()) -> Table:
-        return Table(PurePath(self.name).stem, values, self.name, lines, warnings=warnings)
+        return Table(source_name(self.name), values, self.name, lines, warnings=warnings)
 
     def check_cells(self, table: Table) -> Table:
         """For the kinds of file whose cells are not checked as they are parsed."""

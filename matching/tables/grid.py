@@ -1,9 +1,9 @@
-"""Rows of cells as a table: find the header, and drop no row below it that has a value."""
+"""Rows of cells as a table: find the header, and drop no row below it but a row of totals."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 import polars as pl
 
@@ -12,6 +12,7 @@ from matching.tables.doubts import header_doubts, looks_like_data, row_doubts
 from matching.tables.given import Given
 from matching.tables.regular import joined
 from matching.tables.table import Table, header_key
+from matching.tables.totals import summed_columns
 
 ROWS_TO_INSPECT = 200
 _ROWS_IN_A_BATCH = 2_000
@@ -36,12 +37,21 @@ def grid_table(given: Given, rows: Iterator[Row], shortcut: Shortcut | None = No
     titles = [name or _unused(f"column {place}", taken) for place, name in enumerate(names, 1)]
     quick = shortcut(titles, header_line) if shortcut else None
     values, lines = quick or _columns(given, chain(top[at + 1 :], rows), titles, header_line)
-    kept = (
-        column for column, name in zip(values, names, strict=True) if name or (column.str.strip_chars() != "").any()
-    )
     doubts = [] if first else header_doubts(header_line, names, values, lines, is_below_title=at > 0)
+    if summed := summed_columns(_used(values, names)):
+        doubts.append((lines[-1], f"this row is left out, as it only sums {', '.join(map(repr, summed))} above it."))
+        values, lines = values[:-1], lines[:-1]
     doubts += row_doubts(names, values, lines)
-    return given.table(pl.DataFrame(kept), lines, tuple(f"{given.name}, line {n:,}: {why}" for n, why in doubts))
+    return given.table(_used(values, names), lines, tuple(f"{given.name}, line {n:,}: {why}" for n, why in doubts))
+
+
+def rectangle(given: Given, sheet: str, rows: list[Row]) -> Iterator[Row]:
+    """A sheet's filled rows at one length, once their size is checked. Cells that share a text are cheap until then."""
+    given.check_unpacked(sum(sum(map(len, cells)) for _, cells in rows))
+    rows = [row for row in rows if any(map(str.strip, row[1]))]
+    width = max((max(compress(range(len(cells)), cells)) + 1 for _, cells in rows), default=0)
+    given.check_reach(sheet, len(rows), width)
+    return ((line, (cells + [""] * width)[:width]) for line, cells in rows)
 
 
 def checked_names(names: list[str], place: str) -> list[str]:
@@ -51,6 +61,12 @@ def checked_names(names: list[str], place: str) -> list[str]:
         if count > 1:
             raise InputError(f"{place}: the header names the column {name!r} {count} times.")
     return names
+
+
+def _used(values: pl.DataFrame, names: list[str]) -> pl.DataFrame:
+    """Without the columns that have neither a name nor a value."""
+    columns = zip(values, names, strict=True)
+    return pl.DataFrame(column for column, name in columns if name or (column.str.strip_chars() != "").any())
 
 
 def _header_position(top: list[Row]) -> int:

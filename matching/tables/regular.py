@@ -1,4 +1,7 @@
-"""The quick way through delimited text, for a file in which every line is one whole row."""
+"""The quick way through delimited text, for a file in which every line is one whole row.
+
+The `csv` module alone reads a file two to three times slower. Polars alone gives no line numbers for messages.
+"""
 
 from collections.abc import Iterator
 

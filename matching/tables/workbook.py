@@ -1,23 +1,32 @@
-"""A sheet of an xlsx workbook, as it would be saved as CSV."""
+"""A sheet of a workbook, as it would be saved as CSV."""
 
-import io
+import struct
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
+from typing import Protocol
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError
+from xlrd import XLRDError
+from xlrd.compdoc import CompDocError
 
 from matching.errors import InputError
 from matching.settings import not_among
+from matching.tables.archive import Archive
 from matching.tables.given import Given
 from matching.tables.grid import Row, grid_table
-from matching.tables.sheet_cells import Sheets, Shown
+from matching.tables.ods import Ods
 from matching.tables.table import Table, find_column
-from matching.tables.typed import as_text
+from matching.tables.xls import Xls
+from matching.tables.xlsx import Xlsx
 
-_DAMAGED = (BadZipFile, CalamineError, ParseError, KeyError, EOFError, zlib.error, RuntimeError, UnicodeError)
+_DAMAGED = (
+    *(BadZipFile, zlib.error, ParseError, CalamineError, XLRDError, CompDocError, struct.error),
+    *(LookupError, ValueError, ArithmeticError, EOFError, RuntimeError, AssertionError, TypeError),
+)
 
 
 class SheetFault(InputError):
@@ -28,37 +37,49 @@ class SheetFault(InputError):
         self.sheets = sheets
 
 
+class Workbook(Protocol):
+    is_hidden: dict[str, bool]
+    """For each sheet, in order."""
+
+    def widths(self, name: str) -> Iterator[int]:
+        """How many cells are filled, in each row that has any."""
+
+    def rows(self, name: str) -> Iterator[Row]:
+        """Those that hold anything, all of one length. A sheet that is too large is refused before the first."""
+
+
 def read_workbook(given: Given) -> Table:
+    sheets: tuple[str, ...] = ()
     try:
-        archive = ZipFile(io.BytesIO(given.data))
-        given.check_unpacked(sum(entry.file_size for entry in archive.infolist()))
-        sheets = Sheets(given, archive)
-        try:
-            return _read_sheet(given, sheets)
-        except InputError as error:
-            raise SheetFault(str(error), sheets.names) from None
+        sheets = tuple((book := _opened(given)).is_hidden)
+        name, others = _chosen(given, book)
+        table = given.check_cells(grid_table(given, book.rows(name)))
+    except InputError as error:
+        raise SheetFault(str(error), sheets) from None
     except _DAMAGED:
-        raise InputError(f"{given.name} is damaged, or is a zip file and no xlsx workbook. Save it as .xlsx.") from None
-
-
-def _read_sheet(given: Given, sheets: Sheets) -> Table:
-    name, others = _chosen(given, sheets)
-    shown = sheets.shown(name)
-    sheet = CalamineWorkbook.from_filelike(io.BytesIO(given.data)).get_sheet_by_name(name)
-    table = given.check_cells(grid_table(given, _rows(sheet, shown)))
+        fault = "is damaged, has a password, or is no workbook. Save it as .xlsx without a password"
+        raise InputError(f"{given.name} {fault}.") from None
     left_out = f"{given.name}: the sheet {name!r} is read, and not {', '.join(map(repr, others))}."
-    return replace(table, warnings=(left_out,) * bool(others) + table.warnings, sheets=sheets.names)
+    return replace(table, warnings=(left_out,) * bool(others) + table.warnings, sheets=sheets)
 
 
-def _chosen(given: Given, sheets: Sheets) -> tuple[str, list[str]]:
+def _opened(given: Given) -> Workbook:
+    if not given.data.startswith(b"PK"):
+        return Xls(given)
+    archive = Archive(given)
+    return Ods(given, archive) if "content.xml" in archive.paths else Xlsx(given, archive)
+
+
+def _chosen(given: Given, book: Workbook) -> tuple[str, list[str]]:
     """The sheet that was asked for, or else the only one that could be meant, with the filled ones passed over."""
+    names = list(book.is_hidden)
     if wanted := given.layout.sheet:
-        if found := find_column(list(sheets.names), wanted):
+        if found := find_column(names, wanted):
             return found, []
-        raise InputError(f"{given.name} has no such sheet: {not_among(wanted, list(sheets.names))}")
-    filled = [name for name in sheets.names if sheets.filled(name)]
-    visible = [name for name in filled if name not in sheets.hidden] or filled
-    meant = [name for name in visible if sheets.holds_a_table(name)] or visible
+        raise InputError(f"{given.name} has no such sheet: {not_among(wanted, names)}")
+    filled = [name for name in names if any(book.widths(name))]
+    visible = [name for name in filled if not book.is_hidden[name]] or filled
+    meant = [name for name in visible if _holds_a_table(book.widths(name))] or visible
     if not meant:
         raise InputError(f"{given.name} is empty.")
     if len(meant) > 1:
@@ -67,12 +88,6 @@ def _chosen(given: Given, sheets: Sheets) -> tuple[str, list[str]]:
     return meant[0], [name for name in filled if name != meant[0]]
 
 
-def _rows(sheet: CalamineSheet, shown: Shown) -> Iterator[Row]:
-    """Calamine gives every row from the top of the sheet, but only the columns from the first that is used."""
-    first = sheet.start[1] if sheet.start else 0
-    for line, values in enumerate(sheet.iter_rows(), 1):
-        cells = [value if isinstance(value, str) else as_text(value) for value in values]
-        for column, text in shown.get(line, {}).items():
-            cells[column - first] = text
-        if "".join(cells).strip():
-            yield line, cells
+def _holds_a_table(widths: Iterator[int]) -> bool:
+    """Whether two rows have several cells, which a cover sheet or a sheet of notes seldom has."""
+    return any(islice((width for width in widths if width > 1), 1, None))

@@ -1,12 +1,12 @@
 """What an owner confirms under a file's preview. It is checked against the worker's findings, and not the file."""
 
 from itertools import count
-from pathlib import PurePath
 from typing import Any
 
 from django import forms
 
 from matching.errors import InputError
+from matching.tables.given import source_name
 from matching.tables.records import shared_names
 from matching.tables.settings import DATE_ORDERS, DECIMAL_MARKS, Formats, SourceSettings
 from matching.tables.table import find_column
@@ -63,7 +63,7 @@ class SnapshotForm(ConfirmationForm):
             del self.fields["name"], self.fields["key"]
             self.initial = dict(self.earlier.formats)
         else:
-            self.initial = {"name": _free_name(load.campaign, PurePath(load.file_name).stem), "key": found.key}
+            self.initial = {"name": _free_name(load.campaign, source_name(load.file_name)), "key": found.key}
             self.fields["key"].choices = self._key_choices()  # type: ignore[attr-defined]
         self._add_mapping()
         self.column_fault = ""

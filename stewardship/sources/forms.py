@@ -12,7 +12,8 @@ from stewardship.sources.models import Source
 class UploadForm(forms.Form):
     tables = TablesField(
         label="Files",
-        help_text="CSV, xlsx, Parquet or JSON Lines. Each is one source. You see a preview before it is loaded.",
+        help_text="CSV (or .csv.gz), Excel, ods, Parquet or JSON Lines. "
+        "Each is one source. You see a preview before it is loaded.",
     )
 
 

@@ -1,7 +1,6 @@
 """Take a file in, and have a worker store it."""
 
 from dataclasses import asdict
-from pathlib import PurePath
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
@@ -9,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from matching.errors import InputError
+from matching.tables.given import source_name
 from matching.tables.layout import Layout
 from matching.tables.settings import Formats, SourceSettings
 from matching.tables.table import header_key
@@ -79,7 +79,7 @@ def start_load(
     Faults in the file fail the job, and so does any risk unless `force` accepts them all.
     """
     is_named_after_file = source is None
-    source = (PurePath(upload.name or "").stem if source is None else source).strip()
+    source = (source_name(upload.name or "") if source is None else source).strip()
     if not 0 < len(source) <= 100:
         raise InputError("A source's name has from 1 to 100 characters.")
     if not 0 <= max_removed <= 100:

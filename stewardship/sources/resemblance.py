@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 from django.db.models import F
 
 from matching.errors import InputError
+from matching.tables.given import source_name
 from matching.tables.table import Table, find_column
 from stewardship.sources.difference import Difference, of_snapshot
 from stewardship.sources.layouts import Reader
@@ -29,7 +29,7 @@ def resemblances(load: Load, reader: Reader) -> list[Resemblance]:
     """To each source, removed ones included, the closest first."""
     current = load.campaign.loads.filter(generation=F("source__generation")).select_related("source", "job")
     found = [_resemblance(one, reader) for one in current.order_by("source__name")]
-    stem = PurePath(load.file_name).stem
+    stem = source_name(load.file_name)
     return sorted(found, key=lambda one: (not one.is_likely, -one.shared, str(one.current.source) != stem))
 
 

@@ -1,13 +1,12 @@
 """The list of campaigns, making one, and a campaign's front page."""
 
-from pathlib import PurePath
-
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from matching.tables.given import source_name
 from stewardship.accounts.requests import Request
 from stewardship.campaigns import creating
 from stewardship.campaigns.access import Access, CampaignRequest, campaigns_of, for_members
@@ -33,7 +32,7 @@ class CampaignForm(forms.Form):
     tables = TablesField(
         label="Files",
         required=False,
-        help_text="CSV, xlsx, Parquet or JSON Lines: one from each system. You can add more later.",
+        help_text="CSV (or .csv.gz), Excel, ods, Parquet or JSON Lines: one from each system. You can add more later.",
     )
     mode = forms.ChoiceField(
         label="Goal", choices=Campaign._meta.get_field("mode").choices or [], initial="dedupe", widget=forms.RadioSelect
@@ -43,7 +42,7 @@ class CampaignForm(forms.Form):
     )
 
     def clean_name(self) -> str:
-        stems = " and ".join(PurePath(upload.name).stem for upload in self.cleaned_data.get("tables", []))
+        stems = " and ".join(source_name(upload.name) for upload in self.cleaned_data.get("tables", []))
         if not (name := self.cleaned_data["name"] or stems[:100].strip()) and "tables" not in self.errors:
             raise forms.ValidationError("Choose a file, or give the campaign a name.")
         return str(name)

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import json
 
 import polars as pl
@@ -7,18 +8,22 @@ import pytest
 import matching
 from matching import InputError, Limits
 from matching.tables.reading import parse_table
+from tests.matching.tables.test_ods import repeated
 from tests.matching.tables.test_typed_files import parquet
-from tests.matching.tables.workbooks import rewritten, workbook
+from tests.matching.tables.workbooks import ods, rewritten, workbook, xls
+
+LONG = pl.repeat("x" * 2_000, 1_000, eager=True)
 
 
 def in_every_kind(**columns):
     frame = pl.DataFrame(columns)
     rows = [frame.columns, *map(list, frame.rows())]
-    return frame.write_csv().encode(), frame.write_ndjson().encode(), parquet(**columns), workbook(Sheet=rows)
+    text = frame.write_csv().encode(), frame.write_ndjson().encode()
+    return *text, parquet(**columns), *(save(Sheet=rows) for save in (workbook, xls, ods))
 
 
 @pytest.mark.parametrize(("limit", "enough"), [("max_columns", 3), ("max_cell_characters", 9)])
-@pytest.mark.parametrize("data", in_every_kind(a=["1"], b=["2"], c=["é" * 9]), ids=["csv", "jsonl", "parquet", "xlsx"])
+@pytest.mark.parametrize("data", in_every_kind(a=["1"], b=["2"], c=["é" * 9]), ids=range(6))
 def test_a_file_is_read_up_to_a_limit_and_refused_past_it(data, limit, enough):
     assert parse_table(data, "file", limits=Limits(**{limit: enough})).values.rows() == [("1", "2", "é" * 9)]
     with pytest.raises(InputError, match=rf"the limit is {enough - 1} \({limit}\)"):
@@ -53,13 +58,47 @@ def test_a_large_file_is_refused_unread(tmp_path):
         parquet(a=pl.repeat(None, 1_000_000, eager=True)),
         b",".join(b"c%d" % at for at in range(900)) + b"\n" + b"1,2\n" * 1_000,
         json.dumps(dict.fromkeys(range(900), 1)).encode() + b'\n{"0": 1}' * 1_000,
+        gzip.compress(b"a\n" + b"x" * 2_000_000),
+        workbook(S=[["x" * 10_000]] * 200),
+        rewritten(workbook(S=[["a"], ["b"]]), lambda xml: xml.replace("</row>", "<c/>" * 50_000 + "</row>")),
+        xls(S=[["x" * 6_000]] * 200),
+        ods(S=[["a"], repeated("x", down=10**9)]),
+        ods(S=[["a"], repeated("x", across=10**9)]),
+        ods(S=[["a"], repeated("x" * 2_000, across=30, down=30)]),
+        ods(S=[["a"], ['x<text:s text:c="1000000000"/>']]),
+        ods(S=[["a"], repeated("x", down=1_000), repeated("x", across=900)]),
+        parquet(a=LONG.cast(pl.Categorical)),
+        parquet(a=LONG.cast(pl.Enum([LONG[0]]))),
+        parquet(a=LONG.cast(pl.Binary)),
+        parquet(a=LONG.cast(pl.Categorical).to_frame("b").to_struct().implode()),
+        parquet(a=pl.repeat(7, 1_000_000, eager=True).implode()),
+        parquet(a=LONG + pl.int_range(1_000, eager=True).cast(pl.String)),
     ],
-    ids=["padding", "a far cell", "a repeated value", "nulls", "short rows", "sparse objects"],
+    ids=[
+        *("padding", "a far cell", "a repeated value", "nulls", "short rows", "sparse objects", "gzip"),
+        *(
+            "a shared string",
+            "empty elements",
+            "xls",
+            "ods rows",
+            "ods cells",
+            "ods text",
+            "ods spaces",
+            "ods far cell",
+        ),
+        *("categories", "an enum", "bytes", "nested categories", "a long list", "compressed pages"),
+    ],
 )
 def test_a_small_file_that_would_fill_the_memory_is_refused(data):
     assert len(data) < 20_000
     with pytest.raises(InputError, match="max_unpacked_mb"):
         parse_table(data, "file", matching.Layout(separator=",", header_line=1), limits=Limits(max_unpacked_mb=1))
+
+
+def test_a_tiny_file_may_not_unpack_to_what_a_large_one_may():
+    data = workbook(S=[["x" * 30_000] * 10] * 400)
+    with pytest.raises(InputError, match=r"unpacks to 120 MB or more, which is [\d,]+ times .*max_unpacked_ratio"):
+        parse_table(data, "file")
 
 
 def aliased(value, levels):

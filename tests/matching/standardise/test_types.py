@@ -46,6 +46,10 @@ def cleaned(values, kind, part="", formats=None, **settings):
         ("identifier", "", ["GB 0208-417", "gb0208417"], "gb0208417"),
         ("date", "", ["2016-03-25", "25/03/2016", "3/25/16", "25 March 2016", "Mar 25th, 2016"], "2016-03-25"),
         ("date", "", ["20160325", "2016-03-25T10:00:00", "Friday, 25.03.2016"], "2016-03-25"),
+        ("date", "", ["42454", "42454.0", " 42454,75"], "2016-03-25"),
+        ("date", "year", ["1985", "1985.0", "19850412", "31149"], "1985"),
+        *(("date", "", [digits], digits) for digits in ("1985", "198504", "250316", "03125", "99999")),
+        ("datetime", "", ["2016-03-25 18:00", "42454.75"], "2016-03-25 18:00:00"),
         ("time", "", ["14:05", "2:05 PM", "14:05:00.000"], "14:05:00"),
         ("time", "", ["00:00", "12:00 am"], "00:00:00"),
         ("datetime", "", ["2016-03-25T23:30:00-01:00", "26 Mar 2016 00:30"], "2016-03-26 00:30:00"),
@@ -107,5 +111,5 @@ def test_each_source_has_its_own_date_order():
 
 
 def test_values_that_cannot_be_read_are_pointed_out():
-    result = run("id,day / 1,29305 / 2,2020-01-01", "compare: [{field: day}]", fields={"day": "date"})
-    assert "such as '29305', cannot be read as a date" in " ".join(result.summary["warnings"])
+    result = run("id,day / 1,293051 / 2,2020-01-01", "compare: [{field: day}]", fields={"day": "date"})
+    assert "such as '293051', cannot be read as a date" in " ".join(result.summary["warnings"])

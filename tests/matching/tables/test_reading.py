@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 from random import Random
@@ -142,6 +143,15 @@ def test_another_encoding_can_be_given():
 def test_a_faulty_file_is_refused_with_the_cause_and_the_line(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(("name", "text"), [("people.csv.gz", CLEAN), ("people.JSON.GZ", json.dumps(ROWS))])
+def test_a_gzip_file_is_read_as_what_it_holds(name, text):
+    data = gzip.compress(text[:20].encode()) + gzip.compress(text[20:].encode())
+    table = parse_table(data, name)
+    assert (table.name, table.values.to_dicts()) == ("people", ROWS)
+    with pytest.raises(InputError, match="not a whole gzip file"):
+        parse_table(data[:-9], name)
 
 
 def test_a_header_line_beyond_the_end_is_named():

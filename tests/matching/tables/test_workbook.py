@@ -4,9 +4,8 @@ from datetime import date, datetime, time
 import pytest
 
 from matching import InputError, Layout
-from matching.tables import sheet_cells
 from matching.tables.reading import parse_table
-from tests.matching.tables.workbooks import rewritten, workbook
+from tests.matching.tables.workbooks import ods, rewritten, workbook, xls
 
 PEOPLE = [["id", "name"], ["007", "Muñoz, Irene"], ["12345678901234567890", "Zoë\nMüller"]]
 ORDERS = [["order", "total"], ["A1", "5"]]
@@ -20,8 +19,9 @@ def rows(table):
     return [table.values.columns, *map(list, table.values.rows())]
 
 
-def test_text_cells_keep_leading_zeros_and_long_ids():
-    table = read(workbook(People=PEOPLE))
+@pytest.mark.parametrize("save", [workbook, xls, ods])
+def test_text_cells_keep_leading_zeros_and_long_ids(save):
+    table = read(save(People=PEOPLE))
     assert (table.name, rows(table), table.warnings) == ("people", PEOPLE, ())
 
 
@@ -38,6 +38,7 @@ def test_text_cells_keep_leading_zeros_and_long_ids():
         ((date(2020, 4, 3), "dd/mm/yyyy"), "2020-04-03"),
         ((datetime(2020, 4, 3, 14, 5), "m/d/yy h:mm"), "2020-04-03 14:05:00"),
         ((time(9, 30), "hh:mm"), "09:30:00"),
+        ((date(1900, 2, 1), "dd/mm/yyyy"), "1900-02-01"),
         ((1.5, "[h]:mm"), "36:00:00"),
         ((2134, "00000"), "02134"),
         ((1234567, "00000"), "1234567"),
@@ -49,8 +50,40 @@ def test_text_cells_keep_leading_zeros_and_long_ids():
         ((142685300, '0#" "##" "##" "##" "##'), "01 42 68 53 00"),
     ],
 )
-def test_other_cells_are_read_as_a_csv_would_hold_them(cell, text):
-    assert read(workbook(Sheet=[["id", "value"], ["a", cell]], left=2, top=3)).values["value"].item() == text
+@pytest.mark.parametrize("save", [workbook, xls])
+def test_other_cells_are_read_as_a_csv_would_hold_them(save, cell, text):
+    assert read(save(Sheet=[["id", "value"], ["a", cell]], left=2, top=3)).values["value"].item() == text
+
+
+@pytest.mark.parametrize("moment", [date(1850, 3, 4), date(1899, 12, 30), datetime(1787, 9, 17, 18, 30)])
+def test_a_date_before_1900_is_read_as_it_was_written(moment):
+    assert read(workbook(S=[["id", "born"], ["a", (moment, "yyyy-mm-dd hh:mm")]])).values["born"].item() == str(moment)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text"),
+    [('appName="xl"', 'appName="Calc"', "1899-12-20"), ("<workbookPr ", '<workbookPr date1904="1" ', "1903-12-22")],
+)
+def test_days_are_counted_back_from_the_workbooks_own_first_day(old, new, text):
+    data = workbook(S=[["amount", "born"], [-10, (-10, "yyyy-mm-dd")]])
+    assert read(rewritten(data, lambda xml: xml.replace(old, new), "workbook.xml")).values.row(0) == ("-10", text)
+
+
+def test_more_hours_than_can_be_counted_are_no_crash():
+    sheet = [["id", "hours"], ["a", "1"], ["b", (10**12, "[h]:mm")]]
+    assert read(xls(S=sheet)).values["hours"][1] == "1000000000000"
+    with pytest.raises(InputError, match="line 3: a number is too large to be hours"):
+        read(workbook(S=sheet))
+
+
+def test_formulas_that_were_never_calculated_are_refused_but_a_result_of_zero_is_not():
+    data = workbook(S=[["id", "due"], [1, "=A2-1"], [2, "=A3-1"]])
+    with pytest.raises(InputError, match="cell B2: the formula has no saved result"):
+        read(data)
+    with_results = rewritten(data, lambda xml: xml.replace("A3-1</f><v>0", "A3-1</f><v>1"))
+    assert read(with_results).values["due"].to_list() == ["0", "1"]
+    saved_by_excel = rewritten(data, lambda xml: xml.replace(' fullCalcOnLoad="1"', ""), "workbook.xml")
+    assert read(saved_by_excel).values["due"].to_list() == ["0", "0"]
 
 
 def test_a_title_and_blank_rows_are_passed_over_and_rows_keep_their_numbers():
@@ -59,16 +92,18 @@ def test_a_title_and_blank_rows_are_passed_over_and_rows_keep_their_numbers():
     assert "line 4: this is taken as the header" in table.warnings[0]
 
 
-def test_the_only_table_is_read_and_the_other_filled_sheets_are_named():
+@pytest.mark.parametrize("save", [workbook, xls, ods])
+def test_the_only_table_is_read_and_the_other_filled_sheets_are_named(save):
     table = read(
-        workbook(Notes=[["Exported in May"], ["Ask finance"]], Old=ORDERS, People=PEOPLE, Blank=[], hidden=["Old"])
+        save(Notes=[["Exported in May"], ["Ask finance"]], Old=ORDERS, People=PEOPLE, Blank=[], hidden=["Old"])
     )
     assert (rows(table), table.sheets) == (PEOPLE, ("Notes", "Old", "People", "Blank"))
     assert table.warnings == ("people.xlsx: the sheet 'People' is read, and not 'Notes', 'Old'.",)
 
 
-def test_of_several_tables_one_must_be_chosen():
-    data = workbook(People=PEOPLE, Orders=ORDERS)
+@pytest.mark.parametrize("save", [workbook, xls, ods])
+def test_of_several_tables_one_must_be_chosen(save):
+    data = save(People=PEOPLE, Orders=ORDERS)
     with pytest.raises(InputError, match=r"several sheets with rows: 'People', 'Orders'\. Choose"):
         read(data)
     assert rows(read(data, sheet="orders")) == ORDERS
@@ -112,10 +147,12 @@ def test_cells_need_not_give_their_places():
     assert rows(read(rewritten(workbook(P=PEOPLE), lambda xml: re.sub(r' r="\w+"', "", xml)))) == PEOPLE
 
 
-def test_no_cell_is_missed_where_the_sheet_is_cut_into_pieces(monkeypatch):
-    monkeypatch.setattr(sheet_cells, "_BYTES_IN_A_PIECE", 700)
-    table = read(workbook(S=[["id", "zip"], *([f"é{at}", (at, "00000")] for at in range(100))]))
-    assert table.values["zip"].to_list() == [f"{at:05}" for at in range(100)]
+def test_the_xml_may_be_written_in_any_lawful_way():
+    def respelled(xml):
+        xml = re.sub(r"<(/?)(?=\w)", r"<\1x:", xml.replace("xmlns=", "xmlns:x=")).replace(' s="1"', " s = '1'")
+        return xml.replace("<x:v>2134", '<!-- <c r="B2"><v>9</v></c> --><x:v>2134')
+
+    assert read(rewritten(workbook(S=[["id", "zip"], ["a", (2134, "00000")]]), respelled)).values["zip"][0] == "02134"
 
 
 @pytest.mark.parametrize(
@@ -125,10 +162,12 @@ def test_no_cell_is_missed_where_the_sheet_is_cut_into_pieces(monkeypatch):
         (rewritten(workbook(P=PEOPLE), lambda xml: xml[: len(xml) - 150]), "damaged"),
         (workbook(P=[]), "is empty"),
         (workbook(P=[["id", "ID"], [1, 2]]), "line 1: the header names the column 'id' 2 times"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Excel file, or has a password"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "has a password"),
+        (xls(P=PEOPLE)[:1500], "damaged"),
+        (ods(P=[["a", "<table:table-cell>"]]), "damaged"),
         (b"<html><table>", "is HTML or XML"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_faulty_workbook_is_refused_with_the_cause(data, message):
     with pytest.raises(InputError, match=message):
