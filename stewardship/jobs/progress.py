@@ -26,6 +26,7 @@ _TITLES = {
     "sample": "Draw the sample",
     "weigh": "Weigh the samples",
     "import": "Import the labels",
+    "read_join": "Read the files",
     "join": "Join the files",
 }
 _WORST_FIRST = (State.FAILED, State.CANCELLED, State.RUNNING, State.QUEUED, State.WAITING, State.DONE)

@@ -1,51 +1,33 @@
 from typing import Any
 
 from django import forms
+from django.db import transaction
 
 from matching.comparing.methods import METHODS
-from matching.errors import InputError
 from matching.joining.columns import threshold_unit
 from matching.tables.layout import Layout
-from matching.tables.reading import parse_table
 from matching.tables.settings import DATE_ORDERS, DECIMAL_MARKS
-from matching.tables.workbook import SheetFault
 from stewardship.accounts.models import User
-from stewardship.joins.models import Join
-from stewardship.limits import LIMITS
+from stewardship.joins.models import SIDES, Join
+from stewardship.joins.previews import start_reading
 from stewardship.site.choices import format_field
 from stewardship.site.uploads import TableField, keep_upload
 
-_SIDES = ("left", "right")
 _EXACT_COLUMNS = 3
 
 
 class FilesForm(forms.Form):
     left = TableField(label="Left file", help_text="Every row of it ends up in one of the three results.")
-    left_sheet = forms.CharField(required=False, max_length=100, strip=False, widget=forms.HiddenInput)
     right = TableField(label="Right file", help_text="Where partners are looked up.")
-    right_sheet = forms.CharField(required=False, max_length=100, strip=False, widget=forms.HiddenInput)
-
-    def clean(self) -> None:
-        self.columns = {}
-        for side in _SIDES:
-            if upload := self.cleaned_data.get(side):
-                layout = Layout(sheet=self.cleaned_data.get(f"{side}_sheet"))
-                try:
-                    table = parse_table(upload.read(), upload.name, layout, limits=LIMITS)
-                except InputError as error:
-                    self.add_error(side, str(error))
-                    sheets = error.sheets if isinstance(error, SheetFault) else ()
-                else:
-                    self.columns[side], sheets = table.values.columns, table.sheets
-                if len(sheets) > 1:
-                    self.fields[f"{side}_sheet"].widget = forms.Select(choices=[(name, name) for name in sheets])
 
     def save(self, user: User) -> Join:
-        stored: dict[str, Any] = {}
-        for side in _SIDES:
-            stored[f"{side}_file"], stored[f"{side}_name"] = keep_upload(self.cleaned_data[side])
-            stored[f"{side}_columns"], stored[f"{side}_sheet"] = self.columns[side], self.cleaned_data[f"{side}_sheet"]
-        return Join.objects.create(user=user, **stored)
+        join = Join(user=user)
+        join.left_file, join.left_name = keep_upload(self.cleaned_data["left"])
+        join.right_file, join.right_name = keep_upload(self.cleaned_data["right"])
+        with transaction.atomic():
+            join.save()
+            start_reading(join, Layout(), Layout())
+        return join
 
 
 class JoinForm(forms.Form):
@@ -60,7 +42,7 @@ class JoinForm(forms.Form):
     def __init__(self, data: Any, join: Join) -> None:
         super().__init__(data, initial=join.options)
         for row in ("fuzzy", *(f"exact{at}" for at in range(_EXACT_COLUMNS))):
-            for side in _SIDES:
+            for side in SIDES:
                 self.fields[f"{row}_{side}"] = forms.ChoiceField(
                     label=f"Column of {getattr(join, f'{side}_name')}",
                     required=False,
@@ -68,7 +50,7 @@ class JoinForm(forms.Form):
                 )
 
     def exact_rows(self) -> list[list[forms.BoundField]]:
-        return [[self[f"exact{at}_{side}"] for side in _SIDES] for at in range(_EXACT_COLUMNS)]
+        return [[self[f"exact{at}_{side}"] for side in SIDES] for at in range(_EXACT_COLUMNS)]
 
     def threshold_hints(self) -> dict[str, str]:
         return {

@@ -36,8 +36,8 @@ def join_files(attempt: Attempt) -> None:
     join = Join.objects.get(job=attempt.step.job)
     given = join.options
     fuzzy = matching.Fuzzy(given["fuzzy_left"], given["method"], given["threshold"], given["fuzzy_right"])
-    left = read_upload(join.left_file, join.left_name, matching.Layout(sheet=join.left_sheet))
-    right = read_upload(join.right_file, join.right_name, matching.Layout(sheet=join.right_sheet))
+    left = read_upload(join.left_file, join.left_name, join.layout("left"))
+    right = read_upload(join.right_file, join.right_name, join.layout("right"))
     warnings = [*left.warnings, *right.warnings]
     joined = matching.join(
         left,

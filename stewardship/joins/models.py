@@ -1,8 +1,11 @@
 from django.conf import settings
 from django.db import models
 
+from matching.tables.layout import Layout
 from stewardship.jobs.models import Job
 from stewardship.storing.files import Folder, Parted
+
+SIDES = ("left", "right")
 
 
 class Join(models.Model):
@@ -11,12 +14,14 @@ class Join(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="joins")
     left_file = models.CharField(max_length=100)
     left_name = models.CharField(max_length=200)
-    left_sheet = models.CharField(max_length=100, blank=True)
-    left_columns = models.JSONField()
+    left_layout = models.JSONField(default=dict)
+    left_columns = models.JSONField(default=list)
     right_file = models.CharField(max_length=100)
     right_name = models.CharField(max_length=200)
-    right_sheet = models.CharField(max_length=100, blank=True)
-    right_columns = models.JSONField()
+    right_layout = models.JSONField(default=dict)
+    right_columns = models.JSONField(default=list)
+    previews = models.JSONField(default=dict)
+    """For each side, what a worker found: its `sheets`, and its first `rows` and `notes` or else a `fault`."""
     options = models.JSONField(default=dict)
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="join")
     counts = models.JSONField(default=dict)
@@ -26,6 +31,13 @@ class Join(models.Model):
     @property
     def folder(self) -> Folder:
         return Folder(f"joins/{self.pk}")
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self.left_columns and self.right_columns)
+
+    def layout(self, side: str) -> Layout:
+        return Layout(**getattr(self, f"{side}_layout"))
 
     def result(self, name: str) -> Parted:
         return Parted(self.folder / str(self.job_id), name)

@@ -15,6 +15,7 @@ from stewardship.jobs.broker import DECISIONS, app, forget_delivered, send
 from stewardship.jobs.performing import Attempt, perform
 from stewardship.jobs.scheduling import PERFORM_STEP, sweep_steps
 from stewardship.joins import joining
+from stewardship.joins import previews as join_previews
 from stewardship.labels.recording import APPLY_DECISIONS, request_applying
 from stewardship.quality import mistakes, sampling
 from stewardship.sources import previews, storing
@@ -44,6 +45,7 @@ STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
     "delete": deleting.delete,
     "measure": refitting.measure,
     "join": joining.join_files,
+    join_previews.STEP: join_previews.read_files,
     sampling.STEP: sampling.draw_pairs,
     mistakes.STEP: mistakes.check_misses,
 }

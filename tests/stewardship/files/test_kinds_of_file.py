@@ -69,12 +69,12 @@ def test_a_separator_that_cannot_be_one_is_refused(scene):
 
 
 def test_a_join_asks_which_sheet(scene):
-    def upload(**more):
-        files = {side: SimpleUploadedFile("s.xlsx", TWO_SHEETS) for side in ("left", "right")}
-        return scene.steward.post("/joins/", files | more)
-
-    assert b'<select name="right_sheet"' in upload().content
-    page = upload(left_sheet="Suppliers", right_sheet="Suppliers").url
+    files = {side: SimpleUploadedFile("s.xlsx", TWO_SHEETS) for side in ("left", "right")}
+    page = scene.steward.post("/joins/", files).url
+    work()
+    assert b'<select name="right-sheet"' in scene.steward.get(page).content
+    scene.steward.post(page, {"read": "again", "left-sheet": "Suppliers", "right-sheet": "Suppliers"})
+    work()
     scene.steward.post(page, OPTIONS | {"fuzzy_right": "name"})
     work()
     assert sum(scene.steward.user.joins.get().counts.values()) >= 7

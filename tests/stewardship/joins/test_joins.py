@@ -15,13 +15,19 @@ OPTIONS = {
 BY_TOWN = {"exact0_left": "town", "exact0_right": "town"}
 
 
+def send(client, left):
+    files = {"left": SimpleUploadedFile("l.csv", left), "right": SimpleUploadedFile("r.csv", RIGHT.encode())}
+    return client.post("/joins/", files).url
+
+
 def upload(client, left=LEFT):
-    files = {"left": SimpleUploadedFile("l.csv", left.encode()), "right": SimpleUploadedFile("r.csv", RIGHT.encode())}
-    return client.post("/joins/", files)
+    page = send(client, left.encode())
+    work()
+    return page
 
 
 def join(client, **options):
-    page = upload(client).url
+    page = upload(client)
     client.post(page, OPTIONS | options)
     work()
     return page
@@ -54,12 +60,29 @@ def test_a_threshold_outside_the_methods_unit_is_explained(scene):
 
 
 def test_a_column_needs_its_opposite(scene):
-    response = scene.steward.post(upload(scene.steward).url, OPTIONS | {"fuzzy_right": ""})
+    response = scene.steward.post(upload(scene.steward), OPTIONS | {"fuzzy_right": ""})
     assert "Choose the column on this side too" in text(response)
 
 
-def test_a_file_that_cannot_be_read_is_refused_at_once(scene):
-    assert "l.csv, line 2: a quote is not closed" in text(upload(scene.steward, 'a,b\n"1,2\n'))
+def test_a_worker_reads_the_files_and_the_page_names_a_fault(scene):
+    page = send(scene.steward, b'a,b\n"1,2\n')
+    assert "Read the files" in text(scene.steward.get(page))
+    assert "HX-Refresh" not in scene.steward.get(f"{page}?reading", headers={"HX-Request": "true"})
+    work()
+    assert scene.steward.get(f"{page}?reading", headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+    assert "l.csv, line 2: a quote is not closed" in text(scene.steward.get(page))
+
+
+def test_each_file_can_be_read_another_way(scene):
+    page = send(scene.steward, "a;b\nname;town\nBo Yin;Αθήνα\n".encode("cp1253"))
+    layout = {"read": "again", "left-encoding": "cp1253", "left-separator": "semicolon", "left-header_line": 2}
+    assert "no encoding 'klingon'" in text(scene.steward.post(page, layout | {"left-encoding": "klingon"}))
+    scene.steward.post(page, layout)
+    work()
+    assert "Αθήνα" in text(scene.steward.get(page))
+    scene.steward.post(page, OPTIONS | BY_TOWN)
+    work()
+    assert rows(scene.steward.get(f"{page}results/unmatched")) == [{"name": "Bo Yin", "town": "Αθήνα"}]
 
 
 def test_a_join_is_its_makers_alone_and_deleting_it_removes_its_files(scene, storage):
