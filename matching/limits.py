@@ -18,6 +18,7 @@ class Limits:
     max_rule_values: int = 200_000
     max_rule_depth: int = 24
     max_unpacked_ratio: int = 500
+    max_name_characters: int = 1_000
 
     def check(self, name: str, amount: float, fault: str) -> None:
         if amount > getattr(self, name):

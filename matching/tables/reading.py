@@ -56,6 +56,8 @@ def parse_table(
             raise InputError(f"{name} {fault}.")
     read = next((read for opening, read in _READERS.items() if given.data.startswith(opening)), _read_text)
     table = read(given)
+    for at, length in enumerate(map(len, table.values.columns), 1):
+        limits.check("max_name_characters", length, f"{name}: the name of column {at:,} has {length:,} characters")
     if table.values.is_empty() and not may_be_empty:
         fault = f"{name} has a header but no rows."
         raise SheetFault(fault, table.sheets) if table.sheets else InputError(fault)

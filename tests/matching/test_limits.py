@@ -30,6 +30,13 @@ def test_a_file_is_read_up_to_a_limit_and_refused_past_it(data, limit, enough):
         parse_table(data, "file", limits=Limits(**{limit: enough - 1}))
 
 
+def test_a_columns_name_has_a_length_limit():
+    for data in in_every_kind(**{"id": ["1"], "é" * 1_001: ["2"]}):
+        with pytest.raises(InputError, match=r"column 2 has 1,001 characters; the limit is 1,000"):
+            parse_table(data, "file")
+        assert parse_table(data, "file", limits=Limits(max_name_characters=1_001)).values.rows() == [("1", "2")]
+
+
 def test_the_length_of_a_cell_can_be_raised():
     data, before = b"id,text\n1," + b"x" * 1_000_001, csv.field_size_limit()
     with pytest.raises(InputError, match=r"line 2: .*max_cell_characters"):
