@@ -7,7 +7,7 @@ PYTEST := $(BIN)/python -m pytest -q --numprocesses $(WORKERS) --dist loadgroup 
 # The tests start the program many times, and each start would compile it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-wheel test-all install lint
+.PHONY: run test test-wheel test-all test-peers install lint
 
 run: install
 	$(BIN)/python manage.py serve --demo --port $(PORT)
@@ -27,6 +27,10 @@ test-all: install
 	$(PYTEST) --services --ignore tests/matching --ignore tests/commands
 	$(BIN)/python -m pytest -q tests/package/installed.py
 
+# Gives the exported labels to the real Splink and dedupe, which have an environment of their own.
+test-peers: install .venv/peers/installed
+	PEERS_PYTHON="$(CURDIR)/.venv/peers/bin/python" $(BIN)/python -m pytest -q tests/peers/exports.py
+
 install: .venv/installed
 
 lint: .venv/linters
@@ -44,4 +48,9 @@ lint: .venv/linters
 
 .venv/linters: .venv/installed .ci/requirements.txt
 	$(BIN)/pip install --quiet -r .ci/requirements.txt
+	touch $@
+
+.venv/peers/installed: tests/peers/requirements.txt
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet -r tests/peers/requirements.txt
 	touch $@

@@ -45,7 +45,7 @@ class Campaign(BaseModel):
             role=access.role,
             is_archived=campaign.archived_at is not None,
             run=publication.run.number if publication.run else None,
-            unapplied_decisions=campaign.decisions.filter(pk__gt=publication.last_decision).count(),
+            unapplied_decisions=campaign.decisions(manager="made").filter(pk__gt=publication.last_decision).count(),
             backlog=backlog(publication),
         )
 

@@ -7,12 +7,11 @@ from pydantic import Field
 from stewardship.accounts.requests import Request
 from stewardship.api.access import allowed, published
 from stewardship.api.labels import LabelFilters
-from stewardship.api.shapes import filters_checked
+from stewardship.api.shapes import Text, filters_checked
 from stewardship.entities.exports import crosswalk_export, golden_export
-from stewardship.exchange import exporting
 from stewardship.exchange.formats.table import FORMATS
 from stewardship.exchange.forms import ExportForm
-from stewardship.runs.models import Publication
+from stewardship.exchange.selection import ID_COLUMN, SOURCE_COLUMN
 from stewardship.site.downloads import exact_download
 
 router = Router(tags=["Exports"])
@@ -22,13 +21,14 @@ class LabelExport(LabelFilters):
     format: str = Field("csv", description=f"One of: {', '.join(FORMATS)}.")
     split: str = Field("", description="60/20/20, 70/15/15 or 80/10/10, for a zip of train, validation and test.")
     seed: int | None = Field(None, description="Of the split.")
+    id_column: Text = Field(ID_COLUMN, description="For Splink: its `unique_id_column_name`.")
+    source_column: Text = Field(SOURCE_COLUMN, description="For Splink: its `source_dataset_column_name`.")
 
 
 @router.get("/campaigns/{int:campaign_id}/exports/labels")
 def export_labels(request: Request, campaign_id: int, wanted: Query[LabelExport]) -> StreamingHttpResponse:
     access, form = allowed(request, campaign_id), filters_checked(ExportForm(wanted.model_dump(mode="json")))
-    labels = form.labels(Publication.of(access.campaign))
-    return exporting.export_labels(access, labels, form.format_name, split=form.wanted_split).download()
+    return form.export(access, exact=True).download()
 
 
 @router.get("/campaigns/{int:campaign_id}/exports/crosswalk.csv")

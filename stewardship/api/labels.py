@@ -95,7 +95,7 @@ def add_decisions(request: Request, campaign_id: int, sent: NewDecisions) -> obj
 
 @router.post("/campaigns/{int:campaign_id}/actions/{int:action_id}/undo", response={204: None})
 def undo_action(request: Request, campaign_id: int, action_id: int) -> object:
-    """Take back an answer, a batch of decisions, a split, a merge or an override."""
+    """Take back an answer, a batch of decisions, an import, a split, a merge or an override."""
     access = allowed(request, campaign_id, Role.STEWARD)
     undo(get_object_or_404(access.campaign.actions, pk=action_id), access)
     return Status(204, None)
@@ -106,5 +106,6 @@ def list_labels(request: Request, campaign_id: int, filters: Query[PagedLabelFil
     """The decisions that now hold."""
     campaign = allowed(request, campaign_id).campaign
     labels = filters_checked(LabelFilter(filters.model_dump(mode="json"))).labels(Publication.of(campaign))
-    found = campaign.decisions.filter(label__in=labels).select_related("label", *_DETAILS).defer("rule_set__yaml")
+    holding = models.Decision.stored.filter(campaign=campaign, label__in=labels)
+    found = holding.select_related("label", *_DETAILS).defer("rule_set__yaml")
     return page_of(found, filters, lambda some: [Label.of(one, is_stale=one.label.is_stale) for one in some])

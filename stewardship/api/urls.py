@@ -11,7 +11,7 @@ from ninja.errors import AuthenticationError, ValidationError
 from ninja.operation import Operation
 
 from matching.errors import InputError
-from stewardship.api import campaigns, entities, exports, feed, labels, loads, lookup, quality, tasks
+from stewardship.api import campaigns, entities, exports, feed, imports, labels, loads, lookup, quality, tasks
 from stewardship.api.access import TokenAuth
 from stewardship.api.reference import reference
 from stewardship.labels.recording import Refused
@@ -24,7 +24,7 @@ class _Api(NinjaAPI):
 
 
 api = _Api(title="Stewardship", version="1", auth=TokenAuth(), docs_url=None, urls_namespace="api")
-for module in (campaigns, loads, tasks, labels, quality, entities, lookup, feed, exports):
+for module in (campaigns, loads, tasks, labels, imports, quality, entities, lookup, feed, exports):
     api.add_router("", module.router)
 
 

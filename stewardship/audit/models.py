@@ -36,6 +36,8 @@ class Entry(models.Model):
     left = models.BigIntegerField(null=True)
     right = models.BigIntegerField(null=True)
     entity_id = models.CharField(max_length=20, blank=True)
+    batch = models.BigIntegerField(null=True)
+    """The batch of labels that wrote it. It is part of the log only once that has taken effect."""
 
     class Meta:
         indexes = [

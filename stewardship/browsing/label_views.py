@@ -14,7 +14,7 @@ from stewardship.campaigns.models import Campaign
 from stewardship.entities.choosing import posted_ids
 from stewardship.entities.showing import gist
 from stewardship.labels.implying import LABEL_DETAILS, ends
-from stewardship.labels.models import Verdict
+from stewardship.labels.models import Decision, Verdict
 from stewardship.labels.recording import Refused
 from stewardship.review.models import Queue, State, Task
 from stewardship.review.questions import question_of
@@ -67,7 +67,8 @@ def _pair_page(request: CampaignRequest, left: int, right: int, refusal: Refused
     """Any two records, labelled or not."""
     campaign, publication = request.campaign, Publication.of(request.campaign)
     related = ("action__by", "action__undone_by", "rule_set", "left_version__load", "right_version__load")
-    decisions = list(campaign.decisions.filter(left=left, right=right).select_related(*related).order_by("-pk"))
+    made = Decision.made.filter(campaign=campaign, left=left, right=right)
+    decisions = list(made.select_related(*related).order_by("-pk"))
     question = question_of(Task(left_id=left, right_id=right, queue=Queue.REVIEW, state=State.RESOLVED), publication)
     if not question and not decisions:
         raise Http404("The published results do not have these two records.")

@@ -1,7 +1,7 @@
 """Find labels, and correct one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from django import forms
 from django.db import transaction
@@ -12,9 +12,10 @@ from stewardship.campaigns.access import Access
 from stewardship.entities.changing import begin
 from stewardship.entities.searching import LONGEST_QUERY, find_records
 from stewardship.labels import recording
+from stewardship.labels.batches import Work, needs_a_batch, write_batch
 from stewardship.labels.implying import Ends
 from stewardship.labels.models import Action, Label, Origin, Verdict
-from stewardship.labels.recording import Claim, Refused
+from stewardship.labels.recording import Changes, Claim, Refused
 from stewardship.runs.models import Publication
 
 _ANY = {"": "Any"}
@@ -53,22 +54,42 @@ def correct(versions: dict[int, int], verdict: str, superseding: int | None, acc
     held = recording.labels_of([claim.ends]).get(claim.ends)
     if (held and held.decision_id) != superseding:
         raise Refused("The pair's label changed after you looked at it, so nothing was recorded.")
-    _supersede(action, [claim])
+    recording.record(action, _with_first_origins([claim]))
     return action
 
 
-@transaction.atomic
 def label_pairs(pairs: Sequence[dict[int, int]], verdicts: Sequence[str], access: Access) -> Action:
     """Each pair is two record ids with their versions. One that is given twice needs the same verdict."""
-    action, claims = begin(access, Action.Kind.CORRECTION), dict[Ends, Claim]()
+    access.require_deciding_alone()
+    claims = dict[Ends, Claim]()
     for at, claim in enumerate(Claim(*given, Origin.SEARCH) for given in zip(pairs, verdicts, strict=True)):
         if claims.setdefault(claim.ends, claim).verdict != claim.verdict:
             raise Refused(f"Pair {at} is given twice, with different verdicts. Nothing was recorded.")
-    _supersede(action, list(claims.values()))
+    if needs_a_batch(len(claims)):
+        action = Action(campaign=access.campaign, kind=Action.Kind.CORRECTION, by=access.user)
+        write_batch(_Labelling(action, claims))
+    else:
+        with transaction.atomic():
+            action = begin(access, Action.Kind.CORRECTION)
+            recording.record(action, _with_first_origins(list(claims.values())))
     return action
 
 
-def _supersede(action: Action, claims: list[Claim]) -> None:
+@dataclass
+class _Labelling(Work):
+    claims: dict[Ends, Claim]
+
+    def plan(self) -> Changes:
+        changes = recording.claimed(self.action, _with_first_origins(list(self.claims.values())))
+        recording.refuse_contradictions(changes)
+        return changes
+
+    def revise(self, pairs: set[Ends]) -> Changes:
+        again = [self.claims[pair] for pair in sorted(pairs) if pair in self.claims]
+        return recording.claimed(self.action, _with_first_origins(again))
+
+
+def _with_first_origins(claims: list[Claim]) -> list[Claim]:
     """A pair keeps the origin under which it was first asked."""
     origins = {pair: one.decision.origin for pair, one in recording.labels_of([c.ends for c in claims]).items()}
-    recording.record(action, [replace(claim, origin=origins.get(claim.ends, claim.origin)) for claim in claims])
+    return [replace(claim, origin=origins.get(claim.ends, claim.origin)) for claim in claims]

@@ -13,6 +13,7 @@ from django.utils import timezone
 from matching.results.frames import timestamp
 from stewardship.audit.models import Entry, Event
 from stewardship.entities.models import Membership
+from stewardship.labels.models import Batch
 from stewardship.sources.models import Record, Source
 
 COLUMNS = ["entry", "at", "campaign", "by", "event", "what", "left", "right", "entity_id", "before", "after"]
@@ -44,6 +45,7 @@ class LogFilter(forms.Form):
         if not self.is_valid():
             return Entry.objects.none()
         given, entries = self.cleaned_data, Entry.objects.select_related("by")
+        entries = entries.exclude(batch__in=Batch.objects.filter(holds=False).values("pk"))
         entries = entries.filter(campaign_id=campaign_id) if campaign_id else entries
         entries = entries.filter(between("at", given["since"], given["until"]))
         conditions = {"event": Q(event=given["event"]), "by": Q(by__username__iexact=given["by"])}

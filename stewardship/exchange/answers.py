@@ -38,6 +38,8 @@ class Answer:
     details: Mapping[str, str] = field(default_factory=dict)
     """The other columns of our own format."""
     fault: str = ""
+    note: str = ""
+    """What reading it had to assume."""
 
 
 def verdict_of(label: str) -> str | None:

@@ -7,6 +7,7 @@ from hashlib import blake2b
 from matching.evaluation.design import Design
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Role
+from stewardship.exchange.finding import NamedSource
 from stewardship.exchange.reading import LabelFile, Problem, Row
 from stewardship.labels import recording
 from stewardship.labels.implying import Ends
@@ -20,6 +21,8 @@ class Options:
     """Answers supersede labels that say the opposite."""
     despite_changes: bool = False
     """Answers count though they were given to values that a record has never had here."""
+    sources: dict[str, str] = field(default_factory=dict)
+    """For sources as the file calls them, the campaign's."""
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Report:
     blank: int
     problems: list[Problem]
     notes: list[str]
+    sources: list[NamedSource]
     rows: list[Row] = field(default_factory=list)
     """Those that would become labels."""
     superseded: list[int] = field(default_factory=list)
@@ -35,27 +39,19 @@ class Report:
     """Answers that a label, or another row, already gives."""
     design: Design | None = None
     """The audit sample that would come into force."""
+    token: str = ""
+    """Differs if the import would leave other labels than this report says, or replace others."""
 
     @property
     def new(self) -> int:
         return len(self.rows) - len(self.superseded)
 
-    @property
-    def changes_anything(self) -> bool:
-        return bool(self.rows or self.design)
-
-    @property
-    def token(self) -> str:
-        """Differs if the import would do anything else."""
-        doings = [row.claim for row in self.rows], self.superseded, self.design
-        return blake2b(repr(doings).encode(), digest_size=12).hexdigest()
-
 
 def check(file: LabelFile, access: Access, options: Options) -> Report:
-    report = Report(file.blank, [*file.problems], [*file.warnings])
+    report = Report(file.blank, [*file.problems], [*file.warnings], file.sources)
     rows = _once(_as_seen(file.rows, options, report), report)
     held = recording.labels_of([row.claim.ends for row in rows])
-    rows = [row for row in rows if _is_news(row, held.get(row.claim.ends), options, report)]
+    rows = [row for row in rows if is_news(row, held.get(row.claim.ends), options, report)]
     # A label stays if the row that would replace it is ruled out, and may then rule out others.
     while ruled_out := recording.contradictions([row.claim for row in rows]):
         report.problems += [rows[at].problem(chain) for at, chain in ruled_out.items()]
@@ -67,6 +63,9 @@ def check(file: LabelFile, access: Access, options: Options) -> Report:
     report.problems.sort(key=lambda problem: problem.position)
     if file.design:
         _take_sample(file.design, access, report)
+    # An answer that a steward gives meanwhile, and that agrees with the file, changes none of these.
+    outcome = [row.claim for row in file.rows], [one.position for one in report.problems], report.superseded
+    report.token = blake2b(repr((outcome, report.design)).encode(), digest_size=12).hexdigest()
     return report
 
 
@@ -96,7 +95,7 @@ def _once(rows: Iterable[Row], report: Report) -> list[Row]:
     return kept
 
 
-def _is_news(row: Row, label: Label | None, options: Options, report: Report) -> bool:
+def is_news(row: Row, label: Label | None, options: Options, report: Report) -> bool:
     claim = row.claim
     if label is None or (label.is_stale and _is_later(claim.versions, label.decision.versions)):
         return True

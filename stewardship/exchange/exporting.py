@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import cast
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -16,8 +16,8 @@ from stewardship.campaigns.access import Access
 from stewardship.exchange.columns import Columns
 from stewardship.exchange.formats.table import FORMATS, Format
 from stewardship.exchange.parts import Split, parts
-from stewardship.exchange.selection import Selection
-from stewardship.labels.models import Label, Verdict
+from stewardship.exchange.selection import ID_COLUMN, SOURCE_COLUMN, Selection
+from stewardship.labels.models import Label
 from stewardship.site.downloads import CSV, csv_chunks, download
 from stewardship.site.workbooks import XLSX, workbook_chunks
 
@@ -36,12 +36,19 @@ class Export:
 
 
 def export_labels(
-    access: Access, labels: QuerySet[Label], format_name: str = "csv", *, split: Split | None = None, exact: bool = True
+    access: Access,
+    labels: QuerySet[Label],
+    format_name: str = "csv",
+    *,
+    split: Split | None = None,
+    exact: bool = True,
+    id_column: str = ID_COLUMN,
+    source_column: str = SOURCE_COLUMN,
 ) -> Export:
     """A split is a zip with a file for each part. Unless it is `exact`, a CSV is safe to open in a spreadsheet."""
     campaign, shape = access.campaign, FORMATS[format_name]
     chosen = Selection.of(labels.filter(campaign=campaign), Columns(campaign))
-    chosen = chosen if shape.has_unsure else chosen.only(Verdict.MATCH, Verdict.DISTINCT)
+    chosen = replace(chosen.only(*shape.verdicts), id_column=id_column, source_column=source_column)
     count = chosen.rows.height
     after = f"{count:,} label{'s' * (count != 1)}" + (f", split with the seed {split.seed}" if split else "")
     log(campaign.pk, access.user, Event.EXPORT, f"Exported labels as {shape.title}", after=after)

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Literal
 
 from django.db.models import F
 
@@ -32,6 +33,20 @@ class Found:
     """The answer was given to values that the record has never had here. `version` is then the current one."""
 
 
+@dataclass(frozen=True)
+class NamedSource:
+    """A source as a file calls it, and which of the campaign's that is."""
+
+    name: str
+    how: Literal["named", "recognised", "chosen", "unknown"]
+    source: str | None
+    """None if it is unknown, or if the name is a value of the rules' source column."""
+    records: int
+    """How many the file names in it."""
+    fits: dict[str, int]
+    """For each of the campaign's sources, how many of those keys it has."""
+
+
 @dataclass
 class _Record:
     pk: int
@@ -44,7 +59,8 @@ class _Record:
 class Finder:
     """It reads only the records whose keys are named, unless it has to look through a source for values."""
 
-    def __init__(self, columns: Columns, wanted: Sequence[Named]) -> None:
+    def __init__(self, columns: Columns, wanted: Sequence[Named], chosen: Mapping[str, str]) -> None:
+        """`chosen` says which of the campaign's sources some of the file's are."""
         self._columns, self._shared = columns, cache(lambda name: find_column(columns.names, name))
         self._by_key: dict[tuple[int, str], _Record] = {}
         self._by_values: dict[tuple[int, _Values], list[_Record]] = defaultdict(list)
@@ -53,6 +69,10 @@ class Finder:
             keys = [self._key(named, source) for named in wanted]
             self._read_keys(source, {form for key in set(keys) if key for form in _forms(key)})
             self._read_values(source, {self._values(n) for n, key in zip(wanted, keys, strict=True) if key is None})
+        by_source: dict[str, dict[object, Named]] = defaultdict(dict)
+        for named in (named for named in wanted if named.source):
+            by_source[named.source][named.key, named.version, *named.values.items()] = named
+        self.sources = {name: self._identify(name, [*own.values()], chosen) for name, own in sorted(by_source.items())}
 
     def find(self, named: Named) -> Found:
         """Raises `InputError` unless exactly one record fits."""
@@ -61,6 +81,31 @@ class Finder:
         if (name := (named.source, named.key, named.version)) not in self._found:
             self._found[name] = self._find(named)
         return self._found[name]
+
+    def _identify(self, name: str, records: list[Named], chosen: Mapping[str, str]) -> NamedSource:
+        """Keys never show which source is meant, since two files can both count from 1. Only values do."""
+        found = {
+            source.name: [(one, named) for named in records for one in self._candidates(named, source)[:1]]
+            for source in self._columns.sources
+        }
+        fits = {source: len(pairs) for source, pairs in found.items()}
+        if chosen.get(name) in found:
+            return NamedSource(name, "chosen", chosen[name], len(records), fits)
+        own = [(one, named) for pairs in found.values() for one, named in pairs if self._is_called(one, name)]
+        if not any(self._has_been_seen(*pair) for pair in own):
+            shown = sum(map(self._shows_values, records))
+            seen = Counter(source for source, pairs in found.items() for pair in pairs if self._has_been_seen(*pair))
+            if len(proven := [source for source, count in seen.items() if 2 * count > shown]) == 1:
+                return NamedSource(name, "recognised", proven[0], len(records), fits)
+        namesake = next((source for source in found if _plain(source) == _plain(name)), None)
+        return NamedSource(name, "named" if own or namesake else "unknown", namesake, len(records), fits)
+
+    def _shows_values(self, named: Named) -> bool:
+        keys = self._columns.keys.values()
+        return bool(named.version) or any(value for column, value in self._values(named) if column not in keys)
+
+    def _has_been_seen(self, record: _Record, named: Named) -> bool:
+        return self._shows_values(named) and self._seen(record, named) is not None
 
     def _find(self, named: Named) -> Found:
         fitting = [one for source in self._columns.sources for one in self._candidates(named, source)]
@@ -85,6 +130,10 @@ class Finder:
         return next((v.strip() for k, v in named.values.items() if column and self._shared(k) == column), None)
 
     def _is_of(self, record: _Record, source: str) -> bool:
+        known = self.sources[source]
+        return self._is_called(record, source) if known.how == "named" else record.source.name == known.source
+
+    def _is_called(self, record: _Record, source: str) -> bool:
         """Files of the command line name a source by the source column, where the rules have one."""
         if _plain(record.source.name) == _plain(source):
             return True
@@ -129,6 +178,8 @@ class Finder:
         if fitting:
             some = " or ".join(sorted(f"{one.source} {one.key}" for one in fitting)[:3])
             return f"It could mean {some}. Say which by its source{'' if key else ' and key'}."
+        if named.source and self.sources[named.source].how == "unknown":
+            return f"The campaign has no source {named.source[:100]!r}. Say which of its sources that is."
         if key:
             return f"No record has the key {key[:255]!r}" + (
                 f" in the source {named.source[:100]!r}." if named.source else "."

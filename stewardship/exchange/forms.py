@@ -1,10 +1,21 @@
+from dataclasses import replace
+
 from django import forms
+from django.http import QueryDict
 
 from matching.evaluation.design import LAST_SEED
+from matching.tables.table import header_key
 from stewardship.browsing.labels import LabelFilter
+from stewardship.campaigns.access import Access
 from stewardship.exchange.checking import Options
+from stewardship.exchange.exporting import Export, export_labels
+from stewardship.exchange.finding import NamedSource
 from stewardship.exchange.formats.table import FORMATS
+from stewardship.exchange.models import Import
 from stewardship.exchange.parts import Split
+from stewardship.exchange.selection import ID_COLUMN, SOURCE_COLUMN
+from stewardship.exchange.summary import summary_of
+from stewardship.runs.models import Publication
 from stewardship.site.uploads import TableField
 
 _SHARES = ("60/20/20", "70/15/15", "80/10/10")
@@ -20,14 +31,33 @@ class ExportForm(LabelFilter):
     seed = forms.IntegerField(
         min_value=0, max_value=LAST_SEED, required=False, widget=forms.NumberInput({"placeholder": Split.seed})
     )
+    id_column = forms.CharField(
+        label="Splink's id column", max_length=100, required=False, widget=forms.TextInput({"placeholder": ID_COLUMN})
+    )
+    source_column = forms.CharField(
+        label="Splink's source column",
+        max_length=100,
+        required=False,
+        widget=forms.TextInput({"placeholder": SOURCE_COLUMN}),
+    )
+
+    def clean_id_column(self) -> str:
+        return self.cleaned_data["id_column"] or ID_COLUMN
+
+    def clean_source_column(self) -> str:
+        name: str = self.cleaned_data["source_column"] or SOURCE_COLUMN
+        if header_key(name) == header_key(self.cleaned_data.get("id_column", "")):
+            raise forms.ValidationError("The id column and the source column need different names.")
+        return name
+
+    def export(self, access: Access, *, exact: bool) -> Export:
+        labels, given = self.labels(Publication.of(access.campaign)), self.cleaned_data
+        names = {name: given[name] for name in ("id_column", "source_column")}
+        return export_labels(access, labels, given["format"] or "csv", split=self.wanted_split, exact=exact, **names)
 
     @property
     def filters(self) -> list[forms.BoundField]:
         return [self[name] for name in LabelFilter.base_fields]
-
-    @property
-    def format_name(self) -> str:
-        return self.cleaned_data["format"] or "csv"
 
     @property
     def wanted_split(self) -> Split | None:
@@ -35,14 +65,56 @@ class ExportForm(LabelFilter):
         return Split(tuple(map(int, shares.split("/"))), Split.seed if seed is None else seed) if shares else None
 
 
-class ImportForm(forms.Form):
-    file = TableField(
-        label="File of labels",
-        help_text="In any format above but DeepMatcher's. The columns left_key, right_key and label are enough.",
-    )
+class _OptionsForm(forms.Form):
     replace = forms.BooleanField(label="Replace labels that the file contradicts", required=False)
     despite_changes = forms.BooleanField(label="Also take answers that were given to other values", required=False)
 
     @property
     def options(self) -> Options:
         return Options(self.cleaned_data["replace"], self.cleaned_data["despite_changes"])
+
+
+class ImportForm(_OptionsForm):
+    file = TableField(
+        label="File of labels",
+        help_text="In any format above but DeepMatcher's. The columns left_key, right_key and label are enough.",
+    )
+
+
+class CheckAgainForm(_OptionsForm):
+    """The options of a file that has been checked, with a choice for each source that it names."""
+
+    def __init__(self, upload: Import, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial=upload.options)
+        summary = summary_of(upload)
+        # Called after the source and not its place, so that a form left open cannot answer for another.
+        self._sources = {f"source-{one.name.encode().hex()}": one for one in (summary.sources if summary else [])}
+        self.fields.update({name: _source_field(one) for name, one in self._sources.items()})
+
+    @property
+    def source_fields(self) -> list[forms.BoundField]:
+        """None where the file calls the campaign's only source by its name."""
+        return [self[name] for name, one in self._sources.items() if one.how != "named" or len(one.fits) > 1]
+
+    @property
+    def options(self) -> Options:
+        chosen = {one.name: self.cleaned_data[name] for name, one in self._sources.items() if self.cleaned_data[name]}
+        return replace(super().options, sources=chosen)
+
+
+_HOW_KNOWN = {
+    "recognised": "Recognised by its records' values.",
+    "unknown": "The campaign has no source of this name. Choose one only if it was loaded from the same file.",
+}
+
+
+def _source_field(one: NamedSource) -> forms.ChoiceField:
+    choices = {name: f"{name} (has {count:,} of its {one.records:,} keys)" for name, count in one.fits.items()}
+    unchosen = {"named": {"": "The source of that name"}, "recognised": {}}.get(one.how, {"": "Not chosen"})
+    return forms.ChoiceField(
+        label=f"The file's source “{one.name[:100]}” is",
+        choices=unchosen | choices,
+        initial="" if one.how == "named" else one.source,
+        required=False,
+        help_text=_HOW_KNOWN.get(one.how, ""),
+    )

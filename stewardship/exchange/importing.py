@@ -1,62 +1,148 @@
-"""Check a file of labels, and import it once that is confirmed."""
+"""The worker's two steps: check a file of labels, and import it once that is confirmed."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from django.core.exceptions import PermissionDenied
+from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
 
+from matching.errors import InputError
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
-from stewardship.campaigns.access import Access
+from stewardship.campaigns.access import Access, access_to
 from stewardship.campaigns.models import Campaign
-from stewardship.entities.changing import begin
-from stewardship.exchange.checking import Options, Report, check
-from stewardship.exchange.reading import Row, read_file
+from stewardship.exchange.checking import Options, Report, check, is_news
+from stewardship.exchange.models import Import
+from stewardship.exchange.reading import LabelFile, Row, read_file
+from stewardship.exchange.summary import Summary
+from stewardship.exchange.uploads import ERASED
+from stewardship.jobs.performing import Attempt
 from stewardship.labels import recording
+from stewardship.labels.batches import Work, write_batch
+from stewardship.labels.implying import Ends
 from stewardship.labels.models import Action
-from stewardship.labels.recording import Claim, Refused
+from stewardship.labels.recording import Changes, Claim, Contradiction, Refused
 from stewardship.quality.models import Draw, Sample
 from stewardship.quality.sampling import start_sample
+from stewardship.storing.rows import Guard, change_in_batches, short_transaction, write_batches
 
-_BATCH = 2_000
-
-
-def check_import(access: Access, data: bytes, name: str, options: Options) -> Report:
-    """Changes nothing. Raises `InputError` if the file cannot be read at all."""
-    access.require_deciding_alone()
-    return check(read_file(access.campaign, data, name), access, options)
+_CHANGED = "Nothing was imported, because the labels or the records have changed since the file was checked."
 
 
-def apply_import(access: Access, data: bytes, name: str, options: Options, token: str) -> Report:
-    """Does what the report with this `token` said, as one action that can be undone, or else raises `Refused`."""
-    access.require_deciding_alone()
-    campaign, file = access.campaign, read_file(access.campaign, data, name)
-    with transaction.atomic():
-        campaign.lock()
-        report = check(file, access, options)
-        if report.token != token:
-            raise Refused("Nothing was imported, because the file or the labels have changed since it was checked.")
-        if report.rows:
-            recording.record(begin(access, Action.Kind.IMPORT), _scored(campaign, report.rows))
-            _keep_draws(campaign, report.rows)
-            after = f"{report.new:,} new, {len(report.superseded):,} replaced, {len(report.problems):,} left out"
-            log(campaign.pk, access.user, Event.IMPORT, "Imported labels", after=after)
-    if report.design:
-        start_sample(campaign, report.design, access.user)
-    return report
+def check_file(attempt: Attempt) -> None:
+    """The step that reports what an import would do. It changes no label."""
+    upload, access, file = _opened(attempt)
+    _save(upload, attempt, report=_stored(check(file, access, Options(**upload.options))))
+
+
+def import_file(attempt: Attempt) -> None:
+    """The step that does what was confirmed, as one action. If that has become impossible, it reports afresh."""
+    if not Import.objects.filter(job=attempt.step.job).exclude(action=None).exists():
+        upload, access, file = _opened(attempt)
+        action = Action(campaign=access.campaign, kind=Action.Kind.IMPORT, by=access.user)
+        work = _Importing(action, upload, access, file, Options(**upload.options))
+        try:
+            write_batch(work, attempt.guard)
+        except Refused as error:
+            refusal = _CHANGED if isinstance(error, Contradiction) else str(error)
+            _save(upload, attempt, refusal=refusal, report=_stored(check(file, access, work.options)))
+            return
+    for done in Import.objects.filter(job=attempt.step.job).exclude(file=""):
+        default_storage.delete(done.file)
+        _save(done, attempt, file="")
+
+
+@dataclass
+class _Importing(Work):
+    upload: Import
+    access: Access
+    file: LabelFile
+    options: Options
+    report: Report = field(init=False)
+    rows: dict[Ends, Row] = field(init=False)
+    planned: Changes = field(init=False)
+    summary: Summary = field(init=False)
+
+    def plan(self) -> Changes:
+        self.report = check(self.file, self.access, self.options)
+        if self.report.token != self.upload.report["token"]:
+            raise Refused(_CHANGED)
+        self.rows, self.summary = {row.claim.ends: row for row in self.report.rows}, Summary.of(self.report)
+        self.planned = recording.claimed(self.action, _scored(self.access.campaign, self.report.rows))
+        return self.planned
+
+    def revise(self, pairs: set[Ends]) -> Changes:
+        """An answer that was given meanwhile stays. If the file says otherwise, that is for the user to see first."""
+        overlap = sorted(pair for pair in pairs if pair in self.rows)
+        now, again, found = recording.labels_of(overlap), [], Report(0, [], [], [])
+        for pair in overlap:
+            label, decision = now.get(pair), self.planned[pair].decision
+            is_as_checked = (label.decision_id if label else None) == decision.supersedes_id
+            if is_as_checked or is_news(self.rows[pair], label, Options(), found):
+                again.append(self.rows[pair])
+        if found.problems:
+            raise Refused(_CHANGED)
+        revised = recording.claimed(self.action, _scored(self.access.campaign, again))
+        for changes, sign in (([self.planned[pair] for pair in overlap], -1), (list(revised.values()), 1)):
+            self.summary.new += sign * sum(one.held is None for one in changes)
+            self.summary.replaced += sign * sum(one.held is not None for one in changes)
+        self.summary.unchanged += found.unchanged
+        return revised
+
+    def write_beside(self, guard: Guard) -> None:
+        """A pair that has been drawn here keeps that draw."""
+        campaign = self.access.campaign
+        lapsed = Draw.stored.filter(campaign=campaign).exclude(pk__in=campaign.draws.values("pk"))
+        change_in_batches(lapsed, QuerySet.delete, guard)
+        for draws in write_batches((row.draw for row in self.report.rows if row.draw), rows_each=4):
+            for draw in draws:
+                draw.campaign, draw.action = campaign, self.action
+            with short_transaction(guard):
+                Draw.stored.bulk_create(draws, ignore_conflicts=True)
+
+    def finish(self) -> None:
+        campaign, user, done = self.access.campaign, self.access.user, self.summary
+        after = f"{done.new:,} new, {done.replaced:,} replaced, {done.left_out:,} left out"
+        log(campaign.pk, user, Event.IMPORT, "Imported labels", after=after)
+        if self.report.design and Sample.in_force(campaign) is None:
+            start_sample(campaign, self.report.design, user, self.action)
+        else:
+            done.sample = None
+        Import.objects.filter(pk=self.upload.pk).update(action=self.action, report=done.model_dump())
+
+
+def _opened(attempt: Attempt) -> tuple[Import, Access, LabelFile]:
+    """The user's rights are those that they have when the worker gets to it."""
+    upload = Import.objects.filter(job=attempt.step.job).select_related("by").first()
+    if upload is None or not upload.file:
+        raise InputError(ERASED if upload else "The file has been discarded.")
+    try:
+        access = access_to(upload.campaign_id, upload.by)
+        access.require_deciding_alone()
+    except (Http404, PermissionDenied):
+        raise InputError(f"{upload.by} can no longer import labels into this campaign.") from None
+    with default_storage.open(upload.file) as stored:
+        data = stored.read()
+    return upload, access, read_file(access.campaign, data, upload.file_name, Options(**upload.options).sources)
+
+
+def _stored(report: Report) -> dict[str, Any]:
+    return Summary.of(report).model_dump()
+
+
+@transaction.atomic
+def _save(upload: Import, attempt: Attempt, **values: object) -> None:
+    attempt.guard()
+    Import.objects.filter(pk=upload.pk).update(**values)
 
 
 def _scored(campaign: Campaign, rows: list[Row]) -> list[Claim]:
     """A sample's spreadsheet hides the scores, and the run does not store the low ones."""
-    sample = Sample.in_force(campaign)
+    sample = Sample.in_force(campaign) if rows else None
     drawn = sample.current_draws().values_list("left", "right", "score") if sample else []
     scores = {(left, right): score for left, right, score in drawn}
     claims = (row.claim for row in rows)
     return [replace(one, score=scores[one.ends]) if one.at is None and one.ends in scores else one for one in claims]
-
-
-def _keep_draws(campaign: Campaign, rows: list[Row]) -> None:
-    """A pair that has been drawn here keeps that draw."""
-    draws = [row.draw for row in rows if row.draw]
-    for draw in draws:
-        draw.campaign = campaign
-    Draw.objects.bulk_create(draws, _BATCH, ignore_conflicts=True)

@@ -15,7 +15,7 @@ from stewardship.campaigns.models import Campaign
 from stewardship.exchange.answers import Answer, verdict_of
 from stewardship.exchange.columns import Columns
 from stewardship.exchange.files import label_table
-from stewardship.exchange.finding import Finder
+from stewardship.exchange.finding import Finder, NamedSource
 from stewardship.exchange.formats.table import read_answers
 from stewardship.labels.implying import Chain
 from stewardship.labels.models import Origin
@@ -60,21 +60,23 @@ class LabelFile:
     warnings: tuple[str, ...]
     blank: int
     """Pairs without an answer."""
+    sources: list[NamedSource]
     rows: list[Row] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
-def read_file(campaign: Campaign, data: bytes, name: str) -> LabelFile:
+def read_file(campaign: Campaign, data: bytes, name: str, sources: Mapping[str, str]) -> LabelFile:
     """A fault in one row is a problem of that row. One that spoils the whole file raises `InputError`."""
     table, columns = label_table(data, name), Columns(campaign)
     if not columns.sources:
         raise InputError("Labels are about records, and the campaign has none yet. Load its sources first.")
-    pairs = read_answers(table)
+    pairs = read_answers(table, columns)
     answers = [one for one in pairs if one.label.strip() or one.fault]
     if len(answers) > MOST_ANSWERS:
         raise InputError(f"{name} has {len(answers):,} answers; the limit is {MOST_ANSWERS:,} a file. Split it.")
-    finder = Finder(columns, [side for one in answers for side in one.sides])
-    found = LabelFile(find_design(table), table.warnings, len(pairs) - len(answers))
+    finder = Finder(columns, [side for one in answers for side in one.sides], sources)
+    notes = (*table.warnings, *sorted({one.note for one in answers} - {""}))
+    found = LabelFile(find_design(table), notes, len(pairs) - len(answers), [*finder.sources.values()])
     for position, answer in enumerate(answers):
         try:
             found.rows.append(_row(position, answer, finder))

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple, Self
 
 import polars as pl
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from matching.results.frames import unclashed
 from matching.scoring.scale import FULL
@@ -17,6 +17,9 @@ from stewardship.storing.rows import read_rows
 
 _AT_ONCE = 2_000
 SIDES = ("left", "right")
+ID_COLUMN, SOURCE_COLUMN = "unique_id", "source_dataset"
+NEITHER_ERASED = Q(left__tombstone=None, right__tombstone=None)
+"""An erased record has no key and no values left, so a file could say nothing true of it."""
 
 
 class Side(NamedTuple):
@@ -48,11 +51,15 @@ class Selection:
     columns: Columns
     rows: pl.DataFrame
     """decision, left, right, verdict and is_stale, in the order of the records, which a correction does not alter."""
+    id_column: str = ID_COLUMN
+    source_column: str = SOURCE_COLUMN
+    """With `id_column`, as the user's Splink settings name them."""
 
     @classmethod
     def of(cls, labels: QuerySet[Label], columns: Columns) -> Self:
         ids = dict.fromkeys(("decision", *SIDES), pl.Int64)
-        return cls(columns, read_rows(labels, **ids, verdict=pl.String, is_stale=pl.Boolean).sort(SIDES))
+        rows = read_rows(labels.filter(NEITHER_ERASED), **ids, verdict=pl.String, is_stale=pl.Boolean)
+        return cls(columns, rows.sort(SIDES))
 
     def only(self, *verdicts: str) -> Self:
         return replace(self, rows=self.rows.filter(pl.col("verdict").is_in(verdicts)))
@@ -62,10 +69,13 @@ class Selection:
         wanted = [name.format(side) for side in SIDES for name in seen]
         wanted += ["origin", "steward", "at", "rule_set__number", "score"]
         for some in self.rows.iter_slices(_AT_ONCE):
-            decisions = Decision.objects.filter(pk__in=some["decision"].to_list()).values_list("pk", *wanted)
-            details = {pk: rest for pk, *rest in decisions}
+            # A record can be erased while a download is going.
+            decisions = Decision.stored.filter(NEITHER_ERASED, pk__in=some["decision"].to_list())
+            details = {pk: rest for pk, *rest in decisions.values_list("pk", *wanted)}
             draws = {(one.left_id, one.right_id): one for one in Draw.objects.filter(left__in=set(some["left"]))}
-            for decision, left, right, verdict, is_stale in some.iter_rows():
+            for decision, left, right, verdict, is_stale in some.filter(
+                pl.col("decision").is_in(list(details))
+            ).iter_rows():
                 row = details[decision]
                 origin, steward, at, rule_set, points = row[8:]
                 sides, score = (Side(*row[:4]), Side(*row[4:8])), None if points is None else points / FULL

@@ -11,7 +11,7 @@ from stewardship.campaigns.models import Campaign
 from stewardship.entities.models import Membership
 from stewardship.exchange.columns import Columns
 from stewardship.exchange.formats.ours import PAIR, VERSIONS
-from stewardship.exchange.selection import SIDES, Side
+from stewardship.exchange.selection import NEITHER_ERASED, SIDES, Side
 from stewardship.labels.models import Label, Origin
 from stewardship.quality.models import Draw, Sample
 from stewardship.runs.models import SAME_PAIR, Publication
@@ -20,7 +20,8 @@ from stewardship.storing.rows import narrowed
 
 def unanswered(campaign: Campaign) -> QuerySet[Draw]:
     sample, answer = Sample.in_force(campaign), Label.objects.filter(**SAME_PAIR, is_stale=False)
-    return sample.current_draws().filter(~Exists(answer)).order_by("turn") if sample else Draw.objects.none()
+    draws = sample.current_draws() if sample else Draw.objects.none()
+    return draws.filter(~Exists(answer), NEITHER_ERASED).order_by("turn")
 
 
 def sample_sheet(access: Access) -> tuple[list[str], Iterator[list[str]]]:

@@ -1,26 +1,26 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect
 
 from matching.errors import InputError
 from stewardship.campaigns.access import CampaignRequest, for_members, for_stewards
 from stewardship.campaigns.models import Campaign
-from stewardship.exchange.checking import Report
-from stewardship.exchange.exporting import export_labels
+from stewardship.exchange import uploads
 from stewardship.exchange.formats.table import FORMATS
-from stewardship.exchange.forms import ExportForm, ImportForm
-from stewardship.exchange.importing import apply_import, check_import
+from stewardship.exchange.forms import CheckAgainForm, ExportForm, ImportForm
+from stewardship.exchange.models import Import
 from stewardship.exchange.sheet import sample_sheet, unanswered
+from stewardship.exchange.summary import summary_of
+from stewardship.jobs.progress import stages
 from stewardship.labels.models import Action
 from stewardship.labels.recording import Refused
-from stewardship.runs.models import Publication
 from stewardship.site.downloads import table_download
 
-_PROBLEMS_SHOWN = 500
 _IMPORTS_SHOWN = 5
 
 
@@ -34,8 +34,7 @@ def export(request: CampaignRequest, campaign: Campaign) -> HttpResponseBase:
     form = ExportForm(request.GET)
     if not form.is_valid():
         return _page(request, ImportForm(), status=400)
-    labels, name = form.labels(Publication.of(campaign)), form.format_name
-    return export_labels(request.access, labels, name, split=form.wanted_split, exact="exact" in request.GET).download()
+    return form.export(request.access, exact="exact" in request.GET).download()
 
 
 @for_stewards
@@ -46,37 +45,64 @@ def export_sample(request: CampaignRequest, campaign: Campaign) -> HttpResponseB
 @require_POST
 @for_stewards
 def import_labels(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
-    """The file is sent again to confirm it, so none of its values is ever stored."""
+    request.access.require_deciding_alone()
     form = ImportForm(request.POST, request.FILES)
     if not form.is_valid():
         return _page(request, form)
-    upload = form.cleaned_data["file"]
-    given = request.access, upload.read(), upload.name, form.options
+    return redirect("import", campaign.pk, uploads.receive(request.access, form.cleaned_data["file"], form.options).pk)
+
+
+@for_stewards
+def show_import(request: CampaignRequest, campaign: Campaign, import_id: int) -> HttpResponse:
+    """A file's report. Posting to it checks the file again, with other options."""
+    upload = _own_import(request, import_id)
+    form = CheckAgainForm(upload, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with _told_if_refused(request):
+            uploads.check_again(upload, request.access, form.options)
+        return redirect("import", campaign.pk, upload.pk)
+    context = {"upload": upload, "report": summary_of(upload), "form": form, "stages": stages(upload.job)}
+    return render(request, "exchange/import.html#live" if request.htmx else "exchange/import.html", context)
+
+
+@require_POST
+@for_stewards
+def confirm_import(request: CampaignRequest, campaign: Campaign, import_id: int) -> HttpResponse:
+    with _told_if_refused(request):
+        uploads.confirm(_own_import(request, import_id), request.access, request.POST.get("token", ""))
+    return redirect("import", campaign.pk, import_id)
+
+
+@require_POST
+@for_stewards
+def discard_import(request: CampaignRequest, campaign: Campaign, import_id: int) -> HttpResponse:
+    with _told_if_refused(request):
+        uploads.discard(_own_import(request, import_id))
+    return redirect("exchange", campaign.pk)
+
+
+def _own_import(request: CampaignRequest, import_id: int) -> Import:
+    return get_object_or_404(request.campaign.imports.select_related("job"), pk=import_id, by=request.user)
+
+
+@contextmanager
+def _told_if_refused(request: CampaignRequest) -> Iterator[None]:
     try:
-        if "token" not in request.POST:
-            return _page(request, form, check_import(*given))
-        count = len(apply_import(*given, request.POST["token"]).rows)
+        yield
     except (InputError, Refused) as error:
-        form.add_error("file", str(error))
-        return _page(request, form)
-    messages.success(request, f"Imported {count:,} label{'s' * (count != 1)}.")
-    page = reverse("exchange", args=[campaign.pk])
-    return HttpResponseClientRedirect(page) if request.htmx else redirect(page)
+        messages.error(request, str(error))
 
 
-def _page(
-    request: CampaignRequest, upload: ImportForm, report: Report | None = None, status: int = 200
-) -> HttpResponse:
+def _page(request: CampaignRequest, upload: ImportForm, status: int = 200) -> HttpResponse:
     campaign, access = request.campaign, request.access
-    context = {"upload": upload, "report": report, "problems": report and report.problems[:_PROBLEMS_SHOWN]}
-    if request.htmx:
-        return render(request, "exchange/report.html", context)
-    imports = campaign.actions.filter(kind=Action.Kind.IMPORT).select_related("by", "undone_by").order_by("-pk")
-    recent = imports.annotate(labels=Count("decisions"))[:_IMPORTS_SHOWN]
-    listed = {
+    imports = campaign.actions.filter(kind=Action.Kind.IMPORT).exclude(batch__holds=False).order_by("-pk")
+    recent = imports.select_related("by", "undone_by", "label_import").annotate(labels=Count("decisions"))
+    context = {
+        "upload": upload,
         "form": ExportForm(request.GET),
         "formats": FORMATS,
         "unanswered": unanswered(campaign).count(),
-        "imports": [(one, one.may_be_undone(access)) for one in recent],
+        "waiting": campaign.imports.filter(by=request.user, action=None).defer("report").order_by("-pk"),
+        "imports": [(one, one.may_be_undone(access)) for one in recent[:_IMPORTS_SHOWN]],
     }
-    return render(request, "exchange/exchange.html", {**context, **listed}, status=status)
+    return render(request, "exchange/exchange.html", context, status=status)

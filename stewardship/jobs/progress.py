@@ -25,6 +25,7 @@ _TITLES = {
     "measure": "Find the pairs that teach most",
     "sample": "Draw the sample",
     "weigh": "Weigh the samples",
+    "check labels": "Check the labels",
     "import": "Import the labels",
     "read_join": "Read the files",
     "join": "Join the files",

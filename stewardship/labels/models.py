@@ -1,5 +1,8 @@
+from typing import ClassVar, Self
+
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from stewardship.campaigns.access import Access
@@ -50,8 +53,28 @@ class Action(models.Model):
         return access.decides_alone and self.kind != self.Kind.UNDO
 
 
+class MadeDecisions(models.Manager["Decision"]):
+    """Without those of a batch that has not taken effect."""
+
+    def get_queryset(self) -> "models.QuerySet[Decision]":
+        return super().get_queryset().exclude(action__in=Batch.objects.filter(holds=False).values("action"))
+
+
+class DecisionLog(models.Manager["Decision"]):
+    """The decisions as a log to which nothing is added but at the end, so that the last id read is a cursor.
+
+    While a batch is being written the log ends where the batch began, because what stewards decide meanwhile gets
+    higher ids than decisions that are yet to appear.
+    """
+
+    def get_queryset(self) -> "models.QuerySet[Decision]":
+        hides = Q(action=OuterRef("action")) | Q(leased_until__isnull=False, after_decision__lt=OuterRef("pk"))
+        batches = Batch.objects.filter(hides, campaign=OuterRef("campaign"), holds=False)
+        return super().get_queryset().filter(~Exists(batches))
+
+
 class Decision(models.Model):
-    """Only ever appended. Within a campaign, ids are in the order of commits.
+    """Only ever appended.
 
     The left record has the lower id. A decision about golden values has no right record: the left is the survivor.
     """
@@ -73,11 +96,36 @@ class Decision(models.Model):
     """With `at`, who gave the answer and when. For an imported label that can be another than the action's."""
     at = models.DateTimeField(default=timezone.now)
 
+    objects = DecisionLog()
+    made = MadeDecisions()
+    stored: ClassVar[models.Manager[Self]] = models.Manager()
+
     @property
     def versions(self) -> dict[int, int]:
         """Each record's id, with the id of the version that was seen."""
         sides = ((self.left_id, self.left_version_id), (self.right_id, self.right_version_id))
         return {record: version for record, version in sides if record and version}
+
+
+class Batch(models.Model):
+    """An action that is written in many transactions, and takes effect in one. See `batches.py`."""
+
+    action = models.OneToOneField(Action, models.CASCADE, primary_key=True, related_name="batch")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="batches")
+    after_decision = models.BigIntegerField()
+    """The campaign's latest when the writing began."""
+    leased_until = models.DateTimeField(null=True)
+    """Its writer renews this. None once the batch holds, or has been given up."""
+    holds = models.BooleanField(default=False)
+    is_tidy = models.BooleanField(default=False)
+    """No label is marked with it any more."""
+
+
+class CurrentLabels(models.Manager["Label"]):
+    """A batch's arriving labels take the place of its leaving ones at the moment that it `holds`."""
+
+    def get_queryset(self) -> "models.QuerySet[Label]":
+        return super().get_queryset().filter(Q(batch=None) | Q(batch__holds=F("is_arriving")))
 
 
 class Label(models.Model):
@@ -90,9 +138,21 @@ class Label(models.Model):
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="label")
     is_stale = models.BooleanField(default=False)
     """A record has changed in a compared field since. The label still binds, until it is answered again."""
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="+", db_index=False)
+    """The one that is bringing the label, or else taking it away."""
+    is_arriving = models.BooleanField(db_default=False)
+
+    objects = CurrentLabels()
+    stored: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["left", "right"], name="one_label_a_pair")]
+        constraints = [
+            models.UniqueConstraint(fields=["left", "right"], condition=Q(batch=None), name="one_label_a_pair")
+        ]
+        indexes = [
+            models.Index(fields=["left", "right"], name="label_by_records"),
+            models.Index(fields=["batch"], condition=Q(batch__isnull=False), name="label_by_batch"),
+        ]
 
     @property
     def ends(self) -> tuple[int, int]:

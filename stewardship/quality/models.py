@@ -1,3 +1,5 @@
+from typing import ClassVar, Self
+
 from django.conf import settings
 from django.db import models
 
@@ -6,8 +8,10 @@ from matching.evaluation.drawing import VETOED
 from matching.scoring.scale import FULL
 from stewardship.campaigns.models import Campaign
 from stewardship.jobs.models import Job
+from stewardship.labels.models import Action
 from stewardship.runs.models import Run
 from stewardship.sources.models import Record
+from stewardship.storing.keys import UNCHECKED
 
 
 class Sample(models.Model):
@@ -28,10 +32,12 @@ class Sample(models.Model):
     """Rows of stratum, score and pairs."""
     taught_until = models.DateTimeField(null=True)
     """The run's model may have been fitted on the answers given before this."""
+    action = models.ForeignKey(Action, models.CASCADE, null=True, related_name="samples")
+    """The import that brought it. If that is undone, the sample lapses."""
 
     @classmethod
     def in_force(cls, campaign: Campaign) -> "Sample | None":
-        return campaign.samples.select_related("job").order_by("pk").last()
+        return campaign.samples.filter(action__undone_by=None).select_related("job").order_by("pk").last()
 
     @property
     def design(self) -> Design:
@@ -39,6 +45,14 @@ class Sample(models.Model):
 
     def current_draws(self) -> "models.QuerySet[Draw]":
         return Draw.objects.filter(run=self.run_id, design=self.description) if self.run_id else Draw.objects.none()
+
+
+class CurrentDraws(models.Manager["Draw"]):
+    """An imported draw counts while its import does."""
+
+    def get_queryset(self) -> "models.QuerySet[Draw]":
+        imported = models.Q(action__batch__holds=True, action__undone_by=None)
+        return super().get_queryset().filter(models.Q(action=None) | imported)
 
 
 class Draw(models.Model):
@@ -58,6 +72,11 @@ class Draw(models.Model):
     turn = models.PositiveIntegerField(default=0)
     """In the whole sample, which is asked in this order."""
     chance = models.FloatField()
+    action = models.ForeignKey(Action, models.DO_NOTHING, null=True, related_name="+", **UNCHECKED)
+    """The import that brought it."""
+
+    objects = CurrentDraws()
+    stored: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["left", "right"], name="one_draw_a_pair")]

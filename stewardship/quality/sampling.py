@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 from django.db import transaction
-from django.db.models import Exists, F, QuerySet
+from django.db.models import Exists, F, Q, QuerySet
 
 from matching.errors import InputError
 from matching.evaluation.design import DEFAULT_SIZE, LAST_SEED, Design
@@ -18,16 +18,17 @@ from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign, Role
 from stewardship.jobs.performing import Attempt
 from stewardship.jobs.scheduling import lane_locked, start_job
-from stewardship.labels.models import Origin
+from stewardship.labels.models import Action, Origin
 from stewardship.quality.answers import taught_until
 from stewardship.quality.models import Draw, Sample
 from stewardship.review.asking import ask
 from stewardship.review.models import OPEN, Outcome, Queue, State, Task
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import SAME_PAIR, Publication, Run
-from stewardship.storing.rows import change_in_batches, short_transaction, write_batches
+from stewardship.storing.rows import change_in_batches, delete_rows, short_transaction, write_batches
 
 STEP = "sample"
+_WITHDRAWN = {"state": State.RESOLVED, "outcome": Outcome.WITHDRAWN, "holder": None, "held_until": None}
 _COST_OF_A_DRAW = 3
 """The ORM writes a row in the time that plain SQL writes three."""
 
@@ -45,14 +46,15 @@ def _design(campaign: Campaign, size: int, *, afresh: bool, seed: int | None) ->
     return Design(following if seed is None else seed, size, points(run.rules.thresholds.merge))
 
 
-def start_sample(campaign: Campaign, design: Design, user: User) -> Sample:
+def start_sample(campaign: Campaign, design: Design, user: User, imported_by: Action | None = None) -> Sample:
     """Put a sample in force, and have a worker draw it. Asking twice draws once."""
     with lane_locked(campaign.lane):
         held = Sample.in_force(campaign)
         if held and held.design == design and not held.job.error:
             return held
         log(campaign.pk, user, Event.SAMPLE, "Drew an audit sample", before=held.design if held else "", after=design)
-        return campaign.samples.create(description=str(design), drawn_by=user, job=start_job(campaign.lane, [STEP]))
+        job = start_job(campaign.lane, [STEP])
+        return campaign.samples.create(description=str(design), drawn_by=user, job=job, action=imported_by)
 
 
 def draw_audit(access: Access, size: int = DEFAULT_SIZE, *, afresh: bool = False, seed: int | None = None) -> Sample:
@@ -71,6 +73,8 @@ def carry_over(run: Run) -> None:
 def draw_pairs(attempt: Attempt) -> None:
     """It takes its turn among the campaign's runs, so the published run stays the same throughout."""
     sample = Sample.objects.filter(job=attempt.step.job).select_related("campaign").first()
+    if sample and Action.objects.filter(undoes__samples=sample).exists():
+        _withdraw(sample, attempt)
     if sample is None or sample != Sample.in_force(sample.campaign) or not (run := Publication.of(sample.campaign).run):
         return
     files = RunFiles(run)
@@ -99,12 +103,28 @@ def _store(sample: Sample, run: Run, rows: list[dict[str, Any]], attempt: Attemp
     for some in write_batches(rows, _COST_OF_A_DRAW):
         draws = [Draw(campaign=sample.campaign, design=sample.description, run=run, **row) for row in some]
         with short_transaction(attempt.guard):
-            Draw.objects.bulk_create(
+            Draw.stored.bulk_create(
                 draws,
                 update_conflicts=True,
                 unique_fields=["left", "right"],
-                update_fields=["design", "run", "score", "stratum", "place", "turn", "chance"],
+                update_fields=["design", "run", "score", "stratum", "place", "turn", "chance", "action"],
             )
+
+
+def _withdraw(lapsed: Sample, attempt: Attempt) -> None:
+    """Take away a sample's questions and draws, but for those of a sample that an owner has drawn since."""
+    campaign, held = lapsed.campaign, Sample.in_force(lapsed.campaign)
+    kept = held.current_draws() if held else Draw.objects.none()
+
+    def withdraw(tasks: QuerySet[Task]) -> None:
+        campaign.lock()
+        tasks.update(**_WITHDRAWN)
+
+    # A settled one would open again, as the label that settled it is gone.
+    asked = campaign.tasks.filter(Q(state__in=OPEN) | Q(outcome=Outcome.SETTLED), queue=Queue.AUDIT)
+    change_in_batches(asked.filter(~Exists(kept.filter(**SAME_PAIR))), withdraw, attempt.guard)
+    if not (held and held.description == lapsed.description):
+        delete_rows(campaign.draws.filter(design=lapsed.description).exclude(run=None), attempt.guard)
 
 
 def _line_up(sample: Sample, attempt: Attempt) -> None:
@@ -113,8 +133,7 @@ def _line_up(sample: Sample, attempt: Attempt) -> None:
 
     def line_up(tasks: QuerySet[Task]) -> None:
         sample.campaign.lock()
-        withdrawn = {"state": State.RESOLVED, "outcome": Outcome.WITHDRAWN, "holder": None, "held_until": None}
-        tasks.filter(~Exists(drawn)).update(**withdrawn)
+        tasks.filter(~Exists(drawn)).update(**_WITHDRAWN)
         tasks.update(rank=drawn.values(rank=-F("turn")))
 
     change_in_batches(sample.campaign.tasks.filter(queue=Queue.AUDIT, state__in=OPEN), line_up, attempt.guard)

@@ -1,6 +1,8 @@
 """Answering a task, validating an answer, and undoing either."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied
@@ -12,9 +14,12 @@ from stewardship.audit.models import Entry, Event
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign, Role
 from stewardship.entities.corrections import take_back_overrides
+from stewardship.jobs.scheduling import start_job
 from stewardship.labels import recording
-from stewardship.labels.models import Action
-from stewardship.labels.recording import Refused
+from stewardship.labels.batches import Work, needs_a_batch, write_batch
+from stewardship.labels.implying import Ends
+from stewardship.labels.models import Action, Batch, Decision
+from stewardship.labels.recording import Changes, Refused
 from stewardship.review import replies
 from stewardship.review.models import OPEN, PAIR_QUEUES, Answer, Outcome, Queue, Skip, State, Task
 from stewardship.review.queue import free_for
@@ -151,11 +156,57 @@ def skip(task: Task, access: Access) -> None:
     Task.objects.filter(pk=task.pk, holder=access.user).update(holder=None, held_until=None)
 
 
-@transaction.atomic
 def undo(action: Action, access: Access) -> list[Task]:
     """Gives the tasks that are open again, a single one in the user's hands. Undoing twice undoes once."""
     if not action.may_be_undone(access):
         raise PermissionDenied("Only whoever did that, or a validator, can undo it.")
+    if Batch.objects.filter(action=action, holds=False).exists():
+        raise Refused("That has not taken effect, so there is nothing to undo.")
+    if _is_undone_as_a_batch(action):
+        with suppress(_AlreadyUndone):
+            write_batch(_Undoing(Action(campaign=access.campaign, kind=Action.Kind.UNDO, by=access.user), action))
+        return []
+    return _undo_at_once(action, access)
+
+
+def _is_undone_as_a_batch(action: Action) -> bool:
+    if Batch.objects.filter(action=action).exists() or action.kind == Action.Kind.IMPORT:
+        return True
+    made = Decision.made.filter(action=action)
+    is_labels_alone = not (action.answers.exists() or made.filter(right=None).exists())
+    return is_labels_alone and needs_a_batch(made.count())
+
+
+class _AlreadyUndone(Exception):
+    pass
+
+
+@dataclass
+class _Undoing(Work):
+    """Of an action that only made labels. The tasks that they settled open again when the decisions are applied."""
+
+    undone: Action
+
+    def plan(self) -> Changes:
+        if Action.objects.filter(undoes=self.undone).exists():
+            raise _AlreadyUndone
+        changes = recording.reversed_labels(self.undone, self.action)
+        recording.refuse_contradictions(changes)
+        return changes
+
+    def revise(self, pairs: set[Ends]) -> Changes:
+        return recording.reversed_labels(self.undone, self.action, pairs)
+
+    def finish(self) -> None:
+        Action.objects.filter(pk=self.action.pk).update(undoes=self.undone)
+        # An audit sample that came with an import lapses with it, and the step that drew it takes its tasks away.
+        for sample in self.undone.samples.all():
+            sample.job = start_job(self.action.campaign.lane, ["sample"])
+            sample.save(update_fields=["job"])
+
+
+@transaction.atomic
+def _undo_at_once(action: Action, access: Access) -> list[Task]:
     campaign, user = access.campaign, access.user
     campaign.lock()
     if Action.objects.filter(undoes=action).exists():

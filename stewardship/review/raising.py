@@ -11,8 +11,7 @@ from stewardship.campaigns.models import Campaign
 from stewardship.entities.finding import Entity
 from stewardship.entities.models import Membership, crosswalk
 from stewardship.entities.overrides import outdated, overrides_by_entity
-from stewardship.labels.frames import last_decision
-from stewardship.labels.recording import Refused
+from stewardship.labels.recording import Refused, newest_decision
 from stewardship.review.disputes import meanings
 from stewardship.review.models import OPEN, Answer, Outcome, Queue, Reason, State, Task
 from stewardship.review.questions import question_of
@@ -88,7 +87,7 @@ def ask_about(entity: Entity, queue: str) -> Task:
     about = {"left_id": records[0], "right_id": records[0], "queue": queue}
     task = campaign.tasks.get_or_create(**about, defaults={"reason": Reason.ASKED})[0]
     if task.state != State.TO_VALIDATE:
-        task.reason, task.after_decision = Reason.ASKED, last_decision(campaign)
+        task.reason, task.after_decision = Reason.ASKED, newest_decision(campaign)
         _ask_again(task, records if queue == Queue.GROUPS else None)
         task.save()
     if question_of(task, entity.publication) is None:

@@ -15,8 +15,7 @@ from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.campaigns.access import Access, roles_from
 from stewardship.campaigns.models import Campaign, Role
-from stewardship.labels.frames import last_decision
-from stewardship.labels.recording import Refused
+from stewardship.labels.recording import Refused, newest_decision
 from stewardship.review.asking import ask
 from stewardship.review.models import OPEN, Answer, Priority, Queue, Reason, State, Task
 from stewardship.review.queue import current
@@ -160,7 +159,7 @@ def reopen(tasks: QuerySet[Task], access: Access) -> int:
     count = 0
     for some in _batches(tasks.exclude(state__in=OPEN), access, rows_each=2):
         with short_transaction(access.campaign.lock):
-            rows, after = some.exclude(state__in=OPEN), last_decision(access.campaign)
+            rows, after = some.exclude(state__in=OPEN), newest_decision(access.campaign)
             _log(access, rows, "state", "Reopened", State.REOPENED.value)
             Answer.objects.filter(task__in=rows).update(is_standing=False)
             count += rows.update(

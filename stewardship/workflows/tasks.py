@@ -11,11 +11,13 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from stewardship.campaigns.models import Campaign
+from stewardship.exchange import importing, uploads
 from stewardship.jobs.broker import DECISIONS, app, forget_delivered, send
 from stewardship.jobs.performing import Attempt, perform
 from stewardship.jobs.scheduling import PERFORM_STEP, sweep_steps
 from stewardship.joins import joining
 from stewardship.joins import previews as join_previews
+from stewardship.labels.batches import tidy_batches
 from stewardship.labels.recording import APPLY_DECISIONS, request_applying
 from stewardship.quality import mistakes, sampling
 from stewardship.sources import previews, storing
@@ -46,6 +48,8 @@ STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
     "measure": refitting.measure,
     "join": joining.join_files,
     join_previews.STEP: join_previews.read_files,
+    uploads.CHECK_STEP: importing.check_file,
+    uploads.IMPORT_STEP: importing.import_file,
     sampling.STEP: sampling.draw_pairs,
     mistakes.STEP: mistakes.check_misses,
 }
@@ -81,6 +85,7 @@ def refit(campaign_id: int) -> None:
 def sweep() -> None:
     """No broker is the record of work to do. This sends again whatever the database says is outstanding."""
     sweep_steps()
+    tidy_batches()
     for campaign_id in applying.campaigns_behind():
         request_applying(campaign_id)
     for campaign_id in refitting.campaigns_behind():

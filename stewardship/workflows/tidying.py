@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from stewardship.campaigns.models import Campaign
+from stewardship.exchange.models import Import
 from stewardship.jobs.models import UNFINISHED
 from stewardship.joins.models import Join
 from stewardship.runs.files import RUNS, RunFiles
@@ -73,4 +74,5 @@ def _spent_runs() -> QuerySet[Run]:
 
 def _uploads_in_use() -> set[str]:
     loads = Load.objects.filter(Q(job=None) | Q(job__state__in=UNFINISHED)).values_list("file", flat=True)
-    return {*loads, *(path for both in Join.objects.values_list("left_file", "right_file") for path in both)}
+    imports = Import.objects.values_list("file", flat=True)
+    return {*loads, *imports, *(path for both in Join.objects.values_list("left_file", "right_file") for path in both)}

@@ -8,6 +8,7 @@ from typing import Any
 from matching.errors import InputError
 from matching.tables.table import Table
 from stewardship.exchange.answers import Answer, Named
+from stewardship.exchange.columns import Columns
 from stewardship.exchange.selection import SIDES, Selection
 from stewardship.labels.models import Verdict
 
@@ -41,7 +42,7 @@ def flattened(document: Mapping[str, Any], origin: str) -> Iterator[dict[str, An
             yield {PLACE: place, "label": name, **values}
 
 
-def read(table: Table) -> Iterator[Answer]:
+def read(table: Table, _: Columns) -> Iterator[Answer]:
     labels, pairs = table.column("label", "the answers"), dict[frozenset[object], Answer]()
     for label, row in zip(labels, table.values.iter_rows(named=True), strict=True):
         records = [{k.partition(".")[2]: v for k, v in row.items() if k.startswith(f"{side}.")} for side in SIDES]

@@ -8,6 +8,7 @@ from matching.evaluation.label_files import optional_column
 from matching.results.frames import timestamp
 from matching.tables.table import Table
 from stewardship.exchange.answers import Answer, Named
+from stewardship.exchange.columns import Columns
 from stewardship.exchange.selection import SIDES, Selection
 
 PAIR = ["left_source", "left_key", "right_source", "right_key", "label", "origin"]
@@ -35,7 +36,7 @@ def lines(labels: Selection) -> Iterator[str]:
         yield json.dumps(dict(zip(_HEADER, row, strict=True)), ensure_ascii=False) + "\n"
 
 
-def read(table: Table) -> Iterator[Answer]:
+def read(table: Table, _: Columns) -> Iterator[Answer]:
     left, right = (
         map(
             Named,

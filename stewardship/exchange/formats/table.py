@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from matching.errors import InputError
 from matching.tables.table import Table, find_column
 from stewardship.exchange.answers import Answer
+from stewardship.exchange.columns import Columns
 from stewardship.exchange.formats import dedupe, deepmatcher, ours, splink, talend
 from stewardship.exchange.selection import Selection
+from stewardship.labels.models import Verdict
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,18 @@ class Format:
     extension: str
     write: Callable[[Selection], Iterable[Iterable[object]] | Iterable[str]]
     """Gives a table's header and rows, or any other file's text."""
-    read: Callable[[Table], Iterable[Answer]] | None = None
-    known_by: str = ""
-    """A column that only this format has."""
-    has_unsure: bool = True
+    read: Callable[[Table, Columns], Iterable[Answer]] | None = None
+    recognises: Callable[[list[str]], object] | None = None
+    """Given a file's columns, whether it is in this format. The first format that says so reads it."""
+    verdicts: tuple[str, ...] = tuple(Verdict.values)
+    """Those that it can hold."""
+
+
+def _has(column: str) -> Callable[[list[str]], object]:
+    return lambda columns: find_column(columns, column)
+
+
+_FIRM = (Verdict.MATCH.value, Verdict.DISTINCT.value)
 
 
 FORMATS = {
@@ -30,18 +40,25 @@ FORMATS = {
         "csv",
         ours.rows,
         ours.read,
-        "left_key",
+        _has("left_key"),
     ),
-    "xlsx": Format("Workbook", "The same, as xlsx.", "xlsx", ours.rows, ours.read, "left_key"),
-    "jsonl": Format("JSON Lines", "The same, as one object a line.", "jsonl", ours.lines, ours.read, "left_key"),
+    "xlsx": Format("Workbook", "The same, as xlsx.", "xlsx", ours.rows, ours.read, _has("left_key")),
+    "jsonl": Format("JSON Lines", "The same, as one object a line.", "jsonl", ours.lines, ours.read, _has("left_key")),
     "splink": Format(
         "Splink",
-        "A table of clerical labels. Unsure pairs are left out.",
+        "Same and different pairs, to measure a model's accuracy. Not for training.",
         "csv",
         splink.rows,
         splink.read,
-        "unique_id_l",
-        has_unsure=False,
+        splink.recognises,
+        _FIRM,
+    ),
+    "splink-matches": Format(
+        "Splink, matches only",
+        "For estimate_m_from_pairwise_labels, which takes every row for a match.",
+        "csv",
+        splink.rows,
+        verdicts=(Verdict.MATCH.value,),
     ),
     "dedupe": Format(
         "dedupe",
@@ -49,23 +66,23 @@ FORMATS = {
         "json",
         dedupe.text,
         dedupe.read,
-        dedupe.PLACE,
+        _has(dedupe.PLACE),
     ),
-    "talend": Format("Talend", "Two rows a pair, for tMatchModel.", "csv", talend.rows, talend.read, "PAIR_ID"),
+    "talend": Format("Talend", "Two rows a pair, for tMatchModel.", "csv", talend.rows, talend.read, _has("PAIR_ID")),
     "deepmatcher": Format(
         "DeepMatcher",
         "Both records' values on one row. Unsure pairs are left out, and it cannot be imported.",
         "csv",
         deepmatcher.rows,
-        has_unsure=False,
+        verdicts=_FIRM,
     ),
 }
 
 
-def read_answers(table: Table) -> list[Answer]:
+def read_answers(table: Table, columns: Columns) -> list[Answer]:
     for one in FORMATS.values():
-        if one.read and find_column(table.values.columns, one.known_by):
-            return list(one.read(table))
+        if one.read and one.recognises and one.recognises(table.values.columns):
+            return list(one.read(table, columns))
     raise InputError(
         f"{table.title} is not a file of labels that can be imported. It needs the columns left_key, right_key and "
         "label, or to be in Splink's, dedupe's or Talend's format."

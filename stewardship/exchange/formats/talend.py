@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from matching.tables.table import Table, find_column
 from stewardship.exchange.answers import Answer, Named, verdict_of
+from stewardship.exchange.columns import Columns
 from stewardship.exchange.selection import Selection
 from stewardship.labels.models import Verdict
 
@@ -19,7 +20,7 @@ def rows(labels: Selection) -> Iterator[list[object]]:
             yield [*labels.record(side), number, one.score, label]
 
 
-def read(table: Table) -> Iterator[Answer]:
+def read(table: Table, _: Columns) -> Iterator[Answer]:
     labels, pairs = table.column("LABEL", "the answers").str.strip_chars().to_list(), defaultdict[str, list[int]](list)
     for at, pair in enumerate(table.column("PAIR_ID", "the pairs").str.strip_chars()):
         pairs[pair].append(at)

@@ -11,6 +11,7 @@ from stewardship.entities.corrections import rebuild_entities_of
 from stewardship.entities.finding import entity_of
 from stewardship.entities.models import GoldenRecord, Membership, Override, OverrideMember
 from stewardship.entities.overrides import OVERRIDE, overrides_by_entity
+from stewardship.exchange.uploads import remove_uploads
 from stewardship.jobs.models import UNFINISHED, Job
 from stewardship.labels.models import Origin
 from stewardship.review.models import Answer, Comment, Queue, State
@@ -40,6 +41,7 @@ def remove_files(campaign: Campaign) -> None:
             default_storage.delete(load.file)
         else:
             discard(load)
+    remove_uploads(campaign)
 
 
 def _from_overrides(campaign: Campaign, record: Record) -> set[str]:

@@ -13,6 +13,7 @@ from stewardship.accounts.models import User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.campaigns.models import Campaign
+from stewardship.exchange.uploads import remove_uploads
 from stewardship.jobs.models import UNFINISHED, Job, Lane
 from stewardship.jobs.performing import Attempt
 from stewardship.jobs.scheduling import lane_locked, start_job
@@ -40,6 +41,7 @@ def delete(attempt: Attempt) -> None:
         RunFiles(run).folder.delete()
     for path in campaign.loads.exclude(file="").values_list("file", flat=True):
         default_storage.delete(path)
+    remove_uploads(campaign)
     for rows in _contents(campaign):
         _delete_with_dependants(rows, attempt.guard)
     _delete_with_dependants(campaign.rule_sets.all(), attempt.guard)

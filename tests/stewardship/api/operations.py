@@ -20,6 +20,7 @@ NEEDS = {
     "steward": {
         *("add_tasks", "take_task", "answer_task", "skip_task", "add_comment", "add_decisions", "undo_action"),
         *("split_entity", "merge_entities", "override_values"),
+        *("add_import", "get_import", "check_import", "confirm_import", "discard_import"),
     },
     "validator": {"change_task", "validate_task"},
     "owner": {
@@ -32,6 +33,7 @@ BODIES = {
     "add_rule_set": {"yaml": RULES},
     "add_tasks": {"pairs": [pair("1", "7")]},
     "add_decisions": {"pairs": [pair("1", "7", verdict="distinct")]},
+    "confirm_import": {"token": "none"},
     "add_comment": {"text": "Seen"},
     "split_entity": {"key": "1"},
     "merge_entities": {"entity_id": "E0"},
@@ -58,7 +60,7 @@ def addresses(scene):
 
 
 def call(client, method, address, name):
-    if name == "add_load":
+    if name in ("add_load", "add_import"):
         return client.post(address, {"source": "none", "file": SimpleUploadedFile("a.csv", b"a")})
     return client.generic(method, address, json.dumps(BODIES.get(name, {})), "application/json")
 

@@ -26,7 +26,7 @@ VIEWERS = {
 STEWARDS = {
     *("review", "groups", "golden", "audit", "revisit-skipped", "answer", "comment", "undo"),
     *("teaching", "start-teaching", "split", "merge", "override", "ask", "correct-label"),
-    *("import-labels", "export-sample"),
+    *("import-labels", "import", "confirm-import", "discard-import", "export-sample"),
 }
 VALIDATORS = {"validation", "validate", "change-task"}
 MEMBERS = VIEWERS | STEWARDS | VALIDATORS

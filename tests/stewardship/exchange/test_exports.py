@@ -5,7 +5,11 @@ from zipfile import ZipFile
 
 import pytest
 
+from matching.tables.reading import parse_table
 from stewardship.audit.models import Entry
+from stewardship.exchange.formats.table import FORMATS
+from stewardship.workflows.removing.erasing import erase_record
+from tests.stewardship.api.caller import Caller
 from tests.stewardship.quality import audited
 from tests.stewardship.scene import RULES, SUPPLIERS, rows, text, work
 
@@ -63,7 +67,10 @@ def test_filters(labelled, query, keys):
     assert "".join(row["left_key"] for row in rows(export(labelled, **query))) == keys
 
 
-@pytest.mark.parametrize("query", [{"since": "soon"}, {"format": "pickle"}, {"split": "1/1"}, {"seed": "-1"}])
+@pytest.mark.parametrize(
+    "query",
+    [{"since": "soon"}, {"format": "pickle"}, {"split": "1/1"}, {"seed": "-1"}, {"id_column": "source_dataset"}],
+)
 def test_a_wrong_option_gives_no_file(labelled, query):
     response = export(labelled, **query)
     assert response.status_code == 400
@@ -76,6 +83,31 @@ def test_splink_gets_no_unsure_pairs(labelled):
         "erp,3,erp,4,1",
         "erp,5,erp,6,0",
     ]
+
+
+def test_splinks_columns_can_be_named_and_its_training_file_has_only_matches(labelled):
+    wanted = {"format": "splink-matches", "id_column": "id", "source_column": "system"}
+    expected = ["system_l,id_l,system_r,id_r,clerical_match_score", "erp,3,erp,4,1"]
+    assert content(labelled, **wanted).decode().splitlines() == expected
+    api = Caller(labelled.steward.user, labelled.campaign)
+    assert b"".join(api.client.get(api.url("exports/labels"), wanted)).decode().splitlines() == expected
+
+
+def test_no_format_has_a_label_of_an_erased_record(labelled):
+    def files():
+        parsed = {"xlsx": lambda data: parse_table(data, "labels.xlsx").values.rows()}
+        return {name: parsed.get(name, bytes)(content(labelled, format=name)) for name in FORMATS}
+
+    before = files()
+    labelled.label([("1", "2", "match")])
+    going = export(labelled, format="talend", exact="")
+    erase_record(labelled.record("2"), labelled.owner.user)
+    work()
+    assert files() == before
+    assert b"".join(going.streaming_content) == before["talend"]
+    api = Caller(labelled.steward.user, labelled.campaign)
+    assert b"".join(api.client.get(api.url("exports/labels"), {"format": "dedupe"})) == before["dedupe"]
+    assert Entry.objects.filter(event="export").latest("pk").after == "3 labels"
 
 
 def test_dedupe_gets_nulls_and_an_unsure_pair_in_both_lists(labelled):

@@ -1,17 +1,25 @@
 import json
+from datetime import timedelta
 
 import polars as pl
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 import matching
+from matching.evaluation.design import Design
 from stewardship.audit.models import Entry
 from stewardship.campaigns.models import Campaign
 from stewardship.exchange import reading
+from stewardship.workflows import tidying
+from stewardship.workflows.removing.erasing import erase_record
+from tests.stewardship.api.caller import Caller
 from tests.stewardship.quality import audited
-from tests.stewardship.quality.audited import check, take
+from tests.stewardship.quality.audited import check, check_again, confirm, take
 from tests.stewardship.scene import RULES, SUPPLIERS, text, work
+from tests.stewardship.traces import traces
 
 HEADER = "left_key,right_key,label\n"
+TWO_SOURCES = ("id,name\n1,Oakes\n2,Tilney\n", "id,name\n1,Vance\n2,Oakes Ltd\n")
 ANSWERS = {("1", "7"): "unsure", ("3", "4"): "match", ("5", "6"): "distinct"}
 
 
@@ -35,6 +43,23 @@ def start_again(scene):
     return scene
 
 
+def labelled_in_two_sources(scene, format_name):
+    """Exports two labels between erp and crm, which share their keys, and moves on to an empty campaign."""
+    for source, data in zip(("erp", "crm"), TWO_SOURCES, strict=True):
+        scene.load(data, source)
+    take(scene, "left_source,left_key,right_source,right_key,label\nerp,1,crm,2,yes\nerp,2,crm,2,no")
+    file = download(scene, format=format_name)
+    start_again(scene)
+    return file
+
+
+def names_labelled(scene):
+    found = (
+        (one.decision.left_version, one.decision.right_version, one.verdict) for one in scene.campaign.labels.all()
+    )
+    return {(left.values["name"], right.values["name"], verdict) for left, right, verdict in found}
+
+
 def test_nothing_changes_until_it_is_confirmed(matched):
     assert "Import 2 labels" in text(check(matched, HEADER + "3,4,yes\n6,5,N\n1,7,\n"))
     assert not labels(matched)
@@ -46,11 +71,63 @@ def test_nothing_changes_until_it_is_confirmed(matched):
 
 
 def test_what_is_confirmed_is_what_was_checked(matched):
-    token = check(matched, HEADER + "3,4,yes\n5,6,no\n").context["report"].token
-    assert "Nothing was imported" in text(check(matched, HEADER + "3,4,no\n5,6,no\n", token=token))
+    page = check(matched, HEADER + "3,4,yes\n5,6,no\n")
     matched.decide("3", "4", "distinct")
-    assert "Nothing was imported" in text(check(matched, HEADER + "3,4,yes\n5,6,no\n", token=token))
+    again = confirm(matched, page)
+    assert "Nothing was imported, because the labels or the records have changed" in text(again)
+    assert list(problems(again)) == ["line 2"]
+    assert "not the file's latest report" in text(confirm(matched, page))
     assert labels(matched) == {("3", "4"): "distinct"}
+    assert "Imported 1 label." in text(confirm(matched, again))
+
+
+def test_an_answer_that_agrees_with_a_checked_file_does_not_hold_it_up(matched):
+    page = check(matched, HEADER + "3,4,yes\n5,6,no\n")
+    matched.decide("3", "4", "match")
+    assert "Imported 1 label." in text(confirm(matched, page))
+
+
+def test_confirming_twice_imports_once(matched):
+    page = check(matched, HEADER + "3,4,yes")
+    confirm(matched, page, until="import")
+    confirm(matched, page)
+    confirm(matched, page)
+    assert matched.campaign.actions.count() == 1
+
+
+def test_the_web_process_does_not_read_the_file(matched):
+    upload = SimpleUploadedFile("labels.csv", b'left_key,right_key,label\n3,4,"yes')
+    page = matched.owner.post(matched.url("import-labels"), {"file": upload}, follow=True)
+    assert "Check the labels waiting for a worker" in text(page)
+    work()
+    assert "a quote is not closed" in text(matched.owner.get(page.request["PATH_INFO"]))
+
+
+def test_a_file_is_kept_only_until_it_is_imported_or_discarded(matched, storage, monkeypatch):
+    monkeypatch.setattr(tidying, "_TIME_TO_CLAIM", timedelta(hours=-1))
+    one, other = (check(matched, HEADER + f"3,4,yes\n{word},4,\n") for word in ("Quillon", "Zennor"))
+    tidying.delete_abandoned_files()
+    assert len(traces(["Quillon", "Zennor"], storage)) == 2
+    assert matched.steward.get(one.request["PATH_INFO"]).status_code == 404
+    confirm(matched, one)
+    matched.owner.post(matched.url("discard-import", other.context["upload"].pk))
+    assert not traces(["Quillon", "Zennor"], storage)
+
+
+def test_an_erasure_reaches_waiting_files_and_reports(matched, storage):
+    page = check(matched, "name,PAIR_ID,LABEL\nVance Medical,1,\nVance Medicals,1,NO\n")
+    assert "vance medicals" in problems(page)["line 3"]
+    erase_record(matched.record("7"), matched.owner.user)
+    work()
+    assert not traces(["Vance"], storage)
+    assert "deleted when a record was erased" in text(matched.owner.get(page.request["PATH_INFO"]))
+
+
+def test_someone_who_loses_their_role_before_the_worker_comes_imports_nothing(matched):
+    confirm(matched, check(matched, HEADER + "3,4,yes", client=matched.steward), until="import")
+    matched.campaign.members.filter(user=matched.steward.user).update(role="viewer")
+    work()
+    assert not labels(matched)
 
 
 def test_each_fault_is_reported_by_line_and_the_rest_is_imported(matched):
@@ -72,7 +149,7 @@ def test_each_fault_is_reported_by_line_and_the_rest_is_imported(matched):
 @pytest.mark.services
 def test_a_label_is_replaced_only_on_request_and_returns_when_the_import_is_undone(matched):
     matched.decide("5", "6", "distinct")
-    assert len(take(matched, HEADER + "5,6,yes\n3,4,no", replace="on").superseded) == 1
+    assert take(matched, HEADER + "5,6,yes\n3,4,no", replace="on").replaced == 1
     assert labels(matched)["5", "6"] == "match"
     action, _ = matched.owner.get(matched.url("exchange")).context["imports"][0]
     matched.owner.post(matched.url("undo", action.pk))
@@ -172,6 +249,124 @@ def test_splinks_even_chance_is_unsure(matched):
     assert labels(matched) == ANSWERS
 
 
+@pytest.mark.parametrize(
+    "file",
+    [
+        "id_l,id_r\n3,4",
+        "ID_L;ID_R;clerical_match_score\n3.0;4.0;1",
+        "source_dataset_l,supplier_no_l,source_dataset_r,supplier_no_r\nerp,3,erp,4",
+        "name_l,name_r,id_l,id_r,label\nTilney Foods,Tilney Foods,3,4,yes",
+    ],
+)
+def test_splinks_columns_are_named_after_the_users_and_the_score_is_optional(matched, file):
+    report = take(matched, file)
+    assert labels(matched) == {("3", "4"): "match"}
+    assert any("every pair in it is read as a match" in note for note in report.notes) == file.endswith(",4")
+
+
+def test_a_splink_id_that_is_another_column_than_the_key_is_not_taken_for_the_key(scene):
+    scene.load("no,id,unique_id,name\n1,3,2,Oakes\n2,1,3,Tilney\n3,2,1,Vance\n", key="no")
+    assert "other values" in problems(check(scene, "unique_id_l,unique_id_r\n1,2"))["line 2"]
+    take(scene, "id_l,id_r\n1,2")
+    assert labels(scene) == {("2", "3"): "match"}
+    assert download(scene, format="splink", id_column="id").decode().splitlines()[1] == "erp,1,erp,2,1"
+
+
+@pytest.mark.parametrize("name", ["csv", "xlsx", "jsonl", "dedupe", "talend"])
+@pytest.mark.parametrize("names", [("north", "south"), ("crm", "erp")], ids=["renamed", "swapped"])
+def test_sources_under_other_names_are_recognised_by_their_values(scene, name, names):
+    file = labelled_in_two_sources(scene, name)
+    for source, data in zip(names, TWO_SOURCES, strict=True):
+        scene.load(data, source)
+    assert not take(scene, file).problems
+    assert names_labelled(scene) == {("Oakes", "Oakes Ltd", "match"), ("Tilney", "Oakes Ltd", "distinct")}
+
+
+def test_keys_alone_do_not_say_which_source_is_meant_so_the_user_does(scene):
+    file = labelled_in_two_sources(scene, "splink")
+    for source, data in zip(("north", "south"), TWO_SOURCES, strict=True):
+        scene.load(data, source)
+    page = check(scene, file)
+    assert (page.context["report"].labels, page.context["report"].left_out) == (0, 2)
+    assert "The file's source “erp” is Not chosen north (has 2 of its 2 keys)" in text(page)
+    confirm(scene, check_again(scene, page, {"erp": "north", "crm": "south"}))
+    assert names_labelled(scene) == {("Oakes", "Oakes Ltd", "match"), ("Tilney", "Oakes Ltd", "distinct")}
+
+
+@pytest.mark.parametrize("name", ["csv", "splink", "dedupe", "talend"])
+def test_another_file_with_the_same_keys_gets_no_label(scene, name):
+    file = labelled_in_two_sources(scene, name)
+    scene.load("id,name\n1,Norcross\n2,Selham\n", "other")
+    assert check(scene, file).context["report"].labels == 0
+
+
+def test_a_file_that_was_loaded_twice_is_asked_about_and_a_wrong_choice_is_caught(scene):
+    file = labelled_in_two_sources(scene, "csv")
+    for source, data in zip(("north", "south", "copy"), (*TWO_SOURCES, TWO_SOURCES[0]), strict=True):
+        scene.load(data, source)
+    page = check(scene, file)
+    assert {one.name: one.how for one in page.context["report"].sources} == {"crm": "recognised", "erp": "unknown"}
+    assert check_again(scene, page, {"erp": "south"}).context["report"].labels == 0
+    assert check_again(scene, page, {"erp": "copy"}).context["report"].labels == 2
+
+
+def test_a_program_checks_chooses_confirms_and_undoes(matched):
+    api = Caller(matched.steward.user, matched.campaign)
+    file = SimpleUploadedFile("labels.csv", b"source_dataset_l,id_l,source_dataset_r,id_r\nexport,3,export,4")
+    path = f"imports/{api.client.post(api.url('imports'), {'file': file}).json()['id']}"
+    work()
+    unknown = {"name": "export", "how": "unknown", "source": None, "records": 2, "fits": {"erp": 2}}
+    assert api.get(path)["report"]["sources"] == [unknown]
+    assert "no source 'crm'" in api.post(f"{path}/check", 422, sources={"export": "crm"})["detail"]
+    api.post(f"{path}/check", 202, sources={"export": "erp"})
+    api.post(f"{path}/confirm", 409, token="another")
+    api.post(f"{path}/confirm", 202, token=api.get(path)["report"]["token"])
+    assert labels(matched) == {("3", "4"): "match"}
+    api.post(path, 409, method="DELETE")
+    api.post(f"actions/{api.get(path)['action']}/undo", 204)
+    assert not labels(matched)
+
+
+@pytest.fixture
+def sampled(scene):
+    """A campaign into which a half-answered sample has been imported. Gives the file."""
+    scene.matched_copy(audited.SUPPLIERS, audited.RULES)
+    audited.draw(scene, 20)
+    take(scene, audited.as_csv([row | {"label": "no"} for row in audited.sheet(scene)[:10]]))
+    file = download(scene)
+    start_again(scene).matched(audited.SUPPLIERS, audited.RULES)
+    take(scene, file)
+    assert audited.quality(scene).drawing.counts["answered"] == 10
+    return file
+
+
+@pytest.mark.services
+def test_undoing_an_import_withdraws_its_sample(scene, sampled):
+    scene.undo_last(scene.owner)
+    assert Caller(scene.owner.user, scene.campaign).get("quality")["sample"] is None
+    assert scene.ask(page="audit") is None
+    assert not scene.campaign.draws.exists()
+    take(scene, sampled)
+    assert audited.quality(scene).drawing.counts["answered"] == 10
+    assert scene.campaign.tasks.filter(queue="audit", state__in=["new", "reopened"]).count() == 10
+
+
+def test_a_sample_that_an_owner_has_drawn_since_outlasts_the_undo(scene, sampled):
+    audited.draw(scene, 30)
+    scene.undo_last(scene.owner)
+    assert audited.quality(scene).drawing.counts["unanswered"] == 30
+    assert scene.campaign.tasks.filter(queue="audit", state__in=["new", "reopened"]).count() == 30
+
+
+def test_imported_sampling_weights_go_with_the_undo(scene):
+    scene.load()
+    take(scene, f'left_key,right_key,label,sample,stratum,chance\n3,4,yes,"{Design(1, 20, 9000)}",from 0.5,0.25')
+    assert [row["chance"] for row in scene.export("labels")] == ["0.25"]
+    scene.undo_last(scene.owner)
+    scene.label([("3", "4", "match")])
+    assert [row["chance"] for row in scene.export("labels")] == [""]
+
+
 def test_dedupes_records_are_found_by_their_values(matched):
     def pair(*names):
         return {"__class__": "tuple", "__value__": [{"name": name, "note": None} for name in names]}
@@ -203,7 +398,7 @@ def test_a_talend_pair_has_two_rows_and_one_label(matched):
         ({"decided_at": "03/04/2020"}, "The time '03/04/2020' is not written like"),
         ({"decided_at": "0001-01-01T00:00:00+05:00"}, "is not written like"),
         ({"score": "nan"}, "The score 'nan' is not a number from 0 to 1."),
-        ({"right_source": "crm"}, "No record has the key '4' in the source 'crm'."),
+        ({"right_source": "crm"}, "The campaign has no source 'crm'. Say which"),
         ({"right_key": "4\ud800"}, "No record has the key"),
         ({"right_key": None}, "A record has no key"),
     ],
@@ -220,6 +415,8 @@ def test_a_damaged_cell_keeps_its_row_out(matched, cell, message):
         ("", "labels.csv is empty"),
         ("id,label,left_name,right_name\n0,1,a,b", "is not a file of labels that can be imported"),
         ("left_key,right_key\n3,4", "has no column for the answers"),
+        ("match_probability,id_l,id_r\n0.02,3,4", "has the column 'match_probability' but no clerical_match_score"),
+        ("a_l,a_r,b_l,b_r\n3,4,5,6", "does not show which columns hold the records' keys"),
         (HEADER + '3,4,"yes', "line 2: a quote is not closed"),
         ('{"left_key": 3}\n{"left_key": 4,}', "line 2: this is not JSON"),
         ("{}\n[1, 2]", "line 2: this is not a JSON object"),

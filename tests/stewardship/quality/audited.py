@@ -8,7 +8,7 @@ from itertools import combinations
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from stewardship.commands.made_up import made_up_suppliers
-from tests.stewardship.scene import rows, work
+from tests.stewardship.scene import rows, text, work
 
 TRUTH = made_up_suppliers(120).drop("id", "source").with_row_index("id", 1).cast({"id": str})
 SUPPLIERS = TRUTH.drop("entity").write_csv()
@@ -55,24 +55,41 @@ def sheet(scene):
 
 
 def as_csv(table, **dialect):
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(table[0]), **dialect)
+    file = io.StringIO()
+    writer = csv.DictWriter(file, list(table[0]), **dialect)
     writer.writeheader()
     writer.writerows(table)
-    return text.getvalue()
+    return file.getvalue()
 
 
 def check(scene, content, name="labels.csv", client=None, **more):
+    """Upload a file. Gives the page of its report, or whatever refused it."""
     upload = SimpleUploadedFile(name, content if isinstance(content, bytes) else content.encode())
-    return (client or scene.owner).post(scene.url("import-labels"), {"file": upload, **more})
+    client = client or scene.owner
+    return _after_work(client, client.post(scene.url("import-labels"), {"file": upload, **more}))
+
+
+def check_again(scene, page, sources, **more):
+    chosen = {f"source-{name.encode().hex()}": source for name, source in sources.items()}
+    return _after_work(page.client, page.client.post(scene.url("import", page.context["upload"].pk), chosen | more))
+
+
+def confirm(scene, page, **how):
+    sent = {"token": page.context["report"].token}
+    response = page.client.post(scene.url("confirm-import", page.context["upload"].pk), sent)
+    return _after_work(page.client, response, **how)
+
+
+def _after_work(client, response, **how):
+    work(**how)
+    return client.get(response.url) if response.status_code == 302 else response
 
 
 def take(scene, content, name="labels.csv", client=None, **more):
     """Check a file and confirm it. Gives the report."""
-    report = check(scene, content, name, client, **more).context["report"]
-    assert check(scene, content, name, client, token=report.token, **more).status_code == 302
-    work()
-    return report
+    page = confirm(scene, check(scene, content, name, client, **more))
+    assert page.context["upload"].action, text(page)
+    return page.context["report"]
 
 
 def answer_sample(scene, judge=verdict):

@@ -7,6 +7,8 @@ import pytest
 import matching
 from stewardship.audit.models import Entry
 from stewardship.editor.drafts import Editing
+from stewardship.jobs.models import Step
+from stewardship.jobs.scheduling import MAX_ATTEMPTS
 from stewardship.labels.models import Decision
 from stewardship.quality.measuring import measure
 from stewardship.runs.models import Publication
@@ -150,6 +152,7 @@ def test_a_failed_drawing_says_why_and_can_be_tried_again(matched):
 
     matched.owner.post(matched.url("draw-sample"), {"size": 400})
     assert "Drawing the sample" in text(page(matched))
+    Step.objects.filter(kind="sample").update(attempt=MAX_ATTEMPTS - 1)
     work(handlers=STEP_HANDLERS | {"sample": full})
     assert "No space left on device" in text(page(matched))
     draw(matched, 400)
