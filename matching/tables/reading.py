@@ -10,7 +10,7 @@ from pathlib import Path
 
 from matching.errors import InputError
 from matching.limits import DEFAULT_LIMITS, MB, Limits
-from matching.tables.decoding import decode
+from matching.tables.decoding import Detected, decode, detect
 from matching.tables.delimited import read_delimited
 from matching.tables.formulas import without_guards
 from matching.tables.given import Given
@@ -78,7 +78,12 @@ def _unpacked(given: Given) -> Given:
 
 
 def _read_text(given: Given) -> Table:
-    text = decode(given.data, given.name, given.layout.encoding)
+    found = Detected(given.layout.encoding) if given.layout.encoding else detect(given.data, given.name)
+    table = _read_decoded(given, decode(given.data, given.name, found.encoding))
+    return replace(table, shown=Layout(found.code_page))
+
+
+def _read_decoded(given: Given, text: str) -> Table:
     if OPENS_AS_JSON.match(text) or given.name.lower().removesuffix(".gz").endswith(_JSON):
         return read_json_lines(given, text)
     table = read_delimited(given, text)

@@ -1,11 +1,12 @@
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 import polars as pl
 
 from matching.errors import InputError
 from matching.settings import not_among
+from matching.tables.layout import Layout
 from matching.tables.typed import text_columns
 
 
@@ -27,6 +28,8 @@ class Table:
     """What reading had to guess, for whoever supplied the file."""
     sheets: tuple[str, ...] = ()
     """All those of the workbook that it came from."""
+    shown: Layout = field(default_factory=Layout)
+    """What the file showed that a smaller or a fuller one may not: its code page, or the sheet that was read."""
 
     def __post_init__(self) -> None:
         names = [_plain(name) or f"column {at}" for at, name in enumerate(self.values.columns, 1)]

@@ -18,6 +18,7 @@ from matching.settings import not_among
 from matching.tables.archive import Archive
 from matching.tables.given import Given
 from matching.tables.grid import Row, grid_table
+from matching.tables.layout import Layout
 from matching.tables.ods import Ods
 from matching.tables.table import Table, find_column
 from matching.tables.xls import Xls
@@ -60,7 +61,7 @@ def read_workbook(given: Given) -> Table:
         fault = "is damaged, has a password, or is no workbook. Save it as .xlsx without a password"
         raise InputError(f"{given.name} {fault}.") from None
     left_out = f"{given.name}: the sheet {name!r} is read, and not {', '.join(map(repr, others))}."
-    return replace(table, warnings=(left_out,) * bool(others) + table.warnings, sheets=sheets)
+    return replace(table, warnings=(left_out,) * bool(others) + table.warnings, sheets=sheets, shown=Layout(sheet=name))
 
 
 def _opened(given: Given) -> Workbook:

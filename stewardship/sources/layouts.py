@@ -1,6 +1,7 @@
 """Read a file as its source's earlier files were read, as far as that fits it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache, partial
 from itertools import combinations
@@ -34,9 +35,11 @@ class Reader:
             return self._parse(given), given
         usual = {name: value for name, value in self._usual(before).items() if getattr(given, name) is None}
         encoding, readings, faults = usual.pop("encoding", None), [], []
+        code_page = None if encoding or given.encoding else self._code_page(before)
         for kept in _subsets(usual):
             try:
-                reading = self._decoded(replace(given, **kept), encoding)
+                layout = replace(given, **kept)
+                reading = self._detected(layout, code_page) if code_page else self._decoded(layout, encoding)
             except InputError as error:
                 faults.append(error)
                 continue
@@ -48,13 +51,28 @@ class Reader:
             raise faults[0]
         return max(readings, key=lambda one: one[0])[1]
 
-    def _usual(self, before: Load) -> dict[str, Any]:
-        """The latest value of each setting. Snapshots and deltas can differ, so each prefers its own."""
+    def _earlier(self, before: Load) -> list[tuple[Layout, Layout]]:
+        """What each load was given and what it showed. Snapshots and deltas can differ, so this one's kind is last."""
         stored = Load.objects.filter(source=before.source_id).exclude(counts={}).exclude(kind=Load.Kind.ERASURE)
-        layouts = list(stored.order_by("job").values_list("kind", "layout"))
+        layouts = list(stored.order_by("job").values_list("kind", "layout", "shown_layout"))
         layouts.sort(key=lambda one: one[0] == self._load.kind)
-        settings = (setting for _, layout in layouts for setting in asdict(Layout(**layout)).items())
+        return [(Layout(**given), Layout(**shown)) for _, given, shown in layouts]
+
+    def _usual(self, before: Load) -> dict[str, Any]:
+        """The latest value of each setting."""
+        layouts = (replace(given, sheet=given.sheet or shown.sheet) for given, shown in self._earlier(before))
+        settings = (setting for layout in layouts for setting in asdict(layout).items())
         return {name: value for name, value in settings if value and (name, value) != ("encoding", _UTF_8)}
+
+    def _code_page(self, before: Load) -> str | None:
+        return next((shown.encoding for _, shown in reversed(self._earlier(before)) if shown.encoding), None)
+
+    def _detected(self, layout: Layout, code_page: str) -> Reading:
+        """Nobody vouched for a code page that was only detected, so it yields to a file that shows its own."""
+        with suppress(InputError):
+            return self._parse(tried := replace(layout, encoding=_UTF_8)), tried
+        table = self._parse(layout)
+        return (table, layout) if table.shown.encoding else self._decoded(layout, code_page)
 
     def _decoded(self, layout: Layout, usual: str | None) -> Reading:
         """Text in another encoding is hardly ever valid UTF-8, while UTF-8 is nearly always valid in the other."""

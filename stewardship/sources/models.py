@@ -48,7 +48,9 @@ class Load(models.Model):
     file_name = models.CharField(max_length=200)
     file = models.CharField(max_length=100)
     layout = models.JSONField(default=dict)
-    """What was said or found about how its file is written. The source's later loads remember it."""
+    """What was said about how its file is written. The source's later loads remember it."""
+    shown_layout = models.JSONField(default=dict)
+    """What the file itself showed. See `Table.shown`."""
     reads_as_usual = models.BooleanField(default=True)
     """Whether the source's earlier loads fill the gaps in `layout`."""
     is_named_after_file = models.BooleanField(default=False)
@@ -132,5 +134,7 @@ class Tombstone(models.Model):
     source = models.ForeignKey(Source, models.CASCADE, related_name="tombstones")
     load = models.OneToOneField(Load, models.CASCADE, related_name="tombstone")
     """The last go at erasing it."""
+    dropped_values = models.JSONField(default=list)
+    """Taken from overrides, and kept until the erasure has removed their last copy, so that it can be cut short."""
     digests = models.JSONField(default=list)
     """Of its key, if its source has a key column, and of each version's values. Empty until a worker has begun."""

@@ -1,5 +1,7 @@
 """From a confirmed file to record versions."""
 
+from dataclasses import asdict
+
 from django.core.files.storage import default_storage
 from django.db import transaction
 
@@ -51,7 +53,7 @@ def _checked(load: Load, before: Load | None) -> Difference:
     """Every load passes here, in its turn, so what a preview or a caller saw earlier decides nothing."""
     reader, settings = Reader(load), load.confirmed_settings
     table, _ = reader.read(before)
-    Load.objects.filter(pk=load.pk).update(warnings=table.warnings)
+    Load.objects.filter(pk=load.pk).update(warnings=table.warnings, shown_layout=asdict(table.shown))
     found = difference_of(load, before, table, settings.key)
     risks = record_risks(load, before, found)
     if load.kind == Load.Kind.SNAPSHOT:

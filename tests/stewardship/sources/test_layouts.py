@@ -50,3 +50,42 @@ def test_a_setting_is_remembered_from_a_load_that_changed_nothing_and_not_from_o
     send(ruled, GREEK.encode("cp1253"), layout=Layout("cp1253"))
     assert send(ruled, GREEK.encode("cp1253"), layout=Layout("cp1251")).job.error
     assert send(ruled, GREEK.encode("cp1253")).report == SAME
+
+
+POLISH = ["Łódź", "Gdańsk", "Wrocław", "Białystok", "Częstochowa", "Świętochłowice", "Dąbrowa Górnicza"]
+RUSSIAN = ["Москва", "Новосибирск", "Екатеринбург", "Казань", "Нижний Новгород"]
+
+
+def towns(listed, encoding):
+    return ("id,name\n" + "".join(f"{at},{name}\n" for at, name in enumerate(listed))).encode(encoding)
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-8", "utf-8-sig", "utf-16"])
+def test_a_detected_code_page_is_remembered_for_a_file_that_is_too_small_to_show_it(ruled, encoding):
+    send(ruled, towns(POLISH, "cp1250"), key="id")
+    send(ruled, towns(["Gdańsk"], encoding), delta=True)
+    assert names(ruled)["0"] == "Gdańsk"
+    send(ruled, towns(["Toruń"], "cp1250"), force=True)
+    assert names(ruled) == {"0": "Toruń"}
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "encoding"),
+    [
+        (towns(["Gdańsk"], "cp1250"), POLISH, "cp1250"),
+        (towns(["Kraków", "Rzeszów", "Tarnów", "Chorzów"], "cp1250"), POLISH, "cp1250"),
+        (towns(["Kraków", "Rzeszów", "Tarnów", "Chorzów"], "cp1250"), ["Muñoz"], "cp1252"),
+        (towns(POLISH, "cp1250"), RUSSIAN, "cp1251"),
+    ],
+    ids=["a guess", "letters that two share", "the same, then western", "a change"],
+)
+def test_an_earlier_detection_does_not_garble_a_file(ruled, first, later, encoding):
+    send(ruled, first, key="id")
+    send(ruled, towns(later, encoding), force=True)
+    assert sorted(names(ruled).values()) == sorted(later)
+
+
+def test_the_sheet_that_was_read_by_default_is_remembered(ruled):
+    send(ruled, workbook(Firms=ROWS), key="id")
+    later = [workbook(Orders=[["id", "name"], ["1", "Nails"]], Firms=ROWS), workbook(Renamed=ROWS)]
+    assert [send(ruled, one).report for one in later] == [SAME, SAME]
