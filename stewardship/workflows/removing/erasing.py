@@ -43,23 +43,23 @@ def erase(attempt: Attempt) -> None:
         earlier = record.source.current_load()
         if not record.tombstone.digests:
             _next_generation(load, record)
-        copies.remove_values(record)
         if (published := publication.run) and entity_of(publication, record.pk) and not hasattr(load.job, "run"):
             same = {"rule_set": published.rule_set, "yaml": published.yaml}
             run = add_run(load.campaign, load.uploaded_by, attempt.step.job, purpose=Run.Purpose.ERASURE, **same)
             # So that results that were up to date still are.
             run.loads.set(load if one == earlier and load.generation else one for one in published.ordered_loads())
             attempt.put_next(["update", "publish"])
+    copies.remove_values(record, attempt.guard)
 
 
 def scrub(attempt: Attempt) -> None:
     load, record = _erasure(attempt)
     copies.remove_files(load.campaign)
+    # Again, for what stewards and workers wrote while the results still had the record.
+    copies.remove_values(record, attempt.guard)
     with transaction.atomic():
         attempt.guard()
-        Publication.locked(load.campaign)
-        # Again, for what stewards and workers wrote while the results still had the record.
-        copies.remove_values(record)
+        Tombstone.objects.filter(record=record).update(dropped_values=[])
         log(
             load.campaign_id,
             load.uploaded_by,

@@ -4,13 +4,18 @@ import matching
 from stewardship.audit.models import Entry
 from stewardship.campaigns.models import Campaign
 from stewardship.entities.finding import find_entity
+from stewardship.entities.models import GoldenRecord
+from stewardship.jobs.models import Job
 from stewardship.review.raising import ask_about
 from stewardship.runs.models import Publication
 from stewardship.workflows import publishing
+from stewardship.workflows.removing import copies
 from stewardship.workflows.tasks import STEP_HANDLERS
 from stewardship.workflows.trying import start_what_if
+from tests.stewardship.entities import correcting
 from tests.stewardship.scene import RULES, SUPPLIERS, text, work
 from tests.stewardship.traces import traces
+from tests.stewardship.transactions import written_rows
 
 KEY = "kx-7731"
 PERSON = f"{KEY},Norcross Ltd,12 Quay Street,Leeds,0113 496 0120,Zebedee Quillfeather of Thornwick\n"
@@ -139,3 +144,38 @@ def test_two_records_can_be_erased_down_to_the_last(scene):
     work()
     assert list(scene.ids()) == ["3"]
     assert "Delete the campaign instead" in text(erase(scene, "3")[1])
+
+
+@pytest.fixture
+def corrected(scene):
+    """A value is typed for the record, and many earlier generations hold it."""
+    scene.matched_copy(SUPPLIERS + PERSON)
+    form = correcting.opened(scene, KEY)
+    correcting.send(scene, form, correcting.entry(form, "name", typed="Z. Quillfeather"))
+    row = GoldenRecord.objects.filter(picks__contains="Z. Quillfeather").values().get()
+    GoldenRecord.objects.bulk_create(GoldenRecord(**row | {"id": None, "since": 0, "until": 1}) for _ in range(30))
+    return scene
+
+
+@pytest.mark.services
+def test_no_transaction_grows_with_the_copies(corrected, storage):
+    task = ask_about(find_entity(Publication.of(corrected.campaign), corrected.ids()[KEY]), "golden")
+    for _ in range(30):
+        task.comments.create(by=corrected.owner.user, text="Ask Zebedee")
+        Job.objects.create(lane_id=corrected.campaign.lane, state="failed", error="Zebedee is there twice")
+    with written_rows(6) as transactions:
+        erase(corrected)
+    assert transactions.largest.rows < 30, transactions.largest
+    assert traces(WORDS, storage) == set()
+
+
+@pytest.mark.services
+def test_one_that_stops_after_the_overrides_still_knows_their_values(corrected, storage, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(copies, "_from_golden_records", lambda *_: 1 / 0)
+        record, _ = erase(corrected)
+    assert corrected.campaign.overrides.get().value is None
+    assert "entities_goldenrecord" in traces(["Z. Quillfeather"], storage)
+    corrected.owner.post(corrected.url("erase", record.pk))
+    work()
+    assert traces(WORDS, storage) == set()
