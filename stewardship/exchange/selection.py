@@ -6,13 +6,14 @@ from datetime import datetime
 from typing import NamedTuple, Self
 
 import polars as pl
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from matching.results.frames import unclashed
 from matching.scoring.scale import FULL
 from stewardship.exchange.columns import KEY, SOURCE, Columns
 from stewardship.labels.models import Decision, Label
 from stewardship.quality.models import Draw
+from stewardship.sources.models import RecordVersion
 from stewardship.storing.rows import read_rows
 
 _AT_ONCE = 2_000
@@ -42,6 +43,8 @@ class Labelled:
     score: float | None
     is_stale: bool
     draw: Draw | None
+    are_removed: tuple[bool, bool]
+    """Whether each record has left its source, or its source the campaign."""
 
 
 @dataclass(frozen=True)
@@ -73,13 +76,15 @@ class Selection:
             decisions = Decision.stored.filter(NEITHER_ERASED, pk__in=some["decision"].to_list())
             details = {pk: rest for pk, *rest in decisions.values_list("pk", *wanted)}
             draws = {(one.left_id, one.right_id): one for one in Draw.objects.filter(left__in=set(some["left"]))}
+            present = _present({*some["left"], *some["right"]})
             for decision, left, right, verdict, is_stale in some.filter(
                 pl.col("decision").is_in(list(details))
             ).iter_rows():
                 row = details[decision]
                 origin, steward, at, rule_set, points = row[8:]
                 sides, score = (Side(*row[:4]), Side(*row[4:8])), None if points is None else points / FULL
-                yield Labelled(sides, verdict, origin, steward, at, rule_set, score, is_stale, draws.get((left, right)))
+                draw, removed = draws.get((left, right)), (left not in present, right not in present)
+                yield Labelled(sides, verdict, origin, steward, at, rule_set, score, is_stale, draw, removed)
 
     def values(self, side: Side) -> list[str]:
         return list(self.columns.values(side.load, side.cells).values())
@@ -91,3 +96,9 @@ class Selection:
 
     def record(self, side: Side) -> list[str]:
         return ([] if self.columns.identify else [side.source, side.key]) + self.values(side)
+
+
+def _present(records: set[int]) -> set[int]:
+    now = F("record__source__generation")
+    versions = RecordVersion.objects.filter(record__in=records, record__source__is_removed=False, since__lte=now)
+    return set(versions.filter(Q(until=None) | Q(until__gt=now)).values_list("record", flat=True))

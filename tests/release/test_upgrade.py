@@ -87,7 +87,7 @@ def check_exports(client, paths, folder):
         return [label for label in labels if "(erased" not in label["left_key"] + label["right_key"]]
 
     labels = about_living_records(read(folder / "labels.csv"))
-    assert about_living_records(rows(client.get(paths["labels.csv"]))) == labels
+    assert as_far_as(labels, about_living_records(rows(client.get(paths["labels.csv"])))) == labels
     log = rows(client.get(paths["log.csv"]))
     assert [entry for entry in read(folder / "log.csv") if entry not in log] == []
 

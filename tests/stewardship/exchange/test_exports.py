@@ -5,6 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 
+import matching
 from matching.tables.reading import parse_table
 from stewardship.audit.models import Entry
 from stewardship.exchange.formats.table import FORMATS
@@ -45,6 +46,23 @@ def test_our_formats_say_who_when_and_how(labelled):
     assert [list(one) for one in objects] == [list(row) for row in table]
     assert (objects[1]["score"], objects[0]["chance"]) == (0.75, None)
     assert objects[1]["rule_set"] == labelled.campaign.latest_rule_set().number
+
+
+@pytest.mark.services
+def test_what_the_labels_of_a_removed_record_imply_holds_on_files_too(matched, tmp_path):
+    matched.label([("3", "5", "match"), ("5", "7", "match"), ("1", "5", "match"), ("2", "5", "distinct")])
+    matched.change("id,_removed\n5,yes\n")
+    matched.run()
+    assert matched.groups() == ["1+3+7"]
+    marks = [(row["left_removed"].lower(), row["right_removed"].lower()) for row in rows(export(matched))]
+    assert marks == [("false", "true")] * 3 + [("true", "false")]
+    (tmp_path / "erp.csv").write_text("".join(line for line in SUPPLIERS.splitlines(True) if line[0] != "5"))
+    for name in ("csv", "xlsx", "jsonl"):
+        labels = parse_table(content(matched, format=name), f"labels.{name}")
+        records = matching.read_table(tmp_path / "erp.csv")
+        found = matching.match(records, matching.parse_rules(RULES), id_column="id", labels=labels).crosswalk
+        groups = found.group_by("entity_id").agg("source_key")["source_key"].to_list()
+        assert [sorted(keys) for keys in groups if len(keys) > 1] == [["1", "3", "7"]], name
 
 
 def test_a_correction_does_not_move_its_row(labelled):
