@@ -62,7 +62,7 @@ def account(request: Request, user_id: int) -> HttpResponse:
     if not form.is_valid():
         return render(request, "team/account.html", {"form": plainly(form), "account": user})
     with transaction.atomic():
-        form.save()
+        form.save(commit=False).save(update_fields=["password"])
         reset(username=user.username)
         log(None, request.user, Event.ACCOUNT, f"Set the password of {user}")
     messages.success(request, f"{user} has the new password.")

@@ -1,5 +1,6 @@
 """Who is in a campaign, and how they work."""
 
+import json
 from typing import Any
 
 from django import forms
@@ -41,9 +42,13 @@ class WorkflowForm(forms.Form):
     )
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
-        super().__init__(data, initial={name: getattr(campaign, name) for name in self.base_fields})
+        super().__init__(data, initial=_settings(campaign))
         run = Publication.of(campaign).run
         self.fields["golden_columns"].choices = {name: name for name in (run.columns if run else [])}  # type: ignore[attr-defined]
+
+
+def _settings(campaign: Campaign) -> dict[str, Any]:
+    return {name: getattr(campaign, name) for name in WorkflowForm.base_fields}
 
 
 @for_owners
@@ -71,8 +76,15 @@ def remove_person(request: CampaignRequest, campaign: Campaign, member_id: int) 
 def workflow(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     form = WorkflowForm(request.POST or None, campaign)
     if not form.is_valid():
-        return render(request, "team/workflow.html", {"form": form})
+        seen = request.POST.get("seen", json.dumps(form.initial))
+        return render(request, "team/workflow.html", {"form": form, "seen": seen})
     with transaction.atomic():
+        campaign.lock()
+        campaign.refresh_from_db()
+        form.initial = _settings(campaign)
+        if request.POST.get("seen") not in (None, json.dumps(form.initial)):
+            messages.error(request, "Nothing was saved, because these settings have changed since you saw them.")
+            return redirect("workflow", campaign.pk)
         Campaign.objects.filter(pk=campaign.pk).update(**form.cleaned_data)
         for name in form.changed_data:
             before, after = form.initial[name], form.cleaned_data[name]

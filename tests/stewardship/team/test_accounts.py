@@ -69,3 +69,16 @@ def test_an_admin_makes_another_and_takes_it_back_with_the_task_that_they_held(m
     assert matched.outsider.get(matched.url("review")).status_code == 404
     assert matched.ask()["task"] == held
     assert "Changed outsider admin member" in text(admin.get(reverse("whole-log")))
+
+
+def test_setting_a_password_undoes_no_change_made_meanwhile(admin, monkeypatch):
+    user, set_password = User.objects.create(username="leaver", is_superuser=True), User.set_password
+
+    def slowly(account, password):
+        User.objects.filter(pk=user.pk).update(is_active=False, is_superuser=False)
+        set_password(account, password)
+
+    monkeypatch.setattr(User, "set_password", slowly)
+    admin.post(reverse("account", args=[user.pk]), {"new_password1": PASSWORD, "new_password2": PASSWORD})
+    user.refresh_from_db()
+    assert (user.is_active, user.is_superuser, user.check_password(PASSWORD)) == (False, False, True)

@@ -1,6 +1,7 @@
 import pytest
 from django.test import Client
 
+from tests.stewardship.browser_forms import form_with
 from tests.stewardship.scene import signed_in, text
 
 
@@ -46,3 +47,24 @@ def test_a_removed_steward_loses_the_campaign_and_an_owner_cannot_remove_themsel
 def test_an_owner_cannot_give_up_their_own_role(scene):
     assert "Another owner" in text(scene.owner.post(scene.url("people"), {"username": "owner", "role": "viewer"}))
     assert scene.campaign.members.get(user=scene.owner.user).role == "owner"
+
+
+def test_a_way_of_working_that_was_left_open_wipes_nothing(scene):
+    def opened():
+        return form_with(scene.owner.get(scene.url("workflow")), "lease_minutes")
+
+    def stored():
+        scene.campaign.refresh_from_db()
+        return scene.campaign.double_percent, scene.campaign.lease_minutes
+
+    stale, other = opened(), opened()
+    for _ in range(2):
+        assert "Nothing was saved" not in text(
+            other.send(scene.owner, {"double_percent": 40, "lease_minutes": 7}, follow=True)
+        )
+    mended = form_with(stale.send(scene.owner, {"lease_minutes": 0}), "lease_minutes")
+    for form in (stale, mended):
+        assert "changed since you saw them" in text(form.send(scene.owner, {"lease_minutes": 9}, follow=True))
+    assert stored() == (40, 7)
+    opened().send(scene.owner, {"lease_minutes": 9})
+    assert stored() == (40, 9)
