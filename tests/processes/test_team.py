@@ -110,3 +110,13 @@ def test_a_wrong_merge_is_found_understood_split_and_stays_split(site, open_page
     steward.reload()
     expect(steward.locator("main .heading")).to_contain_text("1 record")
     assert (steward.url, api.groups()) == (address, [])
+
+
+def test_an_admins_top_bar_fits_a_phone(site, open_page):
+    page = sign_in(open_page(), "admin")
+    page.goto(loaded_campaign(site, SUPPLIERS, RULES)["admin"].pages)
+    page.set_viewport_size({"width": 390, "height": 700})
+    bar = page.locator(".top")
+    expect(bar.get_by_role("link", name="Accounts")).to_be_in_viewport(ratio=1)
+    expect(bar.get_by_role("button", name="Sign out")).to_be_in_viewport(ratio=1)
+    assert bar.evaluate("bar => bar.scrollWidth <= bar.clientWidth && bar.scrollHeight <= bar.clientHeight")
