@@ -80,7 +80,8 @@ class Postgres:
 
     def _run(self, program, *arguments):
         command = [self._programs / program, "-D", f"{self._folder}/data", *arguments]
-        subprocess.run(command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+        patient = os.environ | {"PGCTLTIMEOUT": str(PATIENCE)}
+        subprocess.run(command, user=self._user, cwd=self._folder, env=patient, check=True, stdout=subprocess.DEVNULL)
 
 
 class Redis:

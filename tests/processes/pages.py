@@ -64,6 +64,20 @@ def settled(page):
     expect(page.locator("#settings[inert]")).to_have_count(0)
 
 
+def intercept_next_post(page, address, handle):
+    """Give the next POST to `handle`. The page is reloaded, as one that is open may send a request past a new route."""
+    waiting = [handle]
+
+    def route_once(route):
+        if waiting and route.request.method == "POST":
+            waiting.pop()(route)
+        else:
+            route.continue_()
+
+    page.route(address, route_once)
+    page.reload()
+
+
 def download(page, name):
     with page.expect_download() as started:
         follow(page, name)

@@ -20,7 +20,7 @@ def refuse_writes(installation, table, column):
         with psycopg.connect(installation.environment["DATABASE_URL"]) as database:
             database.execute(f"ALTER TABLE {table} ADD CHECK (false) NOT VALID")
     else:
-        with closing(sqlite3.connect(installation.folder / "home/stewardship.sqlite3", timeout=30)) as database:
+        with closing(sqlite3.connect(installation.folder / "home/stewardship.sqlite3", timeout=PATIENCE)) as database:
             quoting = f"SELECT json_extract('{{}}', NEW.{column})"
             database.execute(f"CREATE TRIGGER refuse_{table} BEFORE INSERT ON {table} BEGIN {quoting}; END")
 

@@ -8,7 +8,18 @@ from playwright.sync_api import expect
 import matching
 from stewardship.commands.made_up import made_up_suppliers
 from tests.commands.terminal import manage
-from tests.processes.pages import create_campaign, download, follow, press, read, settled, sign_in, start_matching, tab
+from tests.processes.pages import (
+    create_campaign,
+    download,
+    follow,
+    intercept_next_post,
+    press,
+    read,
+    settled,
+    sign_in,
+    start_matching,
+    tab,
+)
 from tests.services import eventually
 
 EXPECTED = """
@@ -191,7 +202,7 @@ def test_what_is_typed_just_before_a_click_or_leaving_is_kept(page):
 
 def test_changes_made_while_the_server_is_slow_are_all_kept(page):
     delayed = []
-    page.route("**/rules/fields/", lambda route: delayed.append(route), times=1)
+    intercept_next_post(page, "**/rules/fields/", delayed.append)
     page.locator("#fields-0-type").select_option("text")
     page.locator("#fields-1-type").select_option("text")
     page.locator("#fields-2-name").fill("")

@@ -9,7 +9,7 @@ from tests.stewardship.scene import rows
 
 
 def test_an_audit_is_drawn_answered_and_read(scene, api):
-    scene.matched(audited.SUPPLIERS, audited.RULES)
+    scene.matched_copy(audited.SUPPLIERS, audited.RULES)
     owner = api(scene.owner)
     assert owner.get("quality")["current"]["estimated_precision"] is None
     assert owner.post("samples", 202, size=10_000, seed=7)["seed"] == 7

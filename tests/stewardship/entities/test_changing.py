@@ -11,7 +11,7 @@ def page(scene, key):
 
 
 def test_a_record_that_is_split_off_stays_out_and_the_survivor_keeps_the_id(scene):
-    before = scene.matched(TRIPLE).ids()
+    before = scene.matched_copy(TRIPLE).ids()
     survivor = next(row["survivor_key"] for row in scene.export("golden") if row["group_size"] == "3")
     leaver = min({"1", "2", "8"} - {survivor})
     scene.split(leaver)
@@ -25,7 +25,7 @@ def test_a_record_that_is_split_off_stays_out_and_the_survivor_keeps_the_id(scen
 
 
 def test_splitting_off_the_survivor_takes_the_id_along(scene):
-    before = scene.matched(TRIPLE).ids()
+    before = scene.matched_copy(TRIPLE).ids()
     survivor = next(row["survivor_key"] for row in scene.export("golden") if row["group_size"] == "3")
     scene.split(survivor)
     assert [key for key, entity_id in scene.ids().items() if entity_id == before[survivor]] == [survivor]

@@ -55,7 +55,7 @@ def asked(scene):
 
 @pytest.fixture
 def scene(scene):
-    return scene.matched(file_of(ROWS))
+    return scene.matched_copy(file_of(ROWS))
 
 
 @pytest.mark.parametrize("remove", [by_a_delta, by_a_snapshot_and_a_full_run, by_erasure])

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 
 from tests.stewardship.crawling import crawl
 from tests.stewardship.examples import RULES, SUPPLIERS
@@ -31,5 +30,5 @@ def test_no_page_lets_what_users_wrote_become_markup(scene):
     more = [scene.upload(marked_suppliers(), f"crm{MARK}.csv"), f"{scene.url('entities')}?q=Norcross{MARK}"]
     pages = {kind: page.html for kind, page in crawl(scene.owner, ["/", *more]).items()}
     assert [kind for kind, page in pages.items() if "<x-live" in page] == []
-    showing = {kind[0] for kind, page in pages.items() if "&lt;x-live" in re.sub(r"(?s).*<main", "", page)}
+    showing = {kind[0] for kind, page in pages.items() if "&lt;x-live" in page.rpartition("<main")[2]}
     assert showing >= {"campaigns", "preview", "sources", "review", "entities", "entity", "task", "label", "log"}

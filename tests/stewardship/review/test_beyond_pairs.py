@@ -17,7 +17,7 @@ def sort_group(scene, letters, client=None, page="groups", route="answer"):
 
 @pytest.mark.services
 def test_splitting_a_group_labels_its_pairs_closes_their_tasks_and_undoes_as_one(scene):
-    scene.matched(SHOPS)
+    scene.matched_copy(SHOPS)
     sort_group(scene, {"a": "A", "b": "B", "c": "A", "d": "C"})
     assert scene.groups() == ["a+c"]
     assert sorted(Label.objects.values_list("verdict", flat=True)) == ["distinct"] * 5 + ["match"]
@@ -29,7 +29,7 @@ def test_splitting_a_group_labels_its_pairs_closes_their_tasks_and_undoes_as_one
 
 
 def test_a_group_closes_itself_once_its_pairs_are_answered(scene):
-    scene.matched(SHOPS)
+    scene.matched_copy(SHOPS)
     for pair in ("ab", "bc", "cd"):
         scene.decide(*pair, "match")
     assert scene.ask(page="groups") is None
@@ -37,14 +37,14 @@ def test_a_group_closes_itself_once_its_pairs_are_answered(scene):
 
 
 def test_a_group_answer_that_goes_against_a_colleagues_label_is_refused(scene):
-    scene.matched(SHOPS)
+    scene.matched_copy(SHOPS)
     scene.decide("a", "b", "distinct", scene.teammate)
     assert "erp a ≠ erp b" in text(sort_group(scene, dict.fromkeys("abcd", "A")))
     assert Label.objects.count() == 1
 
 
 def test_a_validator_starts_from_the_stewards_split(scene):
-    scene.matched(SHOPS).configure(needs_validation=True)
+    scene.matched_copy(SHOPS).configure(needs_validation=True)
     letters, validator = {"a": "A", "b": "A", "c": "B", "d": "B"}, scene.member("validator")
     sort_group(scene, letters)
     columns = validator.get(scene.url("validation")).context["columns"]
@@ -86,6 +86,6 @@ def test_a_merge_by_a_steward_raises_its_disputed_values(matched):
 
 
 def test_a_group_is_no_way_round_a_second_steward(scene):
-    scene.matched(SHOPS).configure(double_percent=100)
+    scene.matched_copy(SHOPS).configure(double_percent=100)
     sort_group(scene, dict.fromkeys("abcd", "A"))
     assert (scene.groups(), scene.campaign.tasks.get(queue="groups").state) == ([], "to_validate")

@@ -159,7 +159,7 @@ def test_an_answer_to_a_pair_that_a_new_run_has_dropped_still_counts(matched):
     ],
 )
 def test_an_answer_that_contradicts_others_is_refused_with_their_chain(scene, answers, chain):
-    scene.matched(TRIANGLE)
+    scene.matched_copy(TRIANGLE)
     responses = [scene.decide(*pair, answer) for pair, answer in zip(("ab", "bc", "ac"), answers, strict=True)]
     assert chain in text(responses[-1])
     assert re.search(r"erp b and erp c : \w+ , by steward", text(responses[-1]))
@@ -220,7 +220,7 @@ def test_of_two_contradicting_answers_at_the_same_moment_one_is_refused():
 
 @pytest.mark.parametrize("second", ["match", "distinct"])
 def test_a_pair_that_earlier_answers_settle_closes_itself_and_opens_again_with_their_undo(scene, second):
-    scene.matched(TRIANGLE)
+    scene.matched_copy(TRIANGLE)
     scene.decide("a", "b", "match")
     assert "Nothing left to review" in text(scene.decide("b", "c", second))
     assert scene.question("a", "c")["task"].outcome == "settled"

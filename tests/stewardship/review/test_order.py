@@ -27,7 +27,7 @@ def keys(question):
 
 @pytest.mark.services
 def test_the_likeliest_pairs_come_first_and_those_within_an_entity_last(scene):
-    scene.matched(RECORDS, RULES)
+    scene.matched_copy(RECORDS, RULES)
     assert scene.groups() == ["a1+a2+a3"]
     asked = []
     while question := scene.ask():
@@ -45,5 +45,5 @@ def test_an_answer_sends_the_other_pairs_of_the_entity_that_it_makes_to_the_end(
 
 
 def test_a_field_that_is_blank_in_both_records_is_not_shown(scene):
-    shown = text(scene.matched(RECORDS, RULES).steward.get(scene.url("review")))
+    shown = text(scene.matched_copy(RECORDS, RULES).steward.get(scene.url("review")))
     assert ("code" in shown, "note" in shown) == (True, False)
