@@ -9,7 +9,6 @@ from stewardship.campaigns.models import Campaign
 from stewardship.jobs.models import Job
 from stewardship.quality import mistakes
 from stewardship.quality.models import Miss, Sample
-from stewardship.review import asking
 from stewardship.runs.models import Pair, Publication
 from stewardship.sources import storing
 from stewardship.sources.models import Record, RecordVersion
@@ -82,8 +81,7 @@ def test_assigning_all_tasks_and_taking_them_back(busy, how):
     assert busy.campaign.tasks.filter(assignee=None).count() == TASKS
 
 
-def test_drawing_an_audit_sample(busy, monkeypatch):
-    monkeypatch.setattr(asking, "_TASKS_AT_ONCE", BATCH)
+def test_drawing_an_audit_sample(busy):
     busy.owner.post(busy.url("draw-sample"), {"size": 100})
     in_short_transactions(work)
     draws = Sample.in_force(busy.campaign).current_draws()
