@@ -47,13 +47,15 @@ def pytest_configure(config):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     """Tests that share a fixture go to one worker, and the slow groups start first so that all end together."""
-    items.sort(key=lambda item: not item.nodeid.startswith("tests/processes/"))
     for item in items:
         shared = {"shared_site", "shared_trial"}.intersection(item.fixturenames)
         item.add_marker(pytest.mark.xdist_group(min(shared, default=f"{item.path.parent.name}.{item.path.stem}")))
+    yield
+    # After pytest-django, which puts the tests that use its database first.
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/processes/"))
 
 
 def pytest_runtest_setup(item):

@@ -1,10 +1,11 @@
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
 from tests.processes.caller import loaded_campaign
-from tests.services import eventually
+from tests.services import PATIENCE, eventually
 from tests.stewardship.examples import RULES
 
 PAIRS, STEWARDS = 96, 8
@@ -19,14 +20,14 @@ def test_eight_stewards_and_a_run_that_publishes_midway_lose_and_double_no_decis
     )
     roles = {f"steward{n}": "steward" for n in range(STEWARDS)}
     callers = loaded_campaign(site, "id,name,street,city,phone\n" + "".join(lines), RULES, **roles)
-    admin, acknowledged = callers.pop("admin"), []
+    admin, acknowledged, published = callers.pop("admin"), [], Event()
     admin.run()
 
     def work_the_queue(name):
         while task := callers[name]("/tasks/next", {})[1]:
             # Answers keep coming while the run goes, and the last quarter waits for its results.
             if len(acknowledged) > PAIRS * 3 // 4:
-                eventually(lambda: admin.get()["run"] == 2)
+                assert published.wait(PATIENCE)
             key = task["left"]["key"]
             sent = {"verdict": "match" if int(key[:-1]) % 2 else "distinct", "seen": task["seen"]}
             first, again = (callers[name](f"/tasks/{task['id']}/answer", sent) for _ in range(2))
@@ -38,6 +39,8 @@ def test_eight_stewards_and_a_run_that_publishes_midway_lose_and_double_no_decis
         working = [threads.submit(work_the_queue, name) for name in callers]
         eventually(lambda: len(acknowledged) >= PAIRS // 8)
         admin.run()
+        assert admin.get()["run"] == 2
+        published.set()
         for steward in working:
             steward.result()
 
