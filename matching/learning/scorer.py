@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from threading import Lock
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,20 +10,18 @@ from matching.errors import InputError
 from matching.learning.evidence import probability
 from matching.learning.features import BLANK, LIKENESS, Bytes, by_field, measurer, shares
 from matching.learning.signals import SIGNALS, Pairs, read_signals
-from matching.scoring.rule import Part, Scored
+from matching.scoring.rule import Part, RuleSettings, Scored
 from matching.standardise.standard import Standard, field_name
-
-if TYPE_CHECKING:
-    from matching.scoring.settings import Rule
 
 _MATCHED_FROM = 0.7
 
 
 class LearnedScorer:
-    def __init__(self, rule: "Rule", standard: Standard) -> None:
+    def __init__(self, rule: RuleSettings, standard: Standard) -> None:
         if rule.fitted_model is None:
             raise InputError(f"The learned rule {rule.name!r} has not been fitted to its comparisons.")
         self._rule, self.model = rule, rule.fitted_model.unpacked()
+        self._is_taught = bool(rule.fitted_model.labels)
         self._standard, self._building = standard, Lock()
         self.sources = standard.sources if self.model.link else None
 
@@ -54,7 +51,7 @@ class LearnedScorer:
         """A field's part is its evidence in log odds, for or against, and `possible` is the pair's strongest."""
         measures = self.measure(left, right) if measures is None else measures
         parts: Floats = self.model.evidence.credited(measures).astype(np.float64)
-        if self._rule.model and self._rule.model.labels:
+        if self._is_taught:
             evidence = self.model.evidence.by_field(measures)
             parts += self.model.taught(measures, np.pad(evidence, [(len(SIGNALS), 0), (0, 0)]))
         likeness = shares(by_field(measures, LIKENESS), np.nan).astype(np.float64)
@@ -66,7 +63,7 @@ class LearnedScorer:
             yield Part(name, similarity, total, strongest, similarity >= _MATCHED_FROM)
 
 
-def enough_evidence(rule: "Rule", measures: Bytes) -> Flags:
+def enough_evidence(rule: RuleSettings, measures: Bytes) -> Flags:
     weights = [comparison.weight for comparison in rule.compare]
     shared = sum(weight * (row != BLANK) for weight, row in zip(weights, by_field(measures, LIKENESS), strict=True))
     return np.asarray(shared >= rule.min_evidence * sum(weights) - 1e-9)

@@ -3,19 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from matching.arrays import Flags, Floats, Ints
 from matching.comparing.comparer import MEASURED, RecordComparer
 from matching.comparing.settings import RuleComparison
-from matching.scoring.rule import Part, Scored, ratio
+from matching.scoring.rule import ConditionGroup, Part, RuleSettings, Scored, ratio
 from matching.standardise.standard import Standard
 from matching.standardise.types import FIELD_TYPES
-
-if TYPE_CHECKING:
-    from matching.scoring.settings import ConditionGroup, Rule
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,7 @@ class _Condition:
 
 
 class _Group:
-    def __init__(self, group: "ConditionGroup | Rule", standard: Standard) -> None:
+    def __init__(self, group: ConditionGroup | RuleSettings, standard: Standard) -> None:
         self._all = group.require == "all"
         self._members: list[_Condition | _Group] = [_Condition(comparison, standard) for comparison in group.compare]
         self._members += [_Group(inner, standard) for inner in group.groups]
@@ -69,7 +65,7 @@ class _Group:
 
 
 class ConditionsScorer:
-    def __init__(self, rule: "Rule", standard: Standard) -> None:
+    def __init__(self, rule: RuleSettings, standard: Standard) -> None:
         self._rule, self._group = rule, _Group(rule, standard)
 
     def score(self, left: Ints, right: Ints) -> Scored:

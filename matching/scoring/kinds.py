@@ -2,22 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from matching.learning.scorer import LearnedScorer
 from matching.scoring.conditions import ConditionsScorer
-from matching.scoring.rule import RuleScorer
+from matching.scoring.rule import RuleScorer, RuleSettings
 from matching.scoring.weighted import WeightedScorer
 from matching.standardise.standard import Standard
-
-if TYPE_CHECKING:
-    from matching.scoring.settings import Rule
 
 
 @dataclass(frozen=True)
 class RuleKind:
     title: str
-    build: Callable[["Rule", Standard], RuleScorer]
+    build: Callable[[RuleSettings, Standard], RuleScorer]
 
 
 RULE_KINDS = {

@@ -1,12 +1,51 @@
-"""What every kind of rule provides."""
+"""What every kind of rule is given, and what it provides."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Annotated, Protocol, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
 from matching.arrays import Flags, Floats, Ints
+from matching.comparing.settings import RuleComparison
+from matching.learning.stored import StoredModel
+from matching.settings import OneOf, Option, Settings
+
+REQUIREMENTS = {"all": Option("All of these"), "any": Option("Any of these")}
+
+
+class ConditionGroup(Settings):
+    require: Annotated[str, OneOf(REQUIREMENTS)] = Field(
+        "all", title="Require", description="How the comparisons and groups inside combine."
+    )
+    compare: list[RuleComparison] = Field([], title="Comparisons", description="The conditions of this group.")
+    groups: list["ConditionGroup"] = Field([], title="Groups", description="Groups of conditions inside this one.")
+
+    @model_validator(mode="after")
+    def _is_not_empty(self) -> Self:
+        if not self.compare and not self.groups:
+            raise ValueError("A group needs at least one comparison.")
+        return self
+
+
+class RuleSettings(Protocol):
+    """What a scorer reads of a `Rule`. That class is checked against the table of scorers, so it comes after them."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def require(self) -> str: ...
+    @property
+    def score(self) -> float: ...
+    @property
+    def compare(self) -> list[RuleComparison]: ...
+    @property
+    def groups(self) -> list[ConditionGroup]: ...
+    @property
+    def min_evidence(self) -> float: ...
+    @property
+    def fitted_model(self) -> StoredModel | None: ...
 
 
 @dataclass(frozen=True)

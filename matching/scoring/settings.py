@@ -5,26 +5,12 @@ from pydantic import Field, field_validator, model_validator
 from matching.comparing.settings import Comparison, RuleComparison
 from matching.learning.stored import MOST_COMPARISONS, MOST_TREES, StoredModel, digest
 from matching.scoring.kinds import RULE_KINDS
+from matching.scoring.rule import REQUIREMENTS, ConditionGroup
 from matching.scoring.scale import points
-from matching.settings import Advanced, Hidden, Name, OneOf, OnlyFor, Option, Settings, Share
+from matching.settings import Advanced, Hidden, Name, OneOf, OnlyFor, Settings, Share
 
-REQUIREMENTS = {"all": Option("All of these"), "any": Option("Any of these")}
 LABEL_RULE, COPY_RULE, EXPRESS_RULE = "label", "exact copy", "express key"
 """What the `rule` column says of records that were joined by something other than a rule."""
-
-
-class ConditionGroup(Settings):
-    require: Annotated[str, OneOf(REQUIREMENTS)] = Field(
-        "all", title="Require", description="How the comparisons and groups inside combine."
-    )
-    compare: list[RuleComparison] = Field([], title="Comparisons", description="The conditions of this group.")
-    groups: list["ConditionGroup"] = Field([], title="Groups", description="Groups of conditions inside this one.")
-
-    @model_validator(mode="after")
-    def _is_not_empty(self) -> Self:
-        if not self.compare and not self.groups:
-            raise ValueError("A group needs at least one comparison.")
-        return self
 
 
 class Rule(Settings):

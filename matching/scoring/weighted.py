@@ -2,24 +2,20 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from matching.arrays import Flags, Floats, Ints
 from matching.comparing.comparer import MEASURED, RecordComparer
-from matching.scoring.rule import Part, Scored, ratio
+from matching.scoring.rule import Part, RuleSettings, Scored, ratio
 from matching.standardise.standard import Standard
-
-if TYPE_CHECKING:
-    from matching.scoring.settings import Rule
 
 MATCHED_FROM = 0.85
 """A field this alike is among a pair's matched fields."""
 
 
 class WeightedScorer:
-    def __init__(self, rule: "Rule", standard: Standard) -> None:
+    def __init__(self, rule: RuleSettings, standard: Standard) -> None:
         self._comparers = [RecordComparer(comparison, standard) for comparison in rule.compare]
         self._least_evidence = rule.min_evidence * sum(comparison.weight for comparison in rule.compare) - 1e-9
 
