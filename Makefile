@@ -1,6 +1,4 @@
-# The system's build of the same Python version, if there is one. It is compiled with optimisations that pyenv's lacks.
-version_of = $(shell $(1) -c 'import ensurepip, sys; print(sys.implementation.cache_tag)' 2>/dev/null)
-PYTHON ?= $(if $(filter $(call version_of,python3),$(call version_of,/usr/bin/python3)),/usr/bin/python3,python3)
+PYTHON ?= python3
 PORT ?= 8000
 # One more than two cores, since the tests of processes spend part of their time waiting.
 WORKERS ?= 3

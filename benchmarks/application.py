@@ -28,9 +28,9 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def measure(path: Path, key: str) -> None:
-    from stewardship.teaching.refitting import refit
-    from stewardship.workflows.applying import apply_decisions
-    from tests.stewardship.editor.forms import edit, press
+    from stewardship.pipeline.decisions import apply_decisions
+    from stewardship.review.teaching import refit
+    from tests.stewardship.rules.forms import edit, press
     from tests.stewardship.scene import Scene, work
 
     scene = Scene()

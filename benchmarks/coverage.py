@@ -15,19 +15,17 @@ import polars as pl
 
 import matching
 from matching import pipeline
-from matching.blocking.plan import Plan
-from matching.evaluation.design import Design
-from matching.evaluation.drawing import draw
+from matching.autoconfig.proposal import propose
+from matching.blocking.candidates import CandidatePairs
 from matching.evaluation.estimates import Audit, Interval
-from matching.evaluation.judging import Judged, answered, judge
+from matching.evaluation.reports import Judged, answered, judge
+from matching.evaluation.samples import Design, draw
 from matching.evaluation.targets import lowest_threshold
-from matching.proposing.proposal import propose
-from matching.scoring.candidates import unseen_pairs
-from matching.scoring.scale import FULL, points
-from matching.scoring.scorer import PAIRS_IN_A_CHUNK
-from matching.scoring.shards import Scores
-from matching.scoring.vetoes import NO_VETO, Vetoes
-from matching.tables.settings import Roles
+from matching.io.settings import Roles
+from matching.model.scale import FULL, points
+from matching.model.scorer import PAIRS_IN_A_CHUNK
+from matching.model.shards import Scores, deterministic_matches
+from matching.model.vetoes import NO_VETO, Vetoes
 
 RATES = ("precision", "recall")
 WANTED = (0.9, 0.95, 0.98)
@@ -38,15 +36,15 @@ class Known:
     """A run, and which entity each of its records truly is."""
 
     prepared: pipeline.Prepared
-    plan: Plan
+    candidates: CandidatePairs
     scores: Scores
     entity: np.ndarray
 
     @classmethod
-    def of(cls, prepared: pipeline.Prepared, plan: Plan, truth: pl.DataFrame) -> "Known":
-        scores, _ = pipeline.finish(prepared, plan, [pipeline.score(prepared, plan)])
+    def of(cls, prepared: pipeline.Prepared, candidates: CandidatePairs, truth: pl.DataFrame) -> "Known":
+        scores, _ = pipeline.finish(prepared, candidates, [pipeline.score(prepared, candidates)])
         entity = prepared.records.ids["source_key"].replace_strict(truth["id"], truth["entity"]).rank("dense")
-        return cls(prepared, plan, scores, entity.to_numpy())
+        return cls(prepared, candidates, scores, entity.to_numpy())
 
     def same(self, pairs: pl.DataFrame) -> np.ndarray:
         return self.entity[pairs["left"].to_numpy()] == self.entity[pairs["right"].to_numpy()]
@@ -57,10 +55,10 @@ class Known:
 
     def truth(self) -> dict[str, np.ndarray]:
         """Each rate at every threshold, counted over every compared pair."""
-        unseen = unseen_pairs(self.plan, self.prepared.standard, [])
-        vetoes = Vetoes(self.prepared.rules.vetoes, self.prepared.standard)
+        unseen = deterministic_matches(self.candidates, self.prepared.normalised, [])
+        vetoes = Vetoes(self.prepared.rules.vetoes, self.prepared.normalised)
         unseen = unseen.with_columns(veto=vetoes.first(unseen["left"].to_numpy(), unseen["right"].to_numpy()))
-        compared = self.plan.shard(0, 1, PAIRS_IN_A_CHUNK)
+        compared = self.candidates.shard(0, 1, PAIRS_IN_A_CHUNK)
         matches = self.same(unseen).sum() + sum((self.entity[a] == self.entity[b]).sum() for a, b in compared)
         scored = pl.concat(p.filter(veto=NO_VETO).select("left", "right", "score") for p in (self.scores.kept, unseen))
         merges, right = (
@@ -74,7 +72,7 @@ def run(folder: Path) -> Known:
     names = ["records.csv"] if (folder / "records.csv").exists() else ["left.csv", "right.csv"]
     tables = [matching.read_table(folder / name) for name in names]
     proposed = propose(tables, Roles(key="id"), link=len(names) == 2, formats=None)
-    return Known.of(proposed.prepared, proposed.plan, pl.read_csv(folder / "truth.csv", infer_schema=False))
+    return Known.of(proposed.prepared, proposed.candidates, pl.read_csv(folder / "truth.csv", infer_schema=False))
 
 
 def reviewed_labels(known: Known, reviews: int) -> pl.DataFrame:
@@ -87,10 +85,10 @@ def reviewed_labels(known: Known, reviews: int) -> pl.DataFrame:
 def after_refitting(known: Known, samples: int, size: int, reviews: int) -> dict[str, float]:
     """The hard case: the model has learned from the reviews, and the sample draws some of those very pairs."""
     reviewed = reviewed_labels(known, reviews)
-    prepared = pipeline.taught(known.prepared, known.plan, reviewed)
-    scores, _ = pipeline.finish(prepared, known.plan, [pipeline.score(prepared, known.plan)])
+    prepared = pipeline.taught(known.prepared, known.candidates, reviewed)
+    scores, _ = pipeline.finish(prepared, known.candidates, [pipeline.score(prepared, known.candidates)])
     taught, merge = replace(known, prepared=prepared, scores=scores), points(prepared.rules.thresholds.merge)
-    run, truth, rows, figures = (prepared, known.plan, scores), taught.truth(), [], {}
+    run, truth, rows, figures = (prepared, known.candidates, scores), taught.truth(), [], {}
     for design in (Design(seed, size, merge) for seed in range(samples)):
         labels = pl.concat([reviewed, taught.label(draw(*run, design).pairs, "audit")])
         rows.append(judge(*run, labels.unique(["left", "right"], keep="first"), design).current)
@@ -107,7 +105,7 @@ def after_refitting(known: Known, samples: int, size: int, reviews: int) -> dict
 
 def measure(known: Known, samples: int, size: int, reviews: int) -> dict[str, float]:
     truth, merge = known.truth(), points(known.prepared.rules.thresholds.merge)
-    run, reviewed = (known.prepared, known.plan, known.scores), reviewed_labels(known, reviews)
+    run, reviewed = (known.prepared, known.candidates, known.scores), reviewed_labels(known, reviews)
     rows, with_reviews, promises = [], [], []
     for seed in range(samples):
         design = Design(seed, size, merge)

@@ -13,19 +13,19 @@ import polars as pl
 
 import matching
 from matching import pipeline
-from matching.grouping.labels import no_labels
+from matching.cluster.labels import no_labels
+from matching.incremental.records import Change
+from matching.incremental.updates import update
+from matching.io.records import gather_records
+from matching.io.table import Table
 from matching.rules.ruleset import RuleSet
-from matching.tables.records import gather_records
-from matching.tables.table import Table
-from matching.updating.records import Change
-from matching.updating.update import update
 
 
 def full_run(rows: pl.DataFrame, rules: RuleSet) -> pipeline.Finished:
     prepared = pipeline.prepare(pipeline.gather(tables(rows), rules), rules)
-    plan, _ = pipeline.plan(prepared)
-    scores, pairs = pipeline.finish(prepared, plan, [pipeline.score(prepared, plan)])
-    return pipeline.Finished(prepared, plan, scores, pipeline.resolve(prepared, pairs, no_labels()))
+    candidates, _ = pipeline.block(prepared)
+    scores, pairs = pipeline.finish(prepared, candidates, [pipeline.score(prepared, candidates)])
+    return pipeline.Finished(prepared, candidates, scores, pipeline.resolve(prepared, pairs, no_labels()))
 
 
 def tables(rows: pl.DataFrame) -> list[Table]:

@@ -80,9 +80,9 @@ def publish(count: int) -> None:
 def answer(count: int) -> None:
     django.setup()
     from stewardship.campaigns.models import Campaign
-    from stewardship.labels.recording import Claim, record
+    from stewardship.labels.decisions import Claim, record
+    from stewardship.pipeline.decisions import apply_decisions
     from stewardship.sources.models import RecordVersion
-    from stewardship.workflows.applying import apply_decisions
 
     campaign, versions = Campaign.objects.get(), RecordVersion.objects.filter(record__key__in=["0", str(count // 2)])
     with measured('one answer, "different"'):

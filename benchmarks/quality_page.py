@@ -39,7 +39,7 @@ def timed(name: str, work: Callable[[], object], times: int = 1, before: Callabl
 
 
 def measure(count: int, sample: int) -> None:
-    from stewardship.commands.made_up import made_up_suppliers
+    from stewardship.commands.demo import made_up_suppliers
     from tests.stewardship.quality.audited import answer_sample, check, draw, page
     from tests.stewardship.scene import Scene, work
 

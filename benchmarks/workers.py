@@ -23,10 +23,10 @@ def measure(folder: Path, records: Path, counts: list[int]) -> None:
 
     import matching
     from stewardship.accounts.models import User
+    from stewardship.campaigns.changes import add_version
     from stewardship.campaigns.models import Campaign
-    from stewardship.campaigns.versions import add_version
     from stewardship.runs.files import RunFiles
-    from stewardship.workflows.running import cancel_run, start_run
+    from stewardship.runs.lifecycle import cancel_run, start_run
 
     call_command("migrate", verbosity=0)
     campaign = Campaign.objects.create(name="Suppliers")

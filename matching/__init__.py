@@ -6,18 +6,13 @@
 The names below are the public interface. Everything else in this package is internal.
 """
 
-from matching.errors import InputError
-from matching.evaluation.judging import Evaluation
-from matching.job import evaluate, match
-from matching.joining.columns import Fuzzy
-from matching.joining.join import Joined, join
-from matching.limits import Limits
-from matching.results.result import Result
-from matching.rules.ruleset import RuleSet
-from matching.rules.yaml_text import dump_rules, parse_rules, read_rules, starter_rules
-from matching.tables.layout import Layout
-from matching.tables.reading import read_table
-from matching.tables.settings import Formats
+from matching.core import InputError, Limits
+from matching.evaluation import Evaluation
+from matching.io import Formats, Layout, read_table
+from matching.joins import Fuzzy, Joined, join
+from matching.local import evaluate, match
+from matching.results import Result
+from matching.rules import RuleSet, dump_rules, parse_rules, read_rules, starter_rules
 
 __all__ = [
     "Evaluation",

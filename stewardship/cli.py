@@ -1,16 +1,18 @@
 """`stewardship X` and `python manage.py X`."""
 
+import ctypes
 import gc
 import os
+import platform
 import sys
 
 from django.conf import settings
 from django.core.management import execute_from_command_line, load_command_class
 
-from stewardship.memory import tune_memory
-
 FILE_COMMANDS = ("match", "evaluate", "join")
 """These start without the application's settings, so they need no database and leave no data folder behind."""
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_MIB = 2**20
 
 
 def main() -> None:
@@ -23,3 +25,16 @@ def main() -> None:
     else:
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "stewardship.settings")
         execute_from_command_line(sys.argv)
+
+
+def tune_memory() -> None:
+    # Huge pages save Polars a fifth of a large run's time on Linux.
+    os.environ.setdefault("POLARS_THP", "1")
+    # With few arenas, what one of Polars' threads frees serves the others, and fewer pages are asked of the system.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", f"narenas:{(os.cpu_count() or 1) // 4 + 1},oversize_threshold:0")
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise NumPy's arrays of up to 32 MB come from a heap that keeps gigabytes of them once they are freed.
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 8 * _MIB)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 32 * _MIB)
+    # The libraries' objects last, and collecting among them again and again would take a tenth of a run.
+    gc.set_threshold(50_000)

@@ -3,7 +3,7 @@
 import os
 from dataclasses import fields
 
-from matching.limits import Limits
+from matching.core import Limits
 
 
 def _setting(name: str, default: int) -> int:

@@ -3,12 +3,22 @@
 import os
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 
 from stewardship import home
 from stewardship.limits import LIMITS
-from stewardship.site.address import public_address
+
+
+def public_address(url: str) -> tuple[str, str]:
+    """The host of the installation's address, alone and with its port, as a browser would write them."""
+    parts = urlsplit(url.strip().lower())
+    if parts.scheme != "https" or not parts.hostname or parts.path.strip("/"):
+        # Django's commands would hide an ImproperlyConfigured behind "Unknown command".
+        raise SystemExit(f"STEWARDSHIP_URL must be like https://stewardship.example.com, with no path. It is {url}")
+    return parts.hostname, parts.netloc.removesuffix(":443")
+
 
 HOME = home.data_folder()
 SECRET_KEY = os.environ.get("STEWARDSHIP_SECRET_KEY") or home.secret_key(HOME)
@@ -37,40 +47,38 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "template_partials",
-    "stewardship.site",
+    "stewardship.web",
     "stewardship.accounts",
-    "stewardship.submissions",
     "stewardship.audit",
     "stewardship.jobs",
-    "stewardship.storing",
+    "stewardship.storage",
     "stewardship.campaigns",
     "stewardship.sources",
     "stewardship.runs",
     "stewardship.labels",
     "stewardship.entities",
     "stewardship.review",
-    "stewardship.teaching",
-    "stewardship.editor",
+    "stewardship.rules",
     "stewardship.joins",
     "stewardship.quality",
-    "stewardship.exchange",
+    "stewardship.label_io",
     "stewardship.commands",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "stewardship.site.middleware.protective_headers",
-    "stewardship.site.middleware.page_methods",
+    "stewardship.web.middleware.protective_headers",
+    "stewardship.web.middleware.page_methods",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "stewardship.storing.middleware.Unavailable",
+    "stewardship.web.middleware.Unavailable",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "stewardship.submissions.middleware.SentOnce",
+    "stewardship.web.submissions.SentOnce",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "stewardship.urls"
@@ -87,7 +95,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
-                "stewardship.site.templatetags.figures",
+                "stewardship.web.templatetags.figures",
                 "template_partials.templatetags.partials",
             ],
         },
@@ -115,12 +123,15 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if bucket := os.environ.get("STEWARDSHIP_S3_BUCKET"):
     # The address, region and credentials are boto3's own settings, such as AWS_ENDPOINT_URL.
-    _files: dict[str, Any] = {"backend": "stewardship.storing.bucket.BucketStorage", "options": {"bucket_name": bucket}}
+    _files: dict[str, Any] = {
+        "backend": "stewardship.storage.backends.BucketStorage",
+        "options": {"bucket_name": bucket},
+    }
 else:
     _folder = {"location": HOME / "files", "allow_overwrite": True}
-    _files = {"backend": "stewardship.storing.disk.DiskStorage", "options": _folder}
+    _files = {"backend": "stewardship.storage.backends.DiskStorage", "options": _folder}
 STORAGES: dict[str, Any] = {
-    "default": {"BACKEND": "stewardship.storing.prefixed.PrefixedStorage", "OPTIONS": _files},
+    "default": {"BACKEND": "stewardship.storage.prefixed.PrefixedStorage", "OPTIONS": _files},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
@@ -158,7 +169,7 @@ PAIRS_IN_A_SHARD = int(os.environ.get("STEWARDSHIP_SHARD_PAIRS", "2000000"))
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "stewardship.site.logs.DiscreetFormatter"}},
+    "formatters": {"discreet": {"()": "stewardship.web.logs.DiscreetFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import pytest
 
-from stewardship.memory import tune_memory
+from stewardship.cli import tune_memory
 from tests import services
 
 _ABSENT = pytest.StashKey[str]()

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from matching.arrays import first_equal, pair_codes, pair_rows
 from matching.blocking.keys import shown
-from matching.blocking.pairsets import Neighbours, PairSet
-from matching.standardise.standard import Standard
+from matching.blocking.pair_sets import Neighbours, PairSet
+from matching.core import first_equal, pair_codes, pair_rows
+from matching.normalise import NormalisedRecords
 
 BLOCKS_REPORTED = 10
 
@@ -42,12 +42,12 @@ def sized(entries: pl.DataFrame) -> pl.DataFrame:
     return entries[at].with_columns(block=block, size=sizes[block])
 
 
-def within_blocks(entries: pl.DataFrame, standard: Standard, max_block: int, window: int) -> Neighbours:
+def within_blocks(entries: pl.DataFrame, normalised: NormalisedRecords, max_block: int, window: int) -> Neighbours:
     """All pairs in each block. In an oversized one, records are sorted by their values and paired in a window."""
     order, size, block = (entries[name].to_numpy() for name in ("row", "size", "block"))
     if len(large := np.flatnonzero(size > max_block)):
         crowded, order = entries[large], order.copy()
-        fields = {str(at): standard.text(name, order[large]) for at, name in enumerate(standard.fields)}
+        fields = {str(at): normalised.text(name, order[large]) for at, name in enumerate(normalised.fields)}
         values = pl.DataFrame(fields).to_struct("values")
         order[large] = crowded.with_columns(values).sort("block", "values", "row")["row"]
     starts = np.flatnonzero(np.diff(block, prepend=-1))

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Annotated, Any
 
 import numpy as np
 import polars as pl
+from pydantic import Field, model_validator
 
-from matching.comparing.sounds import metaphones, soundexes
-from matching.standardise.standard import Column, Standard
-
-if TYPE_CHECKING:
-    from matching.blocking.settings import KeyPart
+from matching.compare import metaphones, soundexes
+from matching.core import FieldName, OneOf, OnlyFor, Settings
+from matching.normalise import Column, NormalisedRecords, OneOrMore
 
 # Below every character of a standardised value, so that keys sort as their parts do.
 _BETWEEN_PARTS = "\x1f"
@@ -49,23 +48,39 @@ TAKES = {
 }
 
 
-def key_parts(parts: Sequence["KeyPart"], standard: Standard) -> pl.DataFrame:
+def key_parts(parts: Sequence["KeyPart"], normalised: NormalisedRecords) -> pl.DataFrame:
     def text(part: "KeyPart") -> pl.Series:
         if part.take == "whole":
-            return standard.text(part.field)
+            return normalised.text(part.field)
         if part.take == "prefix":
             # Cheaper than finding the distinct values first.
-            return standard.text(part.field).str.head(part.length)
-        column = standard.column(part.field)
+            return normalised.text(part.field).str.head(part.length)
+        column = normalised.column(part.field)
         return column.spread(TAKES[part.take].derive(column, part).replace("", None))
 
     return pl.DataFrame({str(at): text(part) for at, part in enumerate(parts)})
 
 
-def build_keys(parts: Sequence["KeyPart"], standard: Standard) -> pl.Series:
+def build_keys(parts: Sequence["KeyPart"], normalised: NormalisedRecords) -> pl.Series:
     """Each record's key, or null where a part of it is missing."""
-    return key_parts(parts, standard).select(key=pl.concat_str(pl.all(), separator=_BETWEEN_PARTS)).to_series()
+    return key_parts(parts, normalised).select(key=pl.concat_str(pl.all(), separator=_BETWEEN_PARTS)).to_series()
 
 
 def shown(key: str) -> str:
     return key.replace(_BETWEEN_PARTS, " | ")[:200]
+
+
+class KeyPart(Settings):
+    field: FieldName = Field(title="Field", description="A field, or a part of one such as email.domain.")
+    take: Annotated[str, OneOf(TAKES)] = Field("whole", title="Take", description="What of it goes into the key.")
+    length: Annotated[int, OnlyFor("take", "prefix")] = Field(
+        4, ge=1, le=1_000, title="Characters", description="How many characters a prefix has."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_name_alone_is_the_whole_field(cls, given: Any) -> Any:
+        return {"field": given} if isinstance(given, str) else given
+
+
+Key = Annotated[list[KeyPart], OneOrMore, Field(min_length=1)]

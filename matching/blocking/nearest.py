@@ -5,8 +5,8 @@ from itertools import permutations
 import numpy as np
 import polars as pl
 
-from matching.arrays import Flags, Ints, ends
-from matching.comparing.grams import tfidf_vectors
+from matching.compare import tfidf_vectors
+from matching.core import Flags, Ints, ends
 
 
 def nearest_rows(

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matching.arrays import Floats
+from matching.core import Floats
 
 
 @dataclass(frozen=True)

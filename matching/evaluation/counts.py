@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from matching.arrays import ends
-from matching.blocking.plan import Plan
-from matching.grouping.labels import DISTINCT, MATCH
-from matching.scoring.scale import FULL, points
-from matching.scoring.vetoes import NO_VETO, Vetoes
+from matching.blocking import CandidatePairs
+from matching.cluster import DISTINCT, MATCH
+from matching.core import ends
+from matching.model import FULL, NO_VETO, Vetoes, points
 
 THRESHOLDS = [hundredths / 100 for hundredths in range(50, 101, 2)]
 
@@ -48,15 +47,15 @@ def count_by_threshold(tallies: Iterable[tuple[str, int | None, int]], also: Ite
     ]
 
 
-def scores_of(pairs: pl.DataFrame, kept: pl.DataFrame, plan: Plan, vetoes: Vetoes) -> pl.Series:
+def scores_of(pairs: pl.DataFrame, kept: pl.DataFrame, candidates: CandidatePairs, vetoes: Vetoes) -> pl.Series:
     """The run's score for any pairs of rows: null if vetoed, below the floor, or never compared."""
     left, right = ends(pairs)
     # An exact copy was compared through the first of its kind.
-    one, other = (side if plan.link else plan.by_row["merged_copy"][side] for side in (left, right))
+    one, other = (side if candidates.link else candidates.by_row["merged_copy"][side] for side in (left, right))
     asked = pl.DataFrame({"left": np.minimum(one, other), "right": np.maximum(one, other)})
     found = asked.join(kept.select("left", "right", "score"), ["left", "right"], "left", maintain_order="left")
     allowed = vetoes.first(left, right) == NO_VETO
-    if plan.link:
-        allowed &= plan.by_row["source"][left] != plan.by_row["source"][right]
-    score = pl.when(pl.Series(plan.matched_unseen(left, right))).then(FULL).otherwise("score")
+    if candidates.link:
+        allowed &= candidates.by_row["source"][left] != candidates.by_row["source"][right]
+    score = pl.when(pl.Series(candidates.matched_unseen(left, right))).then(FULL).otherwise("score")
     return found.select(score=pl.when(pl.Series(allowed)).then(score)).to_series()

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from matching.arrays import Flags, Floats
+from matching.cluster import DISTINCT, MATCH
+from matching.core import Flags, Floats
 from matching.evaluation.bounds import at_least, at_most
-from matching.grouping.labels import DISTINCT, MATCH
 
 TWO_SIDED, ONE_SIDED = 0.975, 0.95
 """The quantiles of a 95% interval, and of a 95% bound."""

@@ -2,11 +2,10 @@
 
 import polars as pl
 
-from matching.errors import InputError
-from matching.evaluation.design import Design
-from matching.grouping.labels import DISTINCT, MATCH, UNSURE, refuse_contradictions
-from matching.tables.records import Records
-from matching.tables.table import Table, find_column
+from matching.cluster import DISTINCT, MATCH, UNSURE, refuse_contradictions
+from matching.core import InputError
+from matching.evaluation.samples import Design
+from matching.io import Records, Table, find_column
 
 SPELLINGS = {
     **dict.fromkeys(["match", "same", "yes", "y", "true", "1", "1.0"], MATCH),

@@ -7,11 +7,10 @@ from math import ceil, log
 import numpy as np
 import polars as pl
 
-from matching.arrays import Floats, Ints
-from matching.evaluation.design import MOST_DRAWS, Design
-from matching.evaluation.drawing import proof_draws
+from matching.core import Floats, Ints
 from matching.evaluation.estimates import ONE_SIDED, TWO_SIDED, Audit, Side
-from matching.scoring.scale import FULL
+from matching.evaluation.samples import MOST_DRAWS, Design, proof_draws
+from matching.model import FULL
 
 _LOWEST, _STEP = 5000, 100
 

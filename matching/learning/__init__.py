@@ -1,1 +1,25 @@
-"""The learned rule: a probability from a model that is fitted to the data, and to labels where there are any."""
+"""Fit the learned rule's model: without labels by EM, and then to the labels, which active learning chooses."""
+
+from matching.learning.active import AUDIT, ask, teachable
+from matching.learning.em import first_guess
+from matching.learning.keys import TrialKey, blocking_rule_for, missed_matches, trial_keys
+from matching.learning.supervised import Taught, build_feature_matrix, refitted, teach
+from matching.learning.unsupervised import candidate_sample, first_model, random_pairs
+
+__all__ = [
+    "AUDIT",
+    "Taught",
+    "TrialKey",
+    "ask",
+    "blocking_rule_for",
+    "build_feature_matrix",
+    "candidate_sample",
+    "first_guess",
+    "first_model",
+    "missed_matches",
+    "random_pairs",
+    "refitted",
+    "teach",
+    "teachable",
+    "trial_keys",
+]

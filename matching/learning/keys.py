@@ -1,16 +1,17 @@
-"""Blocking keys worth trying, as integers, so that hundreds can be counted and sampled quickly."""
+"""Blocking keys worth trying, and the one that would find the labelled matches which blocking missed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice
 
 import numpy as np
+import polars as pl
 
-from matching.arrays import Flags, Ints
-from matching.blocking.keys import TAKES
-from matching.blocking.settings import KeyPart, Pass
-from matching.standardise.standard import Column, Standard
-from matching.threads import threaded
+from matching.blocking import TAKES, BlockingRule, CandidatePairs, KeyPart
+from matching.cluster import MATCH, labelled
+from matching.core import Flags, Ints, threaded
+from matching.normalise import FIELD_TYPES, Column, NormalisedRecords
+from matching.rules import RuleSet
 
 _MOST_KEYS = 250
 _FIELDS_TRIED = 10
@@ -18,6 +19,8 @@ _RECORDS_SAMPLED = 40_000
 _NARROW_ENOUGH = 0.5
 """A key that gives fewer pairs than this for each record gains nothing by a further part."""
 _WORDS = {"whole": "{}", "prefix": "start of {}", "rare_token": "rarest word of {}"}
+_PAIRS_FOR_EACH_RECORD = 10
+_ALWAYS_AFFORDABLE = 100_000
 
 
 @dataclass(frozen=True)
@@ -26,9 +29,9 @@ class TrialKey:
     columns: tuple[Column, ...]
     pairs: int
 
-    def as_pass(self) -> Pass:
+    def as_pass(self) -> BlockingRule:
         words = (_WORDS[part.take].format(part.field.removesuffix(".local")) for part in self.parts)
-        return Pass(name=" and ".join(words)[:200], key=list(self.parts))
+        return BlockingRule(name=" and ".join(words)[:200], key=list(self.parts))
 
     def holds(self, left: Ints, right: Ints) -> Flags:
         shared = [(one.codes[left] == one.codes[right]) & one.present[left] for one in self.columns]
@@ -46,37 +49,37 @@ class TrialKey:
         return rows[order[at]], rows[order[at + ends[at] - picked]]
 
 
-def trial_keys(fields: Sequence[str], standard: Standard, active: Flags, most_pairs: int) -> list[TrialKey]:
+def trial_keys(fields: Sequence[str], normalised: NormalisedRecords, active: Flags, most_pairs: int) -> list[TrialKey]:
     """Keys of one to three parts that give at most `most_pairs`. `fields` come with the most informative first."""
-    parts = {part: _column(part, standard) for field in fields[:_FIELDS_TRIED] for part in _parts(field, standard)}
+    parts = {part: _column(part, normalised) for field in fields[:_FIELDS_TRIED] for part in _parts(field, normalised)}
 
     def trial(key: tuple[KeyPart, ...]) -> TrialKey:
         columns = tuple(parts[part] for part in key)
         return TrialKey(key, columns, count_pairs(_keyed(columns, active)[1]))
 
     tried: dict[tuple[KeyPart, ...], TrialKey] = {}
-    for size, too_many in ((1, 0), (2, _NARROW_ENOUGH * len(standard)), (3, most_pairs)):
+    for size, too_many in ((1, 0), (2, _NARROW_ENOUGH * len(normalised)), (3, most_pairs)):
         wide = {key for key, one in tried.items() if one.pairs > too_many} | {()}
         keys = (
             key
             for key in combinations(parts, size)
             if len({part.field for part in key}) == size and wide.issuperset(combinations(key, size - 1))
         )
-        tried |= {one.parts: one for one in threaded(trial, islice(keys, _MOST_KEYS - len(tried)), len(standard))}
+        tried |= {one.parts: one for one in threaded(trial, islice(keys, _MOST_KEYS - len(tried)), len(normalised))}
     return [one for one in tried.values() if 0 < one.pairs <= most_pairs]
 
 
-def _parts(field: str, standard: Standard) -> Iterator[KeyPart]:
-    kind, values = standard.field_of(field).type, standard.column(field).values
-    yield KeyPart(field=f"{field}.local" if kind == "phone" and field in standard.fields else field)
+def _parts(field: str, normalised: NormalisedRecords) -> Iterator[KeyPart]:
+    kind, values = normalised.field_of(field).type, normalised.column(field).values
+    yield KeyPart(field=f"{field}.local" if kind == "phone" and field in normalised.fields else field)
     if kind in ("person_name", "company_name"):
         yield KeyPart(field=field, take="prefix", length=3)
     if kind in ("text", "person_name", "company_name", "street") and 2 * values.str.contains(" ").sum() > len(values):
         yield KeyPart(field=field, take="rare_token")
 
 
-def _column(part: KeyPart, standard: Standard) -> Column:
-    column = standard.column(part.field)
+def _column(part: KeyPart, normalised: NormalisedRecords) -> Column:
+    column = normalised.column(part.field)
     return column if part.take == "whole" else column.derive(TAKES[part.take].derive(column, part))
 
 
@@ -94,3 +97,31 @@ def count_pairs(keys: Ints) -> int:
     ordered = np.sort(keys)
     sizes = np.diff(np.flatnonzero(ordered[1:] != ordered[:-1]), prepend=-1, append=len(keys) - 1)
     return int((sizes * (sizes - 1) // 2).sum())
+
+
+def missed_matches(
+    normalised: NormalisedRecords, candidates: CandidatePairs, labels: pl.DataFrame
+) -> tuple[Ints, Ints]:
+    left, right = labelled(labels, MATCH)
+    if not candidates.link:
+        left, right = np.sort(candidates.by_row["merged_copy"][np.array([left, right])], axis=0)
+    missed = candidates.comparable(left, right) & ~normalised.excluded[left] & ~normalised.excluded[right]
+    for pairs in candidates.passes:
+        missed &= ~pairs.holds(left, right)
+    return left[missed], right[missed]
+
+
+def blocking_rule_for(left: Ints, right: Ints, rules: RuleSet, normalised: NormalisedRecords) -> BlockingRule | None:
+    """The affordable key that finds most of these pairs, and of those the narrowest."""
+    if not len(left):
+        return None
+    fields = [field.name for field in sorted(rules.fields, key=lambda field: -FIELD_TYPES[field.type].weight)]
+    budget = max(_ALWAYS_AFFORDABLE, _PAIRS_FOR_EACH_RECORD * len(normalised))
+    used = [one.key for one in rules.blocking.passes if one.method == "key"]
+    keys = [key for key in trial_keys(fields, normalised, ~normalised.excluded, budget) if list(key.parts) not in used]
+    best = max(keys, key=lambda key: (key.holds(left, right).sum(), -key.pairs), default=None)
+    if best is None or not best.holds(left, right).any():
+        return None
+    found, taken = best.as_pass(), {one.name for one in rules.blocking.passes}
+    names = (found.name, *(f"{found.name[:190]} {number}" for number in range(2, len(taken) + 2)))
+    return found.model_copy(update={"name": next(name for name in names if name not in taken)})

@@ -1,1 +1,27 @@
 """What a run gives its users: tables, named outputs and a summary."""
+
+from matching.results.frames import GOLDEN_COLUMNS, beside, memberships, sample, timestamp, unclashed
+from matching.results.outputs import named_outputs, ready_made_outputs
+from matching.results.previous import give_ids, read_previous
+from matching.results.result import Result
+from matching.results.summary import summarise
+from matching.results.warnings import data_warnings, label_warnings, rule_warnings, source_warnings
+
+__all__ = [
+    "GOLDEN_COLUMNS",
+    "Result",
+    "beside",
+    "data_warnings",
+    "give_ids",
+    "label_warnings",
+    "memberships",
+    "named_outputs",
+    "read_previous",
+    "ready_made_outputs",
+    "rule_warnings",
+    "sample",
+    "source_warnings",
+    "summarise",
+    "timestamp",
+    "unclashed",
+]

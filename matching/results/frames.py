@@ -6,13 +6,12 @@ from datetime import datetime
 import numpy as np
 import polars as pl
 
-from matching.evaluation.design import Design
-from matching.grouping.groups import MERGE
-from matching.grouping.labels import DISTINCT, MATCH
-from matching.learning.answers import AUDIT
+from matching.cluster import DISTINCT, MATCH, MERGE
+from matching.evaluation import Design
+from matching.io import Records
+from matching.learning import AUDIT
+from matching.model import as_fraction
 from matching.pipeline import Resolved
-from matching.scoring.scale import as_fraction
-from matching.tables.records import Records
 
 GOLDEN_COLUMNS = ["entity_id", "group_size", "survivor_source", "survivor_key"]
 
@@ -66,8 +65,10 @@ def origins(records: Records, resolved: Resolved, entity_ids: pl.Series) -> pl.D
     """Where each golden value of a group of several came from. A record alone is its own origin."""
     groups = resolved.golden.groups.with_columns(entity_id=entity_ids).filter(pl.col("size") > 1)
     cells = groups.join(pl.DataFrame({"column": records.values.columns}), how="cross", maintain_order="left_right")
-    picks = resolved.golden.picks.select("group", "column", row="rows", picked_by="strategy").explode("row")
-    cells = cells.join(picks, ["group", "column"], "left", maintain_order="left_right")
+    surviving_values = resolved.golden.surviving_values.select(
+        "group", "column", row="rows", picked_by="strategy"
+    ).explode("row")
+    cells = cells.join(surviving_values, ["group", "column"], "left", maintain_order="left_right")
     named = records.ids.select("source", "source_key")[cells["row"].fill_null(cells["survivor"])]
     return cells.select("entity_id", "column", *named, strategy=pl.coalesce("picked_by", "strategy"))
 

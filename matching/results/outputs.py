@@ -3,21 +3,19 @@
 import numpy as np
 import polars as pl
 
-from matching.arrays import Ints
-from matching.grouping.groups import Groups
+from matching.cluster import ERROR, UNIQUE, Clusters, Output, open_pairs, route
+from matching.core import Ints
+from matching.model import as_fraction
 from matching.pipeline import Prepared
 from matching.results.frames import beside
-from matching.routing.routes import open_pairs, route
-from matching.routing.settings import ERROR, UNIQUE, Output
-from matching.scoring.scale import as_fraction
 
 _ROWS = {"groups": pl.lit(True), "survivors": pl.col("is_survivor"), "duplicates": ~pl.col("is_survivor")}
 
 
-def named_outputs(prepared: Prepared, groups: Groups, members: pl.DataFrame) -> dict[str, pl.DataFrame]:
+def named_outputs(prepared: Prepared, groups: Clusters, members: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """Every record is routed to exactly one of these. Without scenarios there is only `error`."""
     rules = prepared.rules
-    errors = prepared.standard.excluded & (np.bincount(groups.group)[groups.group] == 1)
+    errors = prepared.normalised.excluded & (np.bincount(groups.group)[groups.group] == 1)
     outputs = {ERROR: _with_records(prepared, _errors(prepared, np.flatnonzero(errors)))}
     if not rules.scenarios and not rules.outputs:
         return outputs
@@ -38,13 +36,13 @@ def named_outputs(prepared: Prepared, groups: Groups, members: pl.DataFrame) -> 
     return outputs
 
 
-def ready_made_outputs(prepared: Prepared, groups: Groups, copy: Ints) -> dict[str, pl.DataFrame]:
+def ready_made_outputs(prepared: Prepared, groups: Clusters, copy: Ints) -> dict[str, pl.DataFrame]:
     suspects = open_pairs(groups.pairs).sort(-pl.col("score"), "left", "right")
     suspects = suspects.select(
         row=pl.concat_list("left", "right"), PAIR_ID=pl.int_range(1, pl.len() + 1), SCORE=as_fraction(pl.col("score"))
     ).explode("row")
     counts = np.bincount(copy, minlength=len(copy))
-    alone = (np.bincount(groups.group)[groups.group] == 1) & (counts[copy] == 1) & ~prepared.standard.excluded
+    alone = (np.bincount(groups.group)[groups.group] == 1) & (counts[copy] == 1) & ~prepared.normalised.excluded
     alone[suspects["row"].to_numpy()] = False
     copied = np.flatnonzero(counts > 1)
     return {
@@ -56,7 +54,7 @@ def ready_made_outputs(prepared: Prepared, groups: Groups, copy: Ints) -> dict[s
 
 def _errors(prepared: Prepared, rows: Ints) -> pl.DataFrame:
     reasons = [
-        pl.when(prepared.standard.text(f"{field.name}.placeholder").gather(rows)).then(
+        pl.when(prepared.normalised.text(f"{field.name}.placeholder").gather(rows)).then(
             pl.lit(f"placeholder in {field.name}")
         )
         for field in prepared.rules.fields

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from matching.errors import InputError
-from matching.grouping.ids import assign_ids, derived_ids
+from matching.cluster import assign_ids, derived_ids
+from matching.core import InputError
+from matching.io import Records, Table, find_column
 from matching.pipeline import Resolved
-from matching.tables.records import Records
-from matching.tables.table import Table, find_column
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+"""What `match` gives its caller."""
+
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,14 +10,13 @@ from typing import Any
 
 import polars as pl
 
-from matching.arrays import Ints
+from matching.cluster import open_pairs
+from matching.core import Ints
+from matching.io import Content, write_files
 from matching.pipeline import Prepared, Resolved
 from matching.results import frames
 from matching.results.outputs import named_outputs, ready_made_outputs
-from matching.routing.routes import open_pairs
-from matching.rules.ruleset import RuleSet
-from matching.rules.yaml_text import dump_rules
-from matching.tables.writing import Content, write_files
+from matching.rules import RuleSet, dump_rules
 
 
 @dataclass(frozen=True)

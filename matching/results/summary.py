@@ -7,17 +7,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from matching.arrays import ends
-from matching.blocking.plan import PassReport, Plan
-from matching.grouping.groups import MERGE, REVIEW
+from matching.blocking import BlockingReport, CandidatePairs
+from matching.cluster import MERGE, REVIEW, open_pairs
+from matching.core import ends
+from matching.model import COPY_RULE, EXPRESS_RULE, FULL, NO_VETO, Scores
+from matching.normalise import NormalisedRecords
 from matching.pipeline import Prepared, Resolved
 from matching.results.warnings import data_warnings, rule_warnings, source_warnings
-from matching.routing.routes import open_pairs
-from matching.scoring.scale import FULL
-from matching.scoring.settings import COPY_RULE, EXPRESS_RULE
-from matching.scoring.shards import Scores
-from matching.scoring.vetoes import NO_VETO
-from matching.standardise.standard import Standard
 
 BINS = 100
 GROUPS_REPORTED = 10
@@ -25,18 +21,18 @@ GROUPS_REPORTED = 10
 
 def summarise(
     prepared: Prepared,
-    plan: Plan,
-    passes: list[PassReport],
+    candidates: CandidatePairs,
+    passes: list[BlockingReport],
     scores: Scores,
     resolved: Resolved,
     entity_ids: pl.Series,
-    checked: Standard | None = None,
+    checked: NormalisedRecords | None = None,
 ) -> dict[str, Any]:
     """`checked` are the records whose values may be warned of, if not all."""
     pairs, groups = resolved.groups.pairs, resolved.golden.groups.with_columns(entity_id=entity_ids)
     several = groups.filter(pl.col("size") > 1)
     unvetoed = scores.kept.filter(pl.col("veto") == NO_VETO)["score"].to_numpy()
-    only_here = _matches_of_one_pass(plan, pairs)
+    only_here = _matches_of_one_pass(candidates, pairs)
     return {
         "format": 1,
         "records": len(prepared.records),
@@ -44,7 +40,7 @@ def summarise(
         "entities": groups.height,
         "groups": several.height,
         "records_in_groups": int(several["size"].sum()),
-        "excluded_records": int(prepared.standard.excluded.sum()),
+        "excluded_records": int(prepared.normalised.excluded.sum()),
         "merge_pairs": int((pairs["band"] == MERGE).sum()),
         "review_pairs": int((pairs["band"] == REVIEW).sum()),
         "unanswered_pairs": open_pairs(pairs).height,
@@ -52,7 +48,7 @@ def summarise(
         "pairs_below_floor": scores.compared - scores.kept.height,
         "thresholds": prepared.rules.thresholds.model_dump(),
         "histogram": np.bincount((unvetoed // (FULL // BINS)).clip(max=BINS - 1), minlength=BINS).tolist(),
-        "exact_copies": _copies(plan, resolved),
+        "exact_copies": _copies(candidates, resolved),
         "passes": [asdict(one) | {"matches_only_here": count} for one, count in zip(passes, only_here, strict=True)],
         "largest_groups": several.sort(-pl.col("size"), "group")
         .head(GROUPS_REPORTED)
@@ -60,20 +56,20 @@ def summarise(
         .to_dicts(),
         "warnings": [
             *rule_warnings(prepared.rules, passes),
-            *source_warnings(prepared.rules, prepared.records, prepared.standard),
-            *data_warnings(prepared.standard if checked is None else checked),
+            *source_warnings(prepared.rules, prepared.records, prepared.normalised),
+            *data_warnings(prepared.normalised if checked is None else checked),
         ],
     }
 
 
-def _matches_of_one_pass(plan: Plan, pairs: pl.DataFrame) -> Iterator[int]:
+def _matches_of_one_pass(candidates: CandidatePairs, pairs: pl.DataFrame) -> Iterator[int]:
     matches = pairs.filter(pl.col("band") == MERGE, ~pl.col("rule").is_in([COPY_RULE, EXPRESS_RULE]))
-    found = np.array([one.holds(*ends(matches)) for one in plan.passes])
+    found = np.array([one.holds(*ends(matches)) for one in candidates.passes])
     return map(int, (found & (found.sum(axis=0) == 1)).sum(axis=1))
 
 
-def _copies(plan: Plan, resolved: Resolved) -> dict[str, int]:
-    first, group = plan.by_row["copy"], resolved.groups.group
+def _copies(candidates: CandidatePairs, resolved: Resolved) -> dict[str, int]:
+    first, group = candidates.by_row["copy"], resolved.groups.group
     repeats = first != np.arange(len(first))
     return {
         "sets": len(np.unique(first[repeats])),

@@ -6,16 +6,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from matching.blocking.plan import PassReport, Plan
-from matching.comparing.methods import METHODS
-from matching.comparing.settings import RuleComparison
-from matching.learning.suggesting import missed_matches, pass_for
+from matching.blocking import BlockingReport, CandidatePairs
+from matching.compare import METHODS, RuleComparison
+from matching.core import not_among, walk
+from matching.io import Records
+from matching.learning import blocking_rule_for, missed_matches
+from matching.normalise import FIELD_TYPES, Column, NormalisedRecords
 from matching.pipeline import Prepared
-from matching.rules.ruleset import RuleSet
-from matching.settings import not_among, walk
-from matching.standardise.standard import Column, Standard
-from matching.standardise.types import FIELD_TYPES
-from matching.tables.records import Records
+from matching.rules import RuleSet
 
 _SUSPICIOUSLY_OFTEN = 10
 """Times the usual number of records that share a value."""
@@ -23,7 +21,7 @@ _VALUES_NAMED = 3
 _SOURCES_NAMED = 20
 
 
-def rule_warnings(rules: RuleSet, passes: Sequence[PassReport]) -> Iterator[str]:
+def rule_warnings(rules: RuleSet, passes: Sequence[BlockingReport]) -> Iterator[str]:
     if not rules.blocking.passes:
         yield f"There is no blocking pass, so all {passes[0].pairs:,} pairs are compared. That is slow on large data."
     for report in passes:
@@ -39,13 +37,13 @@ def rule_warnings(rules: RuleSet, passes: Sequence[PassReport]) -> Iterator[str]
         yield f"A blank {name!r} matches another blank, so two records that both lack it look more alike than they are."
 
 
-def source_warnings(rules: RuleSet, records: Records, standard: Standard) -> Iterator[str]:
+def source_warnings(rules: RuleSet, records: Records, normalised: NormalisedRecords) -> Iterator[str]:
     """A misspelt source or column name is no fault in itself, but it quietly costs matches."""
     tables = records.ids["table"]
     for table in sorted(tables.unique()):
         rows = (tables == table).to_numpy()
-        for name in standard.fields:
-            if not standard.present(name)[rows].any():
+        for name in normalised.fields:
+            if not normalised.present(name)[rows].any():
                 yield f"No record of {table!r} has a value for {name!r}. Check which column the field reads."
     sources = records.ids["source"].unique().sort()
     for name in rules.survivorship.source_ranking:
@@ -53,22 +51,22 @@ def source_warnings(rules: RuleSet, records: Records, standard: Standard) -> Ite
             yield f"The ranked source {not_among(name, sources.head(_SOURCES_NAMED).to_list())}"
 
 
-def label_warnings(prepared: Prepared, plan: Plan, labels: pl.DataFrame) -> Iterator[str]:
-    left, right = missed_matches(prepared.standard, plan, labels)
+def label_warnings(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> Iterator[str]:
+    left, right = missed_matches(prepared.normalised, candidates, labels)
     if len(left):
-        found = pass_for(left, right, prepared.rules, prepared.standard)
+        found = blocking_rule_for(left, right, prepared.rules, prepared.normalised)
         written = found and json.dumps(found.model_dump(exclude_defaults=True), ensure_ascii=False)
         advice = f"This pass would find some or all: {written}" if found else "No affordable key finds any of them."
         yield f"Blocking missed {len(left):,} of the pairs labelled as matches, and so may miss others. {advice}"
 
 
-def data_warnings(standard: Standard) -> Iterator[str]:
-    for name, field in standard.fields.items():
-        for value, count in _suspicious_values(standard.column(name), field.type).head(_VALUES_NAMED).iter_rows():
+def data_warnings(normalised: NormalisedRecords) -> Iterator[str]:
+    for name, field in normalised.fields.items():
+        for value, count in _suspicious_values(normalised.column(name), field.type).head(_VALUES_NAMED).iter_rows():
             yield f"{count:,} records have {value[:80]!r} as {name!r}. If it means no value, make it a placeholder."
-        kind, column = FIELD_TYPES[field.type], standard.column(name)
+        kind, column = FIELD_TYPES[field.type], normalised.column(name)
         if line := METHODS["date_distance" if field.type == "date" else kind.method].line:
-            unread = standard.text(f"{name}.original").filter(column.spread(line(column.values).is_null()))
+            unread = normalised.text(f"{name}.original").filter(column.spread(line(column.values).is_null()))
             if len(unread):
                 example = f"such as {unread[0][:80]!r}"
                 yield f"{len(unread):,} values of {name!r}, {example}, cannot be read as a {kind.title.lower()}."

@@ -7,11 +7,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from matching.comparing.methods import METHODS, Method
+from matching.compare import METHODS, Method
+from matching.normalise import FIELD_TYPES, FieldType, word_list
 from matching.rules.ruleset import RuleSet
-from matching.rules.shapes import Shape, shapes
-from matching.standardise.types import FIELD_TYPES, FieldType
-from matching.standardise.wordlists import word_list
+from matching.rules.schema import Shape, shapes
 
 COMMAND = "python -m matching.rules.reference > docs/rules-reference.md"
 _KINDS = {str: "text", int: "whole number", float: "number", bool: "true or false", dict: "text: text"}

@@ -1,20 +1,21 @@
+"""A rule set: every setting of a run."""
+
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated
 
+import polars as pl
 from pydantic import Field, field_validator
 
-from matching.blocking.settings import Blocking
-from matching.comparing.settings import Comparison
-from matching.grouping.settings import Grouping
-from matching.learning.stored import StoredModel
-from matching.routing.settings import Output, Scenario
-from matching.scoring.scale import FULL, points
-from matching.scoring.settings import Rule, Thresholds, Veto
-from matching.settings import Advanced, Hidden, OneOf, Option, Settings, walk
-from matching.standardise.settings import FieldSettings, Placeholders
-from matching.survivorship.settings import Survivorship
-from matching.tables.settings import Formats, Roles, SourceSettings
-from matching.tables.table import find_column
+from matching.blocking import Blocking
+from matching.cluster import Clustering, Output, Scenario
+from matching.compare import Comparison
+from matching.core import Advanced, Hidden, OneOf, Option, Settings, walk
+from matching.io import Formats, Records, Roles, SourceSettings, find_column
+from matching.model import FULL, Rule, StoredModel, Thresholds, Veto, points
+from matching.normalise import FIELD_TYPES, FieldSettings, Placeholders, infer_format
+from matching.survivorship import Survivorship
 
 FORMAT = 1
 MODES = {
@@ -47,8 +48,8 @@ class RuleSet(Settings):
         [], title="Vetoes", description="Records that both have the field, and fail the comparison, stay apart."
     )
     thresholds: Thresholds = Field(default_factory=Thresholds, title="Thresholds", description="They make the bands.")
-    grouping: Annotated[Grouping, Advanced] = Field(
-        default_factory=Grouping, title="Grouping", description="How far chains of pairs are followed."
+    grouping: Annotated[Clustering, Advanced] = Field(
+        default_factory=Clustering, title="Grouping", description="How far chains of pairs are followed."
     )
     survivorship: Survivorship = Field(
         default_factory=Survivorship, title="Survivorship", description="Which values make the golden record."
@@ -131,3 +132,27 @@ class RuleSet(Settings):
         if review >= points(merge):
             review = max(points(merge) - (points(was.merge) - review), points(merge) // 2)
         return self.model_copy(update={"thresholds": Thresholds(merge=merge, review=review / FULL, floor=was.floor)})
+
+
+def infer_formats(rules: RuleSet, records: Records) -> RuleSet:
+    columns: dict[str, list[str]] = defaultdict(list)
+    for field in rules.fields:
+        if setting := FIELD_TYPES[field.type].format:
+            columns[setting] += field.read_from
+    for name in filter(None, (rules.columns.created, rules.columns.updated)):
+        columns["date_order"].append(name)
+    for table, formats in rules.formats_of(sorted(records.ids["table"].unique())).items():
+        rows = (records.ids["table"] == table).arg_true()
+        place = partial(_place, records, rows)
+        settled = {
+            setting: infer_format(setting, [records.column(name).gather(rows) for name in names], place)
+            for setting, names in columns.items()
+            if getattr(formats, setting) is None
+        }
+        source = rules.source(table)
+        rules = rules.with_source(source.model_copy(update={"formats": source.formats.model_copy(update=settled)}))
+    return rules
+
+
+def _place(records: Records, rows: pl.Series, at: int) -> str:
+    return records.place(rows[at])

@@ -6,12 +6,10 @@ from typing import IO, Any
 
 import yaml
 
-from matching.errors import InputError
-from matching.limits import DEFAULT_LIMITS, Limits
-from matching.rules.checking import Fault, RuleError, checked_rules
+from matching.core import DEFAULT_LIMITS, InputError, Limits, Location, not_among
+from matching.io import decode
+from matching.rules.checks import Fault, RuleError, checked_rules
 from matching.rules.ruleset import RuleSet
-from matching.settings import Location, not_among
-from matching.tables.decoding import decode
 
 STARTERS = ("companies", "people")
 _MOST_BYTES_IN_A_CHARACTER = 4

@@ -1,1 +1,15 @@
 """Which record and which values stand for a group."""
+
+from matching.survivorship.golden import FILLED_GAP, ONLY_RECORD, Golden, describe_members, survive
+from matching.survivorship.strategies import RECORD_STRATEGIES, VALUE_STRATEGIES, Survivorship
+
+__all__ = [
+    "FILLED_GAP",
+    "ONLY_RECORD",
+    "RECORD_STRATEGIES",
+    "VALUE_STRATEGIES",
+    "Golden",
+    "Survivorship",
+    "describe_members",
+    "survive",
+]

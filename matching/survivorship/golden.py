@@ -1,24 +1,26 @@
-"""Golden records."""
+"""Golden records, and what survivorship needs to know of the source records to build them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import polars as pl
 
-from matching.arrays import Ints
-from matching.survivorship.settings import Survivorship
+from matching.core import Ints, threaded
+from matching.io import Formats, Records, Roles, find_column
+from matching.normalise import Column, FieldSettings, Placeholders, find_placeholders, read_moments
 from matching.survivorship.strategies import (
     ALL_DISTINCT,
     BETWEEN_VALUES,
     RECORD_STRATEGIES,
     VALUE_STRATEGIES,
     Strategy,
+    Survivorship,
 )
-from matching.tables.table import find_column
 
 FILLED_GAP, ONLY_RECORD = "fill_gaps", "only_record"
-_PICKS = pl.Schema(
+_SURVIVING_VALUES = pl.Schema(
     {
         "group": pl.Int64(),
         "column": pl.String(),
@@ -46,14 +48,14 @@ class Golden:
 
     groups: pl.DataFrame
     """In the order of `group`: group, size, survivor (a row), strategy"""
-    picks: pl.DataFrame
+    surviving_values: pl.DataFrame
     """group, column, value, rows (whose value it is), strategy"""
 
     def values(self, originals: pl.DataFrame) -> pl.DataFrame:
         golden = originals[self.groups["survivor"]]
-        for (column,), picks in self.picks.partition_by("column", as_dict=True).items():
-            at = self.groups["group"].search_sorted(picks["group"])
-            golden = golden.with_columns(golden.get_column(str(column)).scatter(at, picks["value"]))
+        for (column,), surviving_values in self.surviving_values.partition_by("column", as_dict=True).items():
+            at = self.groups["group"].search_sorted(surviving_values["group"])
+            golden = golden.with_columns(golden.get_column(str(column)).scatter(at, surviving_values["value"]))
         return golden
 
 
@@ -72,8 +74,11 @@ def survive(group: Ints, members: Members, settings: Survivorship) -> Golden:
     groups = groups.with_columns(
         pl.col("survivor").fill_null(pl.col("group")), pl.col("strategy").fill_null(ONLY_RECORD)
     )
-    picks = [pl.DataFrame(schema=_PICKS), *_picks(ranked.drop("strategy"), members, settings)]
-    return Golden(groups, pl.concat(picks).sort("group", maintain_order=True))
+    surviving_values = [
+        pl.DataFrame(schema=_SURVIVING_VALUES),
+        *_surviving_values(ranked.drop("strategy"), members, settings),
+    ]
+    return Golden(groups, pl.concat(surviving_values).sort("group", maintain_order=True))
 
 
 def _ranked(facts: pl.DataFrame, names: Sequence[str], table: Mapping[str, Strategy], tie: str) -> pl.DataFrame:
@@ -93,7 +98,7 @@ def _winners(ranked: pl.DataFrame) -> pl.DataFrame:
     return ranked.filter(pl.col("group").ne_missing(pl.col("group").shift()))
 
 
-def _picks(ranked: pl.DataFrame, members: Members, settings: Survivorship) -> Iterator[pl.DataFrame]:
+def _surviving_values(ranked: pl.DataFrame, members: Members, settings: Survivorship) -> Iterator[pl.DataFrame]:
     values, real = members.values[ranked["member"]], members.real[ranked["member"]]
     free = list(values.columns)
 
@@ -122,3 +127,43 @@ def _all_distinct(offered: pl.DataFrame, column: str) -> pl.DataFrame:
     distinct = offered.unique(["group", "value"], keep="first", maintain_order=True)
     joined = distinct.group_by("group", maintain_order=True).agg(pl.col("value").str.join(BETWEEN_VALUES), rows="row")
     return joined.select("group", column=pl.lit(column), value="value", rows="rows", strategy=pl.lit(ALL_DISTINCT))
+
+
+def describe_members(
+    group: Ints,
+    records: Records,
+    roles: Roles,
+    fields: Sequence[FieldSettings],
+    placeholders: Placeholders,
+    formats: Mapping[str, Formats],
+) -> Members:
+    rows = np.flatnonzero(np.bincount(group)[group] > 1)
+    ids, values = records.ids[rows], records.values[rows]
+    readers = {find_column(values.columns, name): field for field in reversed(fields) for name in field.read_from}
+
+    def real(text: pl.Series) -> pl.Series:
+        field = readers.get(text.name)
+        # A column that no field reads may hold amounts, so its zeros are values.
+        kind, changes = (field.type, [placeholders, field.placeholders]) if field else ("number", [placeholders])
+        return (text.str.strip_chars() != "") & ~find_placeholders(text, kind, *changes)
+
+    def moments(role: str | None, loaded: str) -> pl.Series:
+        if role is None:
+            return ids[loaded]
+        text = records.column(role).gather(rows)
+        column = Column.of(text.set(~real(text), None))
+        month_first = ids["table"].is_in([table for table, its in formats.items() if its.date_order == "mdy"])
+        orders = ("mdy", "dmy") if month_first.any() else ("dmy",)
+        return reduce(
+            lambda one, other: one.zip_with(month_first, other),
+            (column.spread(read_moments(column.values, order)) for order in orders),
+        )
+
+    facts = ids.select(
+        "source",
+        row=rows,
+        group=group[rows],
+        created=moments(roles.created, "first_loaded"),
+        updated=moments(roles.updated, "last_loaded"),
+    )
+    return Members(facts, values, pl.DataFrame(threaded(real, values, len(rows))))

@@ -4,11 +4,14 @@ import secrets
 from datetime import timedelta
 from hashlib import sha256
 
+from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from stewardship.accounts.models import Token, User
+from stewardship.audit.log import log
+from stewardship.audit.models import Event
 
 _SHOWN_FOR = timedelta(minutes=2)
 
@@ -40,3 +43,10 @@ def _secret(seed: str) -> str:
 
 def _digest(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
+
+
+@transaction.atomic
+def make_token(user: User, name: str, seed: str | None = None) -> str:
+    """Issue a token and log that under its owner's name. Gives the secret."""
+    log(None, user, Event.ACCOUNT, f"Made the token “{name}”")
+    return issue_token(user, name, seed)

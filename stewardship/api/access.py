@@ -3,12 +3,12 @@
 from django.http import HttpRequest
 from ninja.security import HttpBearer
 
+from stewardship.accounts.access import Request
 from stewardship.accounts.models import User
-from stewardship.accounts.requests import Request
 from stewardship.accounts.tokens import user_of
 from stewardship.campaigns.access import Access, access_to
 from stewardship.campaigns.models import Campaign, Role
-from stewardship.labels.recording import Refused
+from stewardship.labels.decisions import Refused
 from stewardship.runs.models import Publication, Run
 
 

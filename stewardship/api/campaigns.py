@@ -7,16 +7,16 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
-from matching.rules.yaml_text import parse_rules
-from stewardship.accounts.requests import Request, require_admin
+from matching.rules import parse_rules
+from stewardship.accounts.access import Request, require_admin
 from stewardship.api.access import allowed
-from stewardship.api.shapes import Page, Paging, Sent, Text, page_of
+from stewardship.api.schemas import Page, Paging, Sent, Text, page_of
 from stewardship.campaigns.access import Access, campaigns_of
-from stewardship.campaigns.creating import create_campaign
+from stewardship.campaigns.changes import create_campaign
 from stewardship.campaigns.models import Role, RuleSetVersion
-from stewardship.editor.drafts import save_rules
 from stewardship.limits import LIMITS
 from stewardship.review.queue import backlog
+from stewardship.rules.drafts import save_rules
 from stewardship.runs.models import Publication
 
 router = Router(tags=["Campaigns and rule sets"])

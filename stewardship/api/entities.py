@@ -3,18 +3,17 @@
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from matching.errors import InputError
-from stewardship.accounts.requests import Request
+from matching.core import InputError
+from stewardship.accounts.access import Request
 from stewardship.api.access import allowed, published
-from stewardship.api.entity_shapes import Entity, Member, entities_by_id
-from stewardship.api.naming import members_named
-from stewardship.api.shapes import DEFAULT_LIMIT, Batch, Done, Id, Limit, RecordName, Sent, Text
-from stewardship.api.task_shapes import ChosenValue
+from stewardship.api.entity_schemas import Entity, Member, entities_by_id
+from stewardship.api.schemas import DEFAULT_LIMIT, Batch, Done, Id, Limit, RecordName, Sent, Text, members_named
+from stewardship.api.task_schemas import ChosenValue
 from stewardship.campaigns.models import Role
-from stewardship.entities import changing
-from stewardship.entities.finding import find_entity
+from stewardship.entities import changes
+from stewardship.entities.entity import find_entity
 from stewardship.entities.models import golden_records
-from stewardship.entities.searching import LONGEST_QUERY, search
+from stewardship.entities.search import LONGEST_QUERY, search
 
 router = Router(tags=["Entities"])
 _ENTITY = "/campaigns/{int:campaign_id}/entities/{slug:entity_id}"
@@ -80,7 +79,7 @@ def split_entity(request: Request, campaign_id: int, entity_id: str, sent: Recor
     (member,) = members_named(publication, [sent])
     if member is None:
         raise InputError(f"The published results have no record {str(sent)!r}.")
-    return Done(action=changing.split_off(find_entity(publication, entity_id), member.record_id, access).pk)
+    return Done(action=changes.split_off(find_entity(publication, entity_id), member.record_id, access).pk)
 
 
 @router.post(f"{_ENTITY}/merge", response=Done)
@@ -88,7 +87,7 @@ def merge_entities(request: Request, campaign_id: int, entity_id: str, sent: Mer
     access = allowed(request, campaign_id, Role.STEWARD)
     publication, _ = published(access.campaign)
     return Done(
-        action=changing.merge(find_entity(publication, entity_id), find_entity(publication, sent.entity_id), access).pk
+        action=changes.merge(find_entity(publication, entity_id), find_entity(publication, sent.entity_id), access).pk
     )
 
 
@@ -99,7 +98,7 @@ def override_values(request: Request, campaign_id: int, entity_id: str, sent: Ov
         find_entity(published(access.campaign)[0], entity_id),
         {c: v.choice() for c, v in sent.values.items()},
     )
-    return Done(action=changing.override(entity, choices, access, sent.seen).pk)
+    return Done(action=changes.override(entity, choices, access, sent.seen).pk)
 
 
 @router.post("/campaigns/{int:campaign_id}/crosswalk", response=Members)

@@ -4,15 +4,15 @@ from django.http import StreamingHttpResponse
 from ninja import Query, Router
 from pydantic import Field
 
-from stewardship.accounts.requests import Request
+from stewardship.accounts.access import Request
 from stewardship.api.access import allowed, published
 from stewardship.api.labels import LabelFilters
-from stewardship.api.shapes import Text, filters_checked
+from stewardship.api.schemas import Text, filters_checked
 from stewardship.entities.exports import crosswalk_export, golden_export
-from stewardship.exchange.formats.table import FORMATS
-from stewardship.exchange.forms import ExportForm
-from stewardship.exchange.selection import ID_COLUMN, SOURCE_COLUMN
-from stewardship.site.downloads import exact_download
+from stewardship.label_io.formats.table import FORMATS
+from stewardship.label_io.forms import ExportForm
+from stewardship.label_io.selection import ID_COLUMN, SOURCE_COLUMN
+from stewardship.web.downloads import exact_download
 
 router = Router(tags=["Exports"])
 

@@ -6,16 +6,15 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Form, Router, Status, UploadedFile
 from pydantic import BaseModel, Field
 
-from stewardship.accounts.requests import Request
+from stewardship.accounts.access import Request
 from stewardship.api.access import allowed
-from stewardship.api.shapes import Sent, Text
+from stewardship.api.schemas import Sent, Text
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Role
-from stewardship.exchange import models, uploads
-from stewardship.exchange.checking import Options
-from stewardship.exchange.summary import Summary, summary_of
 from stewardship.jobs.models import State
-from stewardship.site.uploads import check_upload
+from stewardship.label_io import models, uploads
+from stewardship.label_io.checks import Options, Summary, summary_of
+from stewardship.web.uploads import check_upload
 
 router = Router(tags=["Imports of labels"])
 

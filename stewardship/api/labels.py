@@ -7,15 +7,27 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
-from stewardship.accounts.requests import Request
+from stewardship.accounts.access import Request
 from stewardship.api.access import allowed, published
-from stewardship.api.naming import pairs_named
-from stewardship.api.shapes import Batch, Done, Page, Paging, RecordName, Sent, Text, filters_checked, fraction, page_of
-from stewardship.browsing.labels import LabelFilter, label_pairs
+from stewardship.api.schemas import (
+    Batch,
+    Done,
+    Page,
+    Paging,
+    RecordName,
+    Sent,
+    Text,
+    filters_checked,
+    fraction,
+    page_of,
+    pairs_named,
+)
 from stewardship.campaigns.models import Role
 from stewardship.labels import models
+from stewardship.labels.corrections import label_pairs
+from stewardship.labels.forms import LabelFilter
 from stewardship.labels.models import Origin, Verdict
-from stewardship.review.deciding import undo
+from stewardship.review.answers import undo
 from stewardship.runs.models import Publication
 
 router = Router(tags=["Decisions and labels"])

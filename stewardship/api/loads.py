@@ -7,19 +7,18 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Form, Query, Router, Status, UploadedFile
 from pydantic import BaseModel, Field
 
-from matching.tables.layout import Layout
-from matching.tables.settings import Formats
-from stewardship.accounts.requests import Request
+from matching.io import Formats, Layout
+from stewardship.accounts.access import Request
 from stewardship.api.access import allowed
-from stewardship.api.shapes import Page, Paging, Text, page_of
+from stewardship.api.schemas import Page, Paging, Text, page_of
 from stewardship.campaigns.models import Role
 from stewardship.jobs.models import State
+from stewardship.runs import lifecycle
 from stewardship.runs import models as runs
-from stewardship.site.uploads import check_upload
 from stewardship.sources import models as sources
-from stewardship.sources.loading import start_load
+from stewardship.sources.loads import start_load
 from stewardship.sources.risks import MAX_REMOVED
-from stewardship.workflows import running
+from stewardship.web.uploads import check_upload
 
 router = Router(tags=["Loads and runs"])
 
@@ -116,7 +115,7 @@ def list_runs(request: Request, campaign_id: int, paging: Query[Paging]) -> obje
 def start_run(request: Request, campaign_id: int, full: bool = False) -> object:
     """It waits for the loads before it. Unless it is `full`, it matches only what has changed where it can."""
     campaign = allowed(request, campaign_id, Role.OWNER).campaign
-    return Status(202, Run.of(running.start_run(campaign, request.user, full=full)))
+    return Status(202, Run.of(lifecycle.start_run(campaign, request.user, full=full)))
 
 
 @router.get("/campaigns/{int:campaign_id}/runs/{int:number}", response=Run)
@@ -127,5 +126,5 @@ def get_run(request: Request, campaign_id: int, number: int) -> object:
 @router.post("/campaigns/{int:campaign_id}/runs/{int:number}/cancel", response=Run)
 def cancel_run(request: Request, campaign_id: int, number: int) -> object:
     found = allowed(request, campaign_id, Role.OWNER).campaign.runs
-    running.cancel_run(get_object_or_404(found, number=number), request.user)
+    lifecycle.cancel_run(get_object_or_404(found, number=number), request.user)
     return Run.of(found.get(number=number))

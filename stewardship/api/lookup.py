@@ -7,14 +7,13 @@ import polars as pl
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from matching.errors import InputError
-from matching.lookup.lookup import Lookup
-from matching.scoring.scale import FULL, points
-from matching.scoring.vetoes import NO_VETO
-from stewardship.accounts.requests import Request
+from matching.core import InputError
+from matching.incremental import Lookup
+from matching.model import FULL, NO_VETO, points
+from stewardship.accounts.access import Request
 from stewardship.api.access import allowed, published
-from stewardship.api.shapes import RecordName, Sent, Text
-from stewardship.entities.finding import WITH_VALUES
+from stewardship.api.schemas import RecordName, Sent, Text
+from stewardship.entities.entity import WITH_VALUES
 from stewardship.entities.models import Membership
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Run

@@ -5,17 +5,15 @@ from typing import Self
 from ninja import Router, Status
 from pydantic import BaseModel, Field
 
-from matching.evaluation.design import DEFAULT_SIZE, LAST_SEED, MOST_DRAWS
-from matching.evaluation.estimates import Interval
-from matching.evaluation.judging import Judged
-from stewardship.accounts.requests import Request
+from matching.evaluation import DEFAULT_SIZE, LAST_SEED, MOST_DRAWS, Interval, Judged
+from stewardship.accounts.access import Request
 from stewardship.api.access import allowed, published
-from stewardship.api.shapes import Sent
+from stewardship.api.schemas import Sent
 from stewardship.campaigns.models import Role
 from stewardship.jobs.models import State
 from stewardship.quality import models
 from stewardship.quality.report import Drawing, report
-from stewardship.quality.sampling import draw_audit
+from stewardship.quality.samples import draw_audit
 
 router = Router(tags=["Quality"])
 

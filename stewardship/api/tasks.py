@@ -8,22 +8,31 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
-from matching.errors import InputError
+from matching.core import InputError
+from stewardship.accounts.access import Request
 from stewardship.accounts.models import User
-from stewardship.accounts.requests import Request
 from stewardship.api.access import allowed, published
-from stewardship.api.naming import pairs_named
-from stewardship.api.shapes import Batch, Done, Page, Paging, RecordName, Sent, Text, filters_checked, page_of
-from stewardship.api.task_shapes import TASK_DETAILS, Answer, PriorityName, Task, WholeTask
+from stewardship.api.schemas import (
+    Batch,
+    Done,
+    Page,
+    Paging,
+    RecordName,
+    Sent,
+    Text,
+    filters_checked,
+    page_of,
+    pairs_named,
+)
+from stewardship.api.task_schemas import TASK_DETAILS, Answer, PriorityName, Task, WholeTask
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Role
-from stewardship.review import deciding
+from stewardship.review import answers, assignments
 from stewardship.review.models import LONGEST_COMMENT, Priority, Queue, State
 from stewardship.review.questions import question_of
 from stewardship.review.queue import VALIDATION, take_next
+from stewardship.review.task_list import TaskFilter
 from stewardship.runs.models import Publication
-from stewardship.team import managing
-from stewardship.team.listing import TaskFilter
 
 router = Router(tags=["Tasks"])
 _TASKS, _TASK = "/campaigns/{int:campaign_id}/tasks", "/campaigns/{int:campaign_id}/tasks/{int:task_id}"
@@ -50,7 +59,7 @@ class Handling(Sent):
         return {name: value for name, value in given.items() if name in self.model_fields_set}
 
     def _person(self, access: Access) -> User | None:
-        person = managing.team_of(access.campaign).filter(username=self.assignee).first() if self.assignee else None
+        person = assignments.team_of(access.campaign).filter(username=self.assignee).first() if self.assignee else None
         if self.assignee and not person:
             raise InputError(f"assignee: {self.assignee!r} is not a steward of this campaign.")
         return person
@@ -87,7 +96,7 @@ def add_tasks(request: Request, campaign_id: int, sent: NewTasks) -> object:
     pairs = [
         sorted(pair) for pair in pairs_named(published(access.campaign)[0], [(p.left, p.right) for p in sent.pairs])
     ]
-    ids = managing.request_review(pl.DataFrame(pairs, ["left", "right"], orient="row"), sent.changes(access), access)
+    ids = assignments.request_review(pl.DataFrame(pairs, ["left", "right"], orient="row"), sent.changes(access), access)
     made = {task.ends: Task.of(task) for task in access.campaign.tasks.filter(pk__in=ids).select_related(*TASK_DETAILS)}
     return Status(201, Asked(tasks=[made[left, right] for left, right in pairs]))
 
@@ -108,7 +117,7 @@ def get_task(request: Request, campaign_id: int, task_id: int) -> object:
 @router.patch(_TASK, response=WholeTask)
 def change_task(request: Request, campaign_id: int, task_id: int, sent: Handling) -> object:
     access = allowed(request, campaign_id, Role.VALIDATOR)
-    managing.update(get_object_or_404(access.campaign.tasks, pk=task_id), sent.changes(access), access)
+    assignments.update(get_object_or_404(access.campaign.tasks, pk=task_id), sent.changes(access), access)
     return _whole(access, task_id)
 
 
@@ -117,7 +126,7 @@ def answer_task(request: Request, campaign_id: int, task_id: int, sent: Answer) 
     """The same answer sent twice counts once. Where the campaign needs a second person, it waits for them."""
     access = allowed(request, campaign_id, Role.STEWARD)
     task = get_object_or_404(access.campaign.tasks, pk=task_id)
-    return Done(action=deciding.decide(task, sent.reply(question_of(task, Publication.of(access.campaign))), access).pk)
+    return Done(action=answers.decide(task, sent.reply(question_of(task, Publication.of(access.campaign))), access).pk)
 
 
 @router.post(f"{_TASK}/validate", response=Done)
@@ -126,14 +135,14 @@ def validate_task(request: Request, campaign_id: int, task_id: int, sent: Answer
     access = allowed(request, campaign_id, Role.VALIDATOR)
     task = get_object_or_404(access.campaign.tasks, pk=task_id)
     return Done(
-        action=deciding.validate(task, sent.reply(question_of(task, Publication.of(access.campaign))), access).pk
+        action=answers.validate(task, sent.reply(question_of(task, Publication.of(access.campaign))), access).pk
     )
 
 
 @router.post(f"{_TASK}/skip", response={204: None})
 def skip_task(request: Request, campaign_id: int, task_id: int) -> object:
     access = allowed(request, campaign_id, Role.STEWARD)
-    deciding.skip(get_object_or_404(access.campaign.tasks, pk=task_id), access)
+    answers.skip(get_object_or_404(access.campaign.tasks, pk=task_id), access)
     return Status(204, None)
 
 

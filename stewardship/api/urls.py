@@ -10,11 +10,11 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.operation import Operation
 
-from matching.errors import InputError
+from matching.core import InputError
 from stewardship.api import campaigns, entities, exports, feed, imports, labels, loads, lookup, quality, tasks
 from stewardship.api.access import TokenAuth
 from stewardship.api.reference import reference
-from stewardship.labels.recording import Refused
+from stewardship.labels.decisions import Refused
 
 
 class _Api(NinjaAPI):

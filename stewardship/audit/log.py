@@ -1,10 +1,11 @@
-from stewardship.accounts.models import User
+from django.contrib.auth.models import AbstractUser
+
 from stewardship.audit.models import Entry, Event
 
 
 def log(
     campaign_id: int | None,
-    by: User | None,
+    by: AbstractUser | None,
     event: Event,
     what: str,
     *,
@@ -16,7 +17,7 @@ def log(
     """Call it in the transaction that makes the change. No text may hold a record's key or values."""
     Entry.objects.create(
         campaign_id=campaign_id,
-        by=by,
+        by_id=by.pk if by else None,
         event=event,
         what=what,
         before=str(before),

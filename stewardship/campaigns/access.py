@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
+from stewardship.accounts.access import Request
 from stewardship.accounts.models import User
-from stewardship.accounts.requests import Request
 from stewardship.campaigns.models import Campaign, Role
 from stewardship.jobs.models import UNFINISHED
 

@@ -3,9 +3,8 @@ from functools import lru_cache, partial
 from django.conf import settings
 from django.db import models
 
-from matching.limits import NO_LIMITS
-from matching.rules.ruleset import MODES, RuleSet
-from matching.rules.yaml_text import parse_rules
+from matching.core import NO_LIMITS
+from matching.rules import MODES, RuleSet, parse_rules
 from stewardship.jobs.models import Job
 
 # What was once stored opens, whatever the limits are now.
@@ -30,7 +29,7 @@ class Campaign(models.Model):
         return self.name
 
     @property
-    def lane(self) -> str:
+    def serial_queue(self) -> str:
         """Its loads and runs take turns."""
         return f"campaign {self.pk}"
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from matching.errors import InputError
+from matching.core import InputError
 from stewardship.campaigns.models import Campaign
 from stewardship.commands.database import usable_database
 from stewardship.commands.terminal import PlainCommand, inert

@@ -1,10 +1,13 @@
-"""The database, for commands that use it but leave setting it up to `serve`."""
+"""The database as commands need it: usable, and brought up to this version of the program."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.core.management import CommandError
-from django.db import OperationalError, ProgrammingError
+from django.core.management import CommandError, call_command
+from django.db import OperationalError, ProgrammingError, connection
+from django.db.migrations.loader import MigrationLoader
+
+_LOCK = int.from_bytes(b"stewards")
 
 
 @contextmanager
@@ -15,3 +18,27 @@ def usable_database() -> Iterator[None]:
     except (OperationalError, ProgrammingError) as error:
         reason, hint = str(error).partition("\n")[0], "Set STEWARDSHIP_HOME and DATABASE_URL as `serve` has them."
         raise CommandError(f"The database cannot be used: {reason}. {hint}") from error
+
+
+@contextmanager
+def start_up_lock() -> Iterator[None]:
+    """Several web processes may start at once on PostgreSQL. They take turns."""
+    try:
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
+        yield
+    finally:
+        # The lock ends with the session.
+        connection.close()
+
+
+def migrate() -> None:
+    loader = MigrationLoader(connection)
+    applied = {(app, name) for app, name in loader.applied_migrations if app in loader.migrated_apps}
+    if unknown := applied - loader.disk_migrations.keys():
+        raise CommandError(
+            f"A newer version has upgraded this database (migration {'.'.join(min(unknown))}). "
+            "Install that version, or restore a backup from before the upgrade."
+        )
+    call_command("migrate", verbosity=0)

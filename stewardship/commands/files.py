@@ -10,10 +10,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 import matching
-from matching.progress import Watcher
-from matching.tables.layout import SEPARATORS
-from matching.tables.settings import DATE_ORDERS, DECIMAL_MARKS
-from matching.tables.table import Table
+from matching.core import Watcher
+from matching.io import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS, Table
 from stewardship.commands.terminal import PlainCommand, warn
 from stewardship.limits import LIMITS
 

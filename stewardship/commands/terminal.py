@@ -6,8 +6,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from matching.errors import InputError
-from stewardship.storing.errors import StorageError
+from matching.core import InputError
+from stewardship.storage.backends import StorageError
 
 _CONTROL = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

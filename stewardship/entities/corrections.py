@@ -8,16 +8,15 @@ from django.utils.text import Truncator
 
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
-from stewardship.entities.finding import Entity
+from stewardship.entities.entity import Entity, shown_values
 from stewardship.entities.models import Membership, Override, OverrideMember
-from stewardship.entities.showing import shown_values
 from stewardship.entities.staleness import Amendable
-from stewardship.labels import recording
+from stewardship.labels import decisions
+from stewardship.labels.decisions import Refused
 from stewardship.labels.models import Action, Decision, Origin
-from stewardship.labels.recording import Refused
 from stewardship.runs.models import Publication
 from stewardship.sources.models import RecordVersion
-from stewardship.storing.rows import narrowed
+from stewardship.storage.rows import narrowed
 
 LONGEST_TYPED_VALUE = 10_000
 
@@ -40,21 +39,29 @@ class Side(StrEnum):
 
 
 def choose_values(action: Action, entity: Entity, choices: Mapping[str, Choice], origin: str) -> None:
-    givers, before, members = checked_givers(entity, choices), shown_values(entity), set(entity.versions)
-    earlier, offered = entity.overrides, _members_values(entity) if givers else {}
+    source_records, before, members = (
+        checked_source_records(entity, choices),
+        shown_values(entity),
+        set(entity.versions),
+    )
+    earlier, offered = entity.overrides, _members_values(entity) if source_records else {}
     decision = _decide(action, entity, origin)
     for column, choice in choices.items():
-        if giver := givers.get(choice.version or 0):
-            value: str | None = entity.run.values_of(giver)[column]
+        if source_record := source_records.get(choice.version or 0):
+            value: str | None = entity.run.values_of(source_record)[column]
             alike = (record for record, own in offered.items() if own[column].strip() == str(value).strip())
-            holders = {giver.record_id, *alike}
+            holders = {source_record.record_id, *alike}
         else:
             value, holders = choice.typed, set() if choice.typed is None else members
-        told = {"value": value, "before": before[column], "giver_id": giver.record_id if giver else None}
+        told = {
+            "value": value,
+            "before": before[column],
+            "source_record_id": source_record.record_id if source_record else None,
+        }
         _log(action, made := _store(decision, entity, column, holders, **told), before=earlier.get(column), after=made)
 
 
-def checked_givers(entity: Entity, choices: Mapping[str, Choice]) -> dict[int, RecordVersion]:
+def checked_source_records(entity: Entity, choices: Mapping[str, Choice]) -> dict[int, RecordVersion]:
     """Refuse choices that the entity cannot take. Gives the versions whose values are chosen."""
     for column, choice in choices.items():
         if column not in entity.run.columns:
@@ -62,10 +69,10 @@ def checked_givers(entity: Entity, choices: Mapping[str, Choice]) -> dict[int, R
         if (length := len(choice.typed or "")) > LONGEST_TYPED_VALUE:
             raise Amendable(f"The typed {column} has {length:,} characters; the limit is {LONGEST_TYPED_VALUE:,}.")
     wanted = {choice.version for choice in choices.values() if choice.version is not None}
-    givers = RecordVersion.objects.select_related("load", "record__source").in_bulk(wanted)
-    if not all(pk in givers and givers[pk].record_id in entity.versions for pk in wanted):
+    source_records = RecordVersion.objects.select_related("load", "record__source").in_bulk(wanted)
+    if not all(pk in source_records and source_records[pk].record_id in entity.versions for pk in wanted):
         raise Refused("A value was chosen from a record that is no longer in this entity.")
-    return givers
+    return source_records
 
 
 def parted_by_split(entity: Entity, record: int) -> list[Override]:
@@ -93,7 +100,7 @@ def take_back_overrides(action: Action, undoing: Action) -> None:
     Override.objects.filter(decision__action=action).update(is_undone=True)
     decision = overrides[0].decision
     members = set(OverrideMember.objects.filter(override__decision__action=action).values_list("record", flat=True))
-    recording.append(undoing, [recording.reversal(decision, undoing)])
+    decisions.append(undoing, [decisions.reversal(decision, undoing)])
     rebuild_entities_of(members - {decision.left_id}, undoing, decision.origin)
     for one in overrides:
         same = Override.objects.filter(campaign=one.campaign_id, entity_id=one.entity_id, column=one.column)
@@ -104,13 +111,13 @@ def rebuild_entities_of(records: Collection[int], action: Action, origin: str) -
     """Append a decision on each published record, since a worker rebuilds only the entities that decisions name."""
     published = narrowed(Membership.objects.at(Publication.of(action.campaign).generation), "record", records)
     members = sorted(row for rows in published for row in rows.values_list("record", "version"))
-    recording.append(action, [_decision(action, record, version, origin) for record, version in members])
+    decisions.append(action, [_decision(action, record, version, origin) for record, version in members])
 
 
 def _decide(action: Action, entity: Entity, origin: str) -> Decision:
     """Gives the survivor's decision. The others get one too, as a run that is being published may part them."""
     survivor = entity.golden.survivor
-    recording.append(action, [decision := _decision(action, survivor.record_id, survivor.pk, origin)])
+    decisions.append(action, [decision := _decision(action, survivor.record_id, survivor.pk, origin)])
     rebuild_entities_of(entity.versions.keys() - {survivor.record_id}, action, origin)
     return decision
 
@@ -138,7 +145,7 @@ def _log(action: Action, override: Override, before: Override | None, after: Ove
     def named(one: Override | None) -> str:
         if one is None or one.value is None:
             return "the rules' choice"
-        return f"{'a member’s' if one.giver_id else 'a typed'} value (override {one.pk})"
+        return f"{'a member’s' if one.source_record_id else 'a typed'} value (override {one.pk})"
 
     what = f"{action.get_kind_display()}: {override.column}"
     was, now = named(before), named(after)

@@ -1,16 +1,24 @@
-"""The crosswalk and the golden records of one generation, row by row."""
+"""Entities for other systems: the crosswalk and golden records of a generation, and the feed of changes."""
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import UTC
 
-from matching.results.frames import GOLDEN_COLUMNS, timestamp, unclashed
-from matching.scoring.scale import FULL
-from matching.tables.table import find_column
+from matching.io import find_column
+from matching.model import FULL
+from matching.results import GOLDEN_COLUMNS, timestamp, unclashed
 from stewardship.accounts.models import User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
-from stewardship.entities.models import crosswalk, golden_records, read_picks
+from stewardship.entities.models import (
+    GoldenRecord,
+    Membership,
+    crosswalk,
+    entity_ids,
+    golden_records,
+    read_surviving_values,
+)
 from stewardship.runs.models import Publication, Run
 
 Export = tuple[list[str], Iterator[Sequence[object]]]
@@ -52,10 +60,40 @@ def golden_export(publication: Publication, run: Run, user: User) -> Export:
 
     def rows() -> Iterator[Sequence[object]]:
         survivor = [f"survivor__{name}" for name in ("record__source__name", "record__key", "load", "cells")]
-        found = golden_records(publication).order_by("entity_id").values_list("entity_id", "size", "picks", *survivor)
-        for entity_id, size, picks, source, key, load, cells in found.iterator():
+        found = (
+            golden_records(publication)
+            .order_by("entity_id")
+            .values_list("entity_id", "size", "surviving_values", *survivor)
+        )
+        for entity_id, size, surviving_values, source, key, load, cells in found.iterator():
             values = reader.values(source, load, cells)
-            golden = values | {column: pick["value"] for column, pick in read_picks(picks).items()}
+            golden = values | {
+                column: surviving["value"] for column, surviving in read_surviving_values(surviving_values).items()
+            }
             yield (entity_id, size, reader.source(source, values), key, *golden.values())
 
     return [*GOLDEN_COLUMNS, *unclashed(run.columns, GOLDEN_COLUMNS)], rows()
+
+
+@dataclass(frozen=True, order=True)
+class Change:
+    generation: int
+    entity_id: str
+
+
+def changes_after(publication: Publication, last: Change, count: int) -> list[Change]:
+    """An entity that changes in any way gets a new golden row, and one that ends has its row ended."""
+    rows, found = GoldenRecord.objects.filter(campaign=publication.campaign_id), set[Change]()
+    for edge in ("since", "until"):
+        published = rows.filter(**{f"{edge}__lte": publication.generation}).order_by(edge, "entity_id")
+        for later in ({edge: last.generation, "entity_id__gt": last.entity_id}, {f"{edge}__gt": last.generation}):
+            found |= {Change(*row) for row in published.filter(**later).values_list(edge, "entity_id")[:count]}
+    return sorted(found)[:count]
+
+
+def present_ids(publication: Publication, ids: list[str]) -> dict[str, str]:
+    """Where each id leads now. One whose records have all been removed is left out."""
+    anchors = dict(entity_ids(publication).filter(entity_id__in=ids).values_list("entity_id", "anchor"))
+    members = Membership.objects.at(publication.generation).filter(record__in=anchors.values())
+    entity_of = dict(members.values_list("record", "entity_id"))
+    return {given: entity_of[anchor] for given, anchor in anchors.items() if anchor in entity_of}

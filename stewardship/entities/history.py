@@ -7,7 +7,7 @@ from datetime import datetime
 
 from django.db.models import Q
 
-from stewardship.entities.finding import Entity
+from stewardship.entities.entity import Entity
 from stewardship.entities.models import Generation, Membership, Override
 from stewardship.labels.models import Action, Decision, Verdict
 from stewardship.sources.models import Record

@@ -7,8 +7,7 @@ from stewardship.campaigns.models import Campaign
 from stewardship.labels.models import Decision
 from stewardship.runs.models import Publication, Run
 from stewardship.sources.models import Record, RecordVersion
-from stewardship.storing.generations import Generational, Generations
-from stewardship.storing.keys import DERIVED, UNCHECKED
+from stewardship.storage.generations import DERIVED, UNCHECKED, Generational, Generations
 
 
 class EntityId(Generational):
@@ -56,7 +55,7 @@ class GoldenRecord(Generational):
     size = models.PositiveIntegerField()
     survivor = models.ForeignKey(RecordVersion, models.DO_NOTHING, related_name="+", **UNCHECKED)
     strategy = models.CharField(max_length=30)
-    picks = models.TextField(blank=True)
+    surviving_values = models.TextField(blank=True)
     """A JSON list of {column, value, records, strategy}. Stewards' overrides come last, and win."""
     members = models.BigIntegerField()
     """A checksum of the members' versions, so that any change to an entity gives it a new row."""
@@ -100,7 +99,7 @@ class Override(models.Model):
     value = models.TextField(null=True)  # noqa: DJ001
     """None hands the column back to the rules or, if it has holders, was erased."""
     before = models.TextField()
-    giver = models.ForeignKey(Record, models.DO_NOTHING, null=True, related_name="+", **UNCHECKED)
+    source_record = models.ForeignKey(Record, models.DO_NOTHING, null=True, related_name="+", **UNCHECKED)
     """The member whose value it is. None for one that was typed."""
     seen = models.JSONField()
     """The ids of the members' versions at the time."""
@@ -111,7 +110,7 @@ class Override(models.Model):
 
     @property
     def is_typed(self) -> bool:
-        return self.value is not None and self.giver_id is None
+        return self.value is not None and self.source_record_id is None
 
 
 class OverrideMember(Generational):
@@ -129,8 +128,16 @@ class OverrideMember(Generational):
     objects = Generations.as_manager()
 
 
-def read_picks(picks: str, without: str = "") -> dict[str, dict[str, Any]]:
-    return {pick["column"]: pick for pick in json.loads(picks) if pick["strategy"] != without} if picks else {}
+def read_surviving_values(surviving_values: str, without: str = "") -> dict[str, dict[str, Any]]:
+    return (
+        {
+            surviving["column"]: surviving
+            for surviving in json.loads(surviving_values)
+            if surviving["strategy"] != without
+        }
+        if surviving_values
+        else {}
+    )
 
 
 def crosswalk(publication: Publication) -> Generations[Membership]:

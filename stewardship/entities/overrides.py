@@ -16,8 +16,8 @@ import polars as pl
 from stewardship.entities.models import Membership, Override, OverrideMember, crosswalk
 from stewardship.runs.models import Publication, Run
 from stewardship.sources.models import RecordVersion
-from stewardship.storing.generations import write_difference
-from stewardship.storing.rows import Guard, narrowed
+from stewardship.storage.generations import write_difference
+from stewardship.storage.rows import Guard, narrowed
 
 OVERRIDE = "override"
 _Entity = TypeVar("_Entity")
@@ -52,13 +52,13 @@ class EntityOverrides:
         """The typed values of which nobody has said whether they are this entity's."""
         return [one for one in self._offered if self._is_parted(one) and not self._later(one)]
 
-    def picks(self) -> list[dict[str, Any]]:
+    def surviving_values(self) -> list[dict[str, Any]]:
         return [
-            {"column": column, "value": one.value, "records": self.givers(one), "strategy": OVERRIDE}
+            {"column": column, "value": one.value, "records": self.source_records(one), "strategy": OVERRIDE}
             for column, one in self.holding.items()
         ]
 
-    def givers(self, override: Override) -> list[int]:
+    def source_records(self, override: Override) -> list[int]:
         return [] if override.is_typed else sorted(self.holders(override))
 
     @cached_property

@@ -5,11 +5,10 @@ from hashlib import sha256
 
 from django.utils.text import Truncator
 
-from stewardship.entities.finding import Entity
-from stewardship.entities.showing import shown_values
-from stewardship.labels.recording import Refused
+from stewardship.entities.entity import Entity, shown_values
+from stewardship.labels.decisions import Refused
 from stewardship.sources.models import RecordVersion
-from stewardship.storing.rows import narrowed
+from stewardship.storage.rows import narrowed
 
 _CHANGES_TOLD = 8
 

@@ -13,14 +13,14 @@ class State(models.TextChoices):
 UNFINISHED = (State.WAITING, State.QUEUED, State.RUNNING)
 
 
-class Lane(models.Model):
+class SerialQueue(models.Model):
     """Jobs in one lane run one after another. Its row is the lock under which they change state."""
 
     name = models.CharField(primary_key=True, max_length=100)
 
 
 class Job(models.Model):
-    lane = models.ForeignKey(Lane, models.CASCADE, related_name="jobs")
+    serial_queue = models.ForeignKey(SerialQueue, models.CASCADE, related_name="jobs")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)

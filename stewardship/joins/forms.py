@@ -3,15 +3,13 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from matching.comparing.methods import METHODS
-from matching.joining.columns import threshold_unit
-from matching.tables.layout import Layout
-from matching.tables.settings import DATE_ORDERS, DECIMAL_MARKS
+from matching.compare import METHODS
+from matching.io import DATE_ORDERS, DECIMAL_MARKS, Layout
+from matching.joins import threshold_unit
 from stewardship.accounts.models import User
 from stewardship.joins.models import SIDES, Join
-from stewardship.joins.previews import start_reading
-from stewardship.site.choices import format_field
-from stewardship.site.uploads import TableField, keep_upload
+from stewardship.joins.tasks import start_reading
+from stewardship.web.uploads import TableField, format_field, keep_upload
 
 _EXACT_COLUMNS = 3
 

@@ -1,9 +1,9 @@
 from django.conf import settings
 from django.db import models
 
-from matching.tables.layout import Layout
+from matching.io import Layout
 from stewardship.jobs.models import Job
-from stewardship.storing.files import Folder, Parted
+from stewardship.storage.files import Folder, Parted
 
 SIDES = ("left", "right")
 

@@ -4,14 +4,14 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from stewardship.accounts.requests import Request
+from stewardship.accounts.access import Request
 from stewardship.jobs.progress import stages
-from stewardship.joins import joining
+from stewardship.joins import tasks
 from stewardship.joins.forms import FilesForm, JoinForm
 from stewardship.joins.models import SIDES, Join
-from stewardship.joins.previews import start_reading
-from stewardship.site.downloads import frames_download
-from stewardship.site.layout_form import LayoutForm
+from stewardship.joins.tasks import start_reading
+from stewardship.web.downloads import frames_download
+from stewardship.web.uploads import LayoutForm
 
 _ROWS_PREVIEWED = 8
 _RESULTS = {"unique": "Matched one to one", "multi": "Matched more than once", "unmatched": "Without a partner"}
@@ -33,7 +33,7 @@ def show_join(request: Request, join_id: int) -> HttpResponse:
         return redirect("join", join.pk)
     form = JoinForm(None if asks_to_read else request.POST or None, join)
     if join.is_read and form.is_valid():
-        joining.start_join(join, form.cleaned_data)
+        tasks.start_join(join, form.cleaned_data)
         return redirect("join", join.pk)
     if request.htmx and "reading" in request.GET and not (join.job and join.job.unfinished):
         return HttpResponse(headers={"HX-Refresh": "true"})
@@ -68,11 +68,11 @@ def download_join(request: Request, join_id: int, name: str) -> HttpResponseBase
 
 @require_POST
 def cancel_join(request: Request, join_id: int) -> HttpResponse:
-    joining.cancel_join(get_object_or_404(request.user.joins, pk=join_id))
+    tasks.cancel_join(get_object_or_404(request.user.joins, pk=join_id))
     return redirect("join", join_id)
 
 
 @require_POST
 def delete_join(request: Request, join_id: int) -> HttpResponse:
-    joining.delete_join(get_object_or_404(request.user.joins, pk=join_id))
+    tasks.delete_join(get_object_or_404(request.user.joins, pk=join_id))
     return redirect("joins")

@@ -19,12 +19,19 @@ from django.utils import timezone
 
 from stewardship.audit.models import Entry, Event
 from stewardship.campaigns.models import Campaign
-from stewardship.jobs.scheduling import lane_locked
-from stewardship.labels import recording
-from stewardship.labels.implying import Ends
+from stewardship.jobs.scheduler import queue_locked
+from stewardship.labels.decisions import (
+    Changes,
+    Refused,
+    labels_of,
+    newest_decision,
+    refuse_contradictions,
+    request_applying,
+    write,
+)
+from stewardship.labels.implications import Ends
 from stewardship.labels.models import Action, Batch, Decision, Label
-from stewardship.labels.recording import Changes, Refused
-from stewardship.storing.rows import (
+from stewardship.storage.rows import (
     Guard,
     change_in_batches,
     fits_one_transaction,
@@ -87,10 +94,10 @@ def write_batch(work: Work, guard: Guard = unguarded) -> None:
     try:
         for some in write_batches(plan.changes.items(), _COST_OF_A_CHANGE):
             with short_transaction(still_ours):
-                recording.write(work.action, dict(some), batch)
+                write(work.action, dict(some), batch)
         work.write_beside(still_ours)
         # The lane's lock comes before the campaign's everywhere, and `finish` may start a job.
-        with lane_locked(batch.campaign.lane):
+        with queue_locked(batch.campaign.serial_queue):
             still_ours()
             _take_effect(work, batch, plan)
     finally:
@@ -118,7 +125,7 @@ def _begin(work: Work, guard: Guard) -> tuple[Batch, _Plan]:
         if campaign.batches.filter(is_tidy=False).exists():
             sleep(0.2)
             continue
-        after_decision = recording.newest_decision(campaign)
+        after_decision = newest_decision(campaign)
         plan = _Plan(work.plan(), after_decision, after_action)
         for pair, change in plan.changes.items():
             if change.standing and change.standing is not change.decision:
@@ -128,7 +135,7 @@ def _begin(work: Work, guard: Guard) -> tuple[Batch, _Plan]:
             campaign.lock()
             if not campaign.batches.filter(pk__gt=after_action).exists():
                 action.save()
-                begun = {"after_decision": recording.newest_decision(campaign), "leased_until": _end_of_lease()}
+                begun = {"after_decision": newest_decision(campaign), "leased_until": _end_of_lease()}
                 return campaign.batches.create(action=action, **begun), plan
 
 
@@ -138,10 +145,10 @@ def _take_effect(work: Work, batch: Batch, plan: _Plan) -> None:
     _withdraw(batch, {pair: plan.changes[pair] for pair in touched if pair in plan.changes})
     revised = work.revise(touched)
     Batch.objects.filter(pk=batch.pk).update(holds=True, leased_until=None)
-    recording.write(work.action, revised)
-    recording.refuse_contradictions(recording.labels_of(touched))
+    write(work.action, revised)
+    refuse_contradictions(labels_of(touched))
     work.finish()
-    recording.request_applying(batch.campaign_id)
+    request_applying(batch.campaign_id)
 
 
 def _touched(campaign: Campaign, plan: _Plan) -> set[Ends]:

@@ -1,15 +1,21 @@
-"""Labels for the engine."""
+"""The labels as the engine takes them, and counted by verdict and score."""
 
 from collections.abc import Collection
 
 import polars as pl
-from django.db.models import Max
+from django.db.models import Count, Max, Subquery
+from django.db.models.functions import Coalesce
 
-from matching.grouping.implications import binding_labels
-from matching.tables.records import Records
+from matching.cluster import binding_labels
+from matching.io import Records
 from stewardship.campaigns.models import Campaign
 from stewardship.labels.models import Label, Origin
-from stewardship.storing.rows import narrowed, read_rows
+from stewardship.runs.models import SAME_PAIR, Publication
+from stewardship.storage.rows import narrowed, read_rows
+
+_NO_SCORE = -1
+Tally = tuple[str, int | None, int]
+"""A verdict, a score (None if the pair was vetoed, below the floor or never compared), and how many have both."""
 
 
 def last_decision(campaign: Campaign) -> int:
@@ -44,3 +50,13 @@ def binding_on(records: Records, labels: pl.DataFrame) -> pl.DataFrame:
     )
     by_row = labels.with_columns(left=pl.min_horizontal(one, other), right=pl.max_horizontal(one, other))
     return binding_labels(by_row, len(records))
+
+
+def tally_labels(publication: Publication) -> tuple[list[Tally], int]:
+    """Without the stale ones. Also gives the number of labels whose pairs the run does not have."""
+    pair = publication.pairs().filter(**SAME_PAIR)
+    labels = publication.campaign.labels.filter(is_stale=False)
+    scored = labels.annotate(now=Subquery(pair.values(now=Coalesce("score", _NO_SCORE))[:1]))
+    found = list(scored.values_list("verdict", "now").annotate(count=Count("*")))
+    tallies = [(verdict, None if at == _NO_SCORE else at, count) for verdict, at, count in found if at is not None]
+    return tallies, sum(count for _, at, count in found if at is None)

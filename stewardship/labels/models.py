@@ -8,7 +8,7 @@ from django.utils import timezone
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign, RuleSetVersion
 from stewardship.sources.models import Record, RecordVersion
-from stewardship.storing.keys import UNCHECKED
+from stewardship.storage.generations import UNCHECKED
 
 
 class Verdict(models.TextChoices):

@@ -8,7 +8,7 @@ from django.db.models import F, Subquery
 from stewardship.labels.models import Label
 from stewardship.runs.models import SAME_PAIR, Publication, Run
 from stewardship.sources.models import RecordVersion
-from stewardship.storing.rows import narrowed, unguarded, update_rows
+from stewardship.storage.rows import narrowed, unguarded, update_rows
 
 _VERSIONS = ("decision__left_version", "left_now", "decision__right_version", "right_now")
 

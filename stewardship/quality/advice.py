@@ -6,17 +6,24 @@ import numpy as np
 import polars as pl
 from django.db import transaction
 
-from matching.errors import InputError
-from matching.evaluation.design import Design
-from matching.evaluation.drawing import proof_draws
-from matching.evaluation.estimates import Audit, Estimate
-from matching.evaluation.targets import Needed, Shown, clean_labels, labels_needed, lowest_threshold
-from matching.rules.yaml_text import plain_rules
-from matching.scoring.scale import FULL, points
+from matching.core import InputError
+from matching.evaluation import (
+    Audit,
+    Design,
+    Estimate,
+    Needed,
+    Shown,
+    clean_labels,
+    labels_needed,
+    lowest_threshold,
+    proof_draws,
+)
+from matching.model import FULL, points
+from matching.rules import plain_rules
 from stewardship.accounts.models import User
 from stewardship.campaigns.models import Campaign
-from stewardship.editor.drafts import Editing, save_draft
 from stewardship.quality.report import Drawing, Quality
+from stewardship.rules.drafts import Editing, save_draft
 
 
 @dataclass(frozen=True)

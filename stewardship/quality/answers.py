@@ -6,11 +6,13 @@ import polars as pl
 from django.db.models import Q, QuerySet, Subquery
 from django.utils import timezone
 
-from matching.evaluation.judging import was_taught
+from matching.evaluation import Evaluation, judge, was_taught
 from stewardship.labels.models import Action, Label, Origin, Verdict
-from stewardship.quality.models import Sample
+from stewardship.quality.models import Draw, Sample
+from stewardship.runs.files import RunFiles
 from stewardship.runs.models import SAME_PAIR, Run
-from stewardship.storing.rows import read_rows
+from stewardship.runs.pairs import by_rows
+from stewardship.storage.rows import read_rows
 
 
 def taught_until(run: Run) -> datetime | None:
@@ -49,3 +51,21 @@ def answered_draws(sample: Sample) -> pl.DataFrame:
 
 def stratum_sizes(sample: Sample) -> pl.DataFrame:
     return pl.DataFrame(sample.sizes, {"stratum": pl.Int64, "score": pl.Int16, "pairs": pl.Int64}, orient="row")
+
+
+def measure(run: Run) -> Evaluation:
+    """By the campaign's labels and the sample in force. `current` has the figures at the run's merge threshold."""
+    files, sample = RunFiles(run), Sample.in_force(run.campaign)
+    prepared, fresh = files.prepared(), run.campaign.labels.filter(is_stale=False)
+    lessons = read_rows(taught(fresh, taught_until(run)), id=pl.Int64)["id"].implode()
+    drawn = fresh.annotate(chance=Subquery(Draw.objects.filter(**SAME_PAIR).values("chance")))
+    labels = read_rows(drawn, id=pl.Int64, left=pl.Int64, right=pl.Int64, verdict=pl.String, chance=pl.Float64).select(
+        "left",
+        "right",
+        label="verdict",
+        # The engine knows a label that no model has seen as an audit label.
+        origin=pl.when(pl.col("id").is_in(lessons)).then(pl.lit(Origin.TEACHING.value)).otherwise(pl.lit("audit")),
+        chance="chance",
+    )
+    design = sample.design if sample else None
+    return judge(prepared, files.candidates(), files.scores(), by_rows(labels, prepared.records), design)

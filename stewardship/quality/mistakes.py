@@ -7,19 +7,17 @@ from typing import Any
 import polars as pl
 from django.db.models import Count, Exists, F, Q, QuerySet, Subquery
 
-from matching.evaluation.counts import scores_of
-from matching.evaluation.population import compared
-from matching.scoring.scale import points
-from matching.scoring.vetoes import NO_VETO, Vetoes
+from matching.evaluation import compared, scores_of
+from matching.model import NO_VETO, Vetoes, points
+from stewardship.jobs.attempts import Attempt
 from stewardship.jobs.models import UNFINISHED
-from stewardship.jobs.performing import Attempt
-from stewardship.jobs.scheduling import lane_locked, start_job
+from stewardship.jobs.scheduler import queue_locked, start_job
 from stewardship.labels.models import Label, Verdict
 from stewardship.quality.models import Miss, MissCheck
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import SAME_PAIR, Pair, Publication, Run
 from stewardship.runs.pairs import by_rows
-from stewardship.storing.rows import delete_unreferenced, insert_rows, read_rows
+from stewardship.storage.rows import delete_unreferenced, insert_rows, read_rows
 
 STEP = "weigh"
 
@@ -76,8 +74,8 @@ def request_check(publication: Publication) -> None:
     earlier = MissCheck.objects.filter(campaign=publication.campaign_id)
     if earlier.filter(Q(generation=publication.generation) | Q(job__state__in=UNFINISHED)).exists():
         return
-    with lane_locked(publication.campaign.lane):
-        check = {"generation": publication.generation, "job": start_job(publication.campaign.lane, [STEP])}
+    with queue_locked(publication.campaign.serial_queue):
+        check = {"generation": publication.generation, "job": start_job(publication.campaign.serial_queue, [STEP])}
         MissCheck.objects.update_or_create(campaign=publication.campaign, defaults=check)
 
 
@@ -93,14 +91,14 @@ def check_misses(attempt: Attempt) -> None:
 
 def _misses(run: Run) -> pl.DataFrame:
     files = RunFiles(run)
-    prepared, plan = files.prepared(), files.plan()
+    prepared, candidates = files.prepared(), files.candidates()
     labels = read_rows(run.campaign.labels.filter(verdict=Verdict.MATCH), left=pl.Int64, right=pl.Int64)
     pairs = by_rows(labels.with_columns(left_id="left", right_id="right"), prepared.records)
-    vetoes = Vetoes(prepared.rules.vetoes, prepared.standard)
-    pairs = pairs.filter(scores_of(pairs, files.scores().kept, plan, vetoes).is_null())
+    vetoes = Vetoes(prepared.rules.vetoes, prepared.normalised)
+    pairs = pairs.filter(scores_of(pairs, files.scores().kept, candidates, vetoes).is_null())
     vetoed = vetoes.first(pairs["left"].to_numpy(), pairs["right"].to_numpy()) != NO_VETO
     reason = (
-        pl.when(pl.Series(~compared(pairs, plan)))
+        pl.when(pl.Series(~compared(pairs, candidates)))
         .then(pl.lit(Miss.Reason.UNCOMPARED.value))
         .when(pl.Series(vetoed))
         .then(pl.lit(Miss.Reason.VETOED.value))

@@ -3,15 +3,14 @@ from typing import ClassVar, Self
 from django.conf import settings
 from django.db import models
 
-from matching.evaluation.design import Design
-from matching.evaluation.drawing import VETOED
-from matching.scoring.scale import FULL
+from matching.evaluation import VETOED, Design
+from matching.model import FULL
 from stewardship.campaigns.models import Campaign
 from stewardship.jobs.models import Job
 from stewardship.labels.models import Action
 from stewardship.runs.models import Run
 from stewardship.sources.models import Record
-from stewardship.storing.keys import UNCHECKED
+from stewardship.storage.generations import UNCHECKED
 
 
 class Sample(models.Model):
@@ -86,7 +85,7 @@ class Draw(models.Model):
         return "vetoed" if self.stratum == VETOED else f"from {self.stratum / FULL:g}"
 
     @property
-    def stands_for(self) -> float:
+    def sampling_weight(self) -> float:
         return 1 / self.chance
 
 

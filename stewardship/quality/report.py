@@ -6,12 +6,9 @@ from functools import cached_property
 
 import polars as pl
 
-from matching.evaluation.counts import count_by_threshold
-from matching.evaluation.drawing import VETOED
-from matching.evaluation.estimates import Audit, Estimate
-from matching.evaluation.judging import Judged
-from matching.scoring.scale import points
-from stewardship.labels.counting import Tally, tally_labels
+from matching.evaluation import VETOED, Audit, Estimate, Judged, count_by_threshold
+from matching.model import points
+from stewardship.labels.frames import Tally, tally_labels
 from stewardship.labels.models import Verdict
 from stewardship.quality.answers import answered_draws, stratum_sizes
 from stewardship.quality.mistakes import request_check, unscored_matches

@@ -1,3 +1,5 @@
+"""The quality page, and what can be started from it."""
+
 from typing import Any
 
 from django import forms
@@ -8,25 +10,45 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from matching.errors import InputError
-from matching.evaluation.estimates import HIDDEN_SHARE
+from matching.core import InputError
+from matching.evaluation import DEFAULT_SIZE, HIDDEN_SHARE, LAST_SEED, MOST_DRAWS
+from matching.model import FULL
 from stewardship.campaigns.access import CampaignRequest, for_members, for_owners
 from stewardship.campaigns.models import Campaign
-from stewardship.entities.showing import gist
+from stewardship.entities.entity import gist
 from stewardship.jobs.models import UNFINISHED, Job
 from stewardship.labels.frames import last_decision
 from stewardship.labels.models import Label
-from stewardship.quality import sampling
+from stewardship.quality import samples
 from stewardship.quality.advice import advise, draft_threshold
-from stewardship.quality.forms import PrecisionForm, SampleForm, ThresholdForm
 from stewardship.quality.mistakes import KINDS, mistakes
 from stewardship.quality.models import Miss
 from stewardship.quality.report import Quality, report
 from stewardship.runs.models import Publication, Run
-from stewardship.site.charts import Chart, interval_chart, rate_chart
 from stewardship.sources.models import Record
+from stewardship.web.charts import Chart, interval_chart, rate_chart
 
 _MISTAKES_ON_A_PAGE = 50
+
+
+class SampleForm(forms.Form):
+    size = forms.IntegerField(label="Pairs", min_value=1, max_value=MOST_DRAWS, initial=DEFAULT_SIZE)
+    seed = forms.IntegerField(
+        min_value=0, max_value=LAST_SEED, required=False, widget=forms.NumberInput({"placeholder": "automatic"})
+    )
+    afresh = forms.BooleanField(required=False)
+
+
+class PrecisionForm(forms.Form):
+    precision = forms.FloatField(min_value=50, max_value=99.95)
+
+    @property
+    def share(self) -> float:
+        return round(float(self.cleaned_data["precision"]) / 100, 6)
+
+
+class ThresholdForm(forms.Form):
+    threshold = forms.IntegerField(min_value=1, max_value=FULL)
 
 
 @for_members
@@ -65,7 +87,7 @@ def list_mistakes(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 @for_owners
 def draw_sample(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     try:
-        sampling.draw_audit(request.access, **_cleaned(SampleForm(request.POST)))
+        samples.draw_audit(request.access, **_cleaned(SampleForm(request.POST)))
     except InputError as error:
         messages.error(request, str(error))
     return redirect("quality", campaign.pk)
@@ -79,7 +101,7 @@ def draw_proof(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     if not (wanted.is_valid() and publication.run):
         return redirect("quality", campaign.pk)
     if needed := advise(report(publication), wanted.share).needed:
-        sampling.start_sample(campaign, needed.design, request.user)
+        samples.start_sample(campaign, needed.design, request.user)
     return redirect(
         reverse("quality", args=[campaign.pk], query={"precision": f"{wanted.cleaned_data['precision']:g}"})
     )
@@ -109,7 +131,7 @@ def _cleaned(form: forms.Form) -> dict[str, Any]:
 
 def _state(campaign: Campaign) -> str:
     """Changes whenever the page would. It is read first, so that no change falls between it and the figures."""
-    ended = Job.objects.filter(lane=campaign.lane).exclude(state__in=UNFINISHED).count()
+    ended = Job.objects.filter(serial_queue=campaign.serial_queue).exclude(state__in=UNFINISHED).count()
     return f"{ended}-{campaign.samples.count()}-{last_decision(campaign)}-{Publication.of(campaign).generation}"
 
 

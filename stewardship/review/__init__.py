@@ -1,1 +1,1 @@
-"""The stewards' queue."""
+"""Tasks and their queues, answers and validation, teaching, and the dashboard."""

@@ -6,7 +6,7 @@ from django import forms
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
-from stewardship.entities.choosing import posted_choices, posted_fingerprints, posted_ids
+from stewardship.entities.forms import posted_choices, posted_fingerprints, posted_ids
 from stewardship.labels.models import Verdict
 from stewardship.review.models import LONGEST_COMMENT, Queue, Task
 from stewardship.review.replies import GoldenReply, GroupReply, PairReply, Reply

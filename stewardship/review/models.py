@@ -2,9 +2,14 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from stewardship.campaigns.models import Campaign
+from matching.rules import RuleSet
+from stewardship.campaigns.models import Campaign, parsed_rules
+from stewardship.jobs.models import Job
 from stewardship.labels.models import Action, Origin
+from stewardship.runs.models import Run
 from stewardship.sources.models import Record
+
+LONGEST_COMMENT = 2_000
 
 
 class Queue(models.TextChoices):
@@ -17,7 +22,6 @@ class Queue(models.TextChoices):
     GOLDEN = "golden", "Golden record"
 
 
-LONGEST_COMMENT = 2_000
 PAIR_QUEUES = (Queue.REVIEW, Queue.TEACHING, Queue.AUDIT)
 
 
@@ -137,3 +141,21 @@ class Skip(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "user"], name="one_skip_a_steward")]
+
+
+class Teaching(models.Model):
+    """What the answers so far would make of one run's model. It changes nothing until an owner adopts it."""
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="teaching")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="teaching")
+    """Measures the run's pairs once, so that each refit is quick."""
+    last_decision = models.BigIntegerField(null=True)
+    """The last decision that the refitted model knows. None until the first fit."""
+    yaml = models.TextField(blank=True)
+    """The run's rules with the refitted model."""
+    history = models.JSONField(default=list)
+    """After each refit, the number of labels learned from and the pairs that would be left for review."""
+
+    @property
+    def rules(self) -> RuleSet:
+        return parsed_rules(self.yaml)

@@ -1,16 +1,16 @@
-"""What a task asks, by the published results."""
+"""Values disagree only if they differ in more than spelling."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
 
-from stewardship.entities.finding import Entity, entity_of
+from matching.io import find_column
+from matching.normalise import FIELD_TYPES, normalise_values
+from stewardship.entities.entity import Entity, entity_of, ordered_columns
 from stewardship.entities.models import Membership, golden_records
-from stewardship.entities.showing import ordered_columns
-from stewardship.labels.implying import Chain, implied
+from stewardship.labels.implications import Chain, implied
 from stewardship.labels.models import Label
-from stewardship.review.disputes import meanings
 from stewardship.review.models import Queue, Reason, Task
 from stewardship.runs.models import Pair, Publication, Run
 
@@ -84,3 +84,15 @@ def question_of(task: Task, publication: Publication) -> Question | None:
     for member in found:
         member.record = member.version.record
     return Question(task, publication, run, found) if len(found) > 1 else None
+
+
+def meanings(run: Run, column: str, values: pl.Series) -> pl.Series:
+    """As a field of this one column cleans them, or else without case and spacing. Null for blanks and placeholders."""
+    rules = run.rules
+    for field in rules.fields:
+        # Dates and numbers are left as they are, since each source can have its own way of writing them.
+        if [find_column(run.columns, name) for name in field.read_from] == [column] and not FIELD_TYPES[
+            field.type
+        ].format:
+            return normalise_values(values, field, rules.placeholders, rules.formats).text(field.name)
+    return values.str.to_lowercase().str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)

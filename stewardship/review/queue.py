@@ -8,12 +8,12 @@ from django.db import transaction
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from matching.grouping.groups import REVIEW
+from matching.cluster import REVIEW
 from stewardship.accounts.models import User
 from stewardship.campaigns.models import Campaign
+from stewardship.review.closure import close_tasks
 from stewardship.review.models import OPEN, PAIR_QUEUES, Answer, Outcome, Queue, Reason, Skip, State, Task
 from stewardship.review.questions import Question, question_of
-from stewardship.review.settling import settle
 from stewardship.runs.models import SAME_PAIR, Pair, Publication
 
 VALIDATION = "validation"
@@ -98,7 +98,7 @@ def take(task: Task, user: User, campaign: Campaign, *, is_askable: bool = True)
         unchanged.update(state=State.RESOLVED, outcome=Outcome.WITHDRAWN, holder=None, held_until=None)
         return False
     campaign.lock()
-    if settle(unchanged):
+    if close_tasks(unchanged):
         return False
     lease = timezone.now() + timedelta(minutes=campaign.lease_minutes)
     mine = unchanged.filter(free_for(user), assignee=task.assignee_id)

@@ -4,13 +4,13 @@ from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from typing import Any
 
-from stewardship.entities.corrections import Choice, checked_givers, choose_values
-from stewardship.entities.finding import Entity, entity_of
+from stewardship.entities.corrections import Choice, checked_source_records, choose_values
+from stewardship.entities.entity import Entity, entity_of
 from stewardship.entities.staleness import refuse_if_changed
-from stewardship.labels import recording
-from stewardship.labels.implying import Chain
+from stewardship.labels import decisions
+from stewardship.labels.decisions import Claim, Contradiction, Refused
+from stewardship.labels.implications import Chain
 from stewardship.labels.models import Action, Origin, Verdict
-from stewardship.labels.recording import Claim, Contradiction, Refused
 from stewardship.review.models import OPEN, Queue, Task
 from stewardship.runs.models import Publication
 from stewardship.sources.models import RecordVersion
@@ -54,7 +54,7 @@ class GroupReply:
         ]
         firm = {
             pair: label.verdict
-            for pair, label in recording.labels_of([claim.ends for claim in claims]).items()
+            for pair, label in decisions.labels_of([claim.ends for claim in claims]).items()
             if label.verdict != Verdict.UNSURE and not label.is_stale and label.decision_id > task.after_decision
         }
         for pair in (claim.ends for claim in claims if firm.get(claim.ends, claim.verdict) != claim.verdict):
@@ -95,9 +95,9 @@ def check(reply: Reply, task: Task) -> None:
         if not reply.choices:
             raise Refused("Choose at least one value.")
         refuse_if_changed(entity := _entity(task), reply.seen, reply.shown)
-        checked_givers(entity, reply.choices)
+        checked_source_records(entity, reply.choices)
     else:
-        for chain in recording.contradictions(reply.claims(task)).values():
+        for chain in decisions.contradictions(reply.claims(task)).values():
             raise Contradiction(chain)
 
 
@@ -105,7 +105,7 @@ def apply(reply: Reply, task: Task, action: Action) -> None:
     if isinstance(reply, GoldenReply):
         choose_values(action, _entity(task), reply.choices, Origin.REVIEW)
     else:
-        recording.record(action, reply.claims(task))
+        decisions.record(action, reply.claims(task))
 
 
 def _seen(versions: list[int], task: Task) -> dict[int, int]:

@@ -1,17 +1,25 @@
 from django.urls import path
 
-from stewardship.review import views
 from stewardship.review.models import Queue
+from stewardship.review.views import screen, tasks, teaching
 
 urlpatterns = [
-    path("review/", views.review, {"queue": Queue.REVIEW.value}, name="review"),
-    path("review/groups/", views.review, {"queue": Queue.GROUPS.value}, name="groups"),
-    path("review/golden/", views.review, {"queue": Queue.GOLDEN.value}, name="golden"),
-    path("review/audit/", views.review, {"queue": Queue.AUDIT.value}, name="audit"),
-    path("review/validation/", views.validation, name="validation"),
-    path("review/skipped/", views.revisit_skipped, name="revisit-skipped"),
-    path("tasks/<int:task_id>/answer/", views.answer, name="answer"),
-    path("tasks/<int:task_id>/validate/", views.validate, name="validate"),
-    path("tasks/<int:task_id>/comment/", views.comment, name="comment"),
-    path("actions/<int:action_id>/undo/", views.undo, name="undo"),
+    path("review/", screen.review, {"queue": Queue.REVIEW.value}, name="review"),
+    path("review/groups/", screen.review, {"queue": Queue.GROUPS.value}, name="groups"),
+    path("review/golden/", screen.review, {"queue": Queue.GOLDEN.value}, name="golden"),
+    path("review/audit/", screen.review, {"queue": Queue.AUDIT.value}, name="audit"),
+    path("review/validation/", screen.validation, name="validation"),
+    path("review/skipped/", screen.revisit_skipped, name="revisit-skipped"),
+    path("tasks/<int:task_id>/answer/", screen.answer, name="answer"),
+    path("tasks/<int:task_id>/validate/", screen.validate, name="validate"),
+    path("tasks/<int:task_id>/comment/", screen.comment, name="comment"),
+    path("actions/<int:action_id>/undo/", screen.undo, name="undo"),
+    path("tasks/", tasks.tasks, name="tasks"),
+    path("tasks/<int:task_id>/", tasks.task, name="task"),
+    path("tasks/<int:task_id>/change/", tasks.change_task, name="change-task"),
+    path("entities/<slug:entity_id>/ask/", tasks.ask, name="ask"),
+    path("dashboard/", tasks.show_dashboard, name="dashboard"),
+    path("teach/", teaching.teach, name="teaching"),
+    path("teach/start/", teaching.start, name="start-teaching"),
+    path("teach/progress/", teaching.progress, name="teaching-progress"),
 ]

@@ -5,19 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from matching.arrays import Flags, Ints
-from matching.blocking.pairsets import pair_set
-from matching.blocking.plan import Plan
-from matching.grouping.groups import Groups
+from matching.blocking import CandidatePairs, pair_set
+from matching.cluster import Clusters
+from matching.core import Flags, Ints, threaded
+from matching.io import Records, joined
+from matching.model import Scores
+from matching.normalise import NormalisedRecords
 from matching.pipeline import Finished, Prepared, Resolved
-from matching.scoring.shards import Scores
-from matching.standardise.standard import Standard
-from matching.survivorship.golden import Golden
-from matching.tables.records import Records
-from matching.tables.regular import joined
-from matching.threads import threaded
+from matching.survivorship import Golden
 from stewardship.runs.models import Run
-from stewardship.storing.files import Folder, Parted
+from stewardship.storage.files import Folder, Parted
 
 RUNS = Folder("runs")
 ALL_SHARDS = "all"
@@ -41,46 +38,46 @@ class RunFiles:
         return Parted(self.folder / "outputs", str(place))
 
     @property
-    def _standard(self) -> Parted:
+    def _normalised(self) -> Parted:
         return Parted(self.work, "standard")
 
     def write_prepared(self, prepared: Prepared) -> None:
-        self._standard.write(prepared.standard.frame)
+        self._normalised.write(prepared.normalised.frame)
         self.work.write_all({"ids": prepared.records.ids, "values": prepared.records.values})
 
     def prepared(self) -> Prepared:
-        return Prepared(self.run.rules, Records(self.work.read("ids"), self.work.read("values")), self.standard())
+        return Prepared(self.run.rules, Records(self.work.read("ids"), self.work.read("values")), self.normalised())
 
-    def standard(self, rows: Ints | None = None) -> Standard:
+    def normalised(self, rows: Ints | None = None) -> NormalisedRecords:
         """Of all records, or of some rows in order."""
 
         def part(start: int) -> pl.DataFrame:
-            frame = self._standard.part(start)
+            frame = self._normalised.part(start)
             if rows is None:
                 return frame
             some = frame[rows[slice(*np.searchsorted(rows, [start, start + frame.height]))] - start]
             # Without a copy of its text, a few rows would keep all the part's alive.
             return some.with_columns(pl.col(pl.String) + "")
 
-        frame = joined(list(threaded(part, self._standard.starts())))
-        return Standard(frame, {field.name: field for field in self.run.rules.fields})
+        frame = joined(list(threaded(part, self._normalised.starts())))
+        return NormalisedRecords(frame, {field.name: field for field in self.run.rules.fields})
 
-    def write_plan(self, plan: Plan) -> None:
-        passes = {f"pass-{at}": pairs.to_frame() for at, pairs in enumerate(plan.passes)}
-        self.work.write_all(passes | {"plan": plan.records})
+    def write_candidates(self, candidates: CandidatePairs) -> None:
+        passes = {f"pass-{at}": pairs.to_frame() for at, pairs in enumerate(candidates.passes)}
+        self.work.write_all(passes | {"plan": candidates.records})
 
-    def plan(self) -> Plan:
+    def candidates(self) -> CandidatePairs:
         passes = [pair_set(self.work.read(f"pass-{at}")) for at in range(len(self.run.passes))]
-        return Plan(passes, self.work.read("plan"), self.run.rules.link)
+        return CandidatePairs(passes, self.work.read("plan"), self.run.rules.link)
 
     def write_finished(self, finished: Finished) -> None:
         self.write_prepared(finished.prepared)
-        self.write_plan(finished.plan)
+        self.write_candidates(finished.candidates)
         self.write_scores(ALL_SHARDS, finished.scores)
         self.write_resolved(finished.resolved)
 
     def finished(self) -> Finished:
-        return Finished(self.prepared(), self.plan(), self.scores(), self.resolved())
+        return Finished(self.prepared(), self.candidates(), self.scores(), self.resolved())
 
     def write_change(self, was: Ints, touched: Flags, left: pl.Series) -> None:
         """Each record's row in an update's base and whether it was resolved again, and the records that left."""
@@ -118,9 +115,9 @@ class RunFiles:
     def write_resolved(self, resolved: Resolved) -> None:
         groups, golden = resolved.groups, resolved.golden
         frames = {"group": pl.DataFrame({"group": groups.group}), "pairs": groups.pairs, "reasons": groups.reasons}
-        self.work.write_all(frames | {"survivors": golden.groups, "picks": golden.picks})
+        self.work.write_all(frames | {"survivors": golden.groups, "picks": golden.surviving_values})
 
     def resolved(self) -> Resolved:
         read = self.work.read
-        groups = Groups(read("group").to_series().to_numpy(), read("pairs"), read("reasons"))
+        groups = Clusters(read("group").to_series().to_numpy(), read("pairs"), read("reasons"))
         return Resolved(groups, Golden(read("survivors"), read("picks")))

@@ -7,12 +7,11 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from matching.rules.ruleset import RuleSet
+from matching.rules import RuleSet
 from stewardship.campaigns.models import Campaign, RuleSetVersion, parsed_rules
 from stewardship.jobs.models import Job
 from stewardship.sources.models import Load, Record, RecordVersion
-from stewardship.storing.generations import Generational, Generations
-from stewardship.storing.keys import DERIVED, UNCHECKED
+from stewardship.storage.generations import DERIVED, UNCHECKED, Generational, Generations
 
 SAME_PAIR = {"left": models.OuterRef("left"), "right": models.OuterRef("right")}
 """Ties a subquery to the outer row's pair. Pairs, tasks, labels and draws all name their records so."""

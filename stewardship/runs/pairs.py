@@ -3,20 +3,17 @@
 import numpy as np
 import polars as pl
 
-from matching.arrays import Flags, among, ends, pair_codes
-from matching.blocking.plan import Plan
-from matching.evaluation.counts import scores_of
-from matching.grouping.components import components
-from matching.grouping.groups import Groups
-from matching.grouping.labels import DISTINCT
+from matching.blocking import CandidatePairs
+from matching.cluster import DISTINCT, Clusters, connected_components
+from matching.core import Flags, among, ends, pair_codes
+from matching.evaluation import scores_of
+from matching.io import Records
+from matching.model import Vetoes, points
 from matching.pipeline import Prepared
-from matching.rules.ruleset import RuleSet
-from matching.scoring.scale import points
-from matching.scoring.vetoes import Vetoes
-from matching.tables.records import Records
+from matching.rules import RuleSet
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Pair, Publication
-from stewardship.storing.rows import narrowed, read_rows
+from stewardship.storage.rows import narrowed, read_rows
 
 STORED_WHOLE = 50
 """Among this many records or fewer, the database has every pair that grouping reads. The run's files always have."""
@@ -33,7 +30,7 @@ def by_rows(pairs: pl.DataFrame, records: Records) -> pl.DataFrame:
     return ordered.drop("row", "row_right").sort("left", "right")
 
 
-def worth_storing(groups: Groups, rules: RuleSet) -> Flags:
+def worth_storing(groups: Clusters, rules: RuleSet) -> Flags:
     """Which of the groups' pairs the database holds, so that an entity's grow with its members and not their square.
 
     Within a large cluster, and between two, a record keeps only its best few pairs of each band on either side, with
@@ -46,7 +43,7 @@ def worth_storing(groups: Groups, rules: RuleSet) -> Flags:
     pairs, group, size = groups.pairs, groups.group, len(groups.group)
     (left, right), score = ends(pairs), pairs["score"].to_numpy()
     merges = score >= points(rules.thresholds.merge)
-    component = components(size, left[merges], right[merges])
+    component = connected_components(size, left[merges], right[merges])
     is_near = (component[left] == component[right]) | (group[left] == group[right])
     one, other = (np.where(is_near, group[side], component[side] + size) for side in (left, right))
     is_large = np.bincount(np.append(group, component + size)) > STORED_WHOLE
@@ -101,13 +98,15 @@ def pair_rows(pairs: pl.DataFrame, records: Records, *, grouped: bool) -> pl.Dat
 
 def _outside_pairs(files: RunFiles, pairs: pl.DataFrame) -> pl.DataFrame:
     """Rows of the Pair table for pairs of record ids that grouping does not read, such as labelled misses."""
-    return scored_outside(files.prepared(), files.plan(), files.scores().kept, pairs)
+    return scored_outside(files.prepared(), files.candidates(), files.scores().kept, pairs)
 
 
-def scored_outside(prepared: Prepared, plan: Plan, kept: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+def scored_outside(
+    prepared: Prepared, candidates: CandidatePairs, kept: pl.DataFrame, pairs: pl.DataFrame
+) -> pl.DataFrame:
     """As `_outside_pairs`, for a caller that has read the files."""
     asked = by_rows(pairs.select("left", "right"), prepared.records)
-    score = scores_of(asked, kept, plan, Vetoes(prepared.rules.vetoes, prepared.standard))
+    score = scores_of(asked, kept, candidates, Vetoes(prepared.rules.vetoes, prepared.normalised))
     blank = pl.lit("")
     found = asked.with_columns(score, rule=blank, band=pl.lit(DISTINCT), held=blank, thin=False, explanation=blank)
     return pair_rows(found, prepared.records, grouped=False)

@@ -2,9 +2,8 @@
 
 from django.db.models import Q
 
-from matching.rules.checking import missing_columns
-from matching.tables.settings import SourceSettings
-from matching.tables.table import find_column
+from matching.io import SourceSettings, find_column
+from matching.rules import missing_columns
 from stewardship.campaigns.models import Campaign
 from stewardship.sources.tables import current_loads
 

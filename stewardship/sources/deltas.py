@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from matching.errors import InputError
-from matching.tables.records import checked_keys
-from matching.tables.table import Table, find_column
+from matching.core import InputError
+from matching.io import Table, checked_keys, find_column
 
 REMOVED = "_removed"
 """The column that marks removals, unless another is named."""

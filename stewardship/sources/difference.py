@@ -4,16 +4,14 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from matching.errors import InputError
-from matching.tables.records import checked_keys
-from matching.tables.table import Table, find_column
-from stewardship.sources.content_keys import known_keys, with_new_keys
+from matching.core import InputError
+from matching.io import Table, checked_keys, find_column
 from stewardship.sources.deltas import REMOVED, marker_of, read_delta
-from stewardship.sources.keys import normalised
+from stewardship.sources.keys import known_keys, normalised, with_new_keys
 from stewardship.sources.models import Load, RecordVersion
 from stewardship.sources.tables import StoredTable, as_cells, record_ids, stored_tables
 from stewardship.sources.tombstones import are_erased
-from stewardship.storing.rows import narrowed
+from stewardship.storage.rows import narrowed
 
 _SAMPLE = 10_000
 _RARE = 0.01

@@ -5,15 +5,10 @@ from collections.abc import Callable
 import polars as pl
 from pydantic import BaseModel
 
-from matching.errors import InputError
-from matching.proposing.columns import profile
-from matching.proposing.mapping import guess_renames
-from matching.standardise.formats import settle_format
-from matching.standardise.types import FIELD_TYPES
-from matching.tables.layout import Layout
-from matching.tables.settings import Formats
-from matching.tables.table import Table, find_column
-from matching.tables.workbook import SheetFault
+from matching.autoconfig import guess_renames, profile
+from matching.core import InputError
+from matching.io import Formats, Layout, SheetFault, Table, find_column
+from matching.normalise import FIELD_TYPES, infer_format
 from stewardship.sources.columns import campaign_columns
 from stewardship.sources.deltas import marker_of
 from stewardship.sources.difference import difference_of
@@ -160,7 +155,7 @@ def _guess_settings(found: Findings, load: Load, before: Load | None, table: Tab
     for setting in Formats.model_fields:
         if columns := [table.values[one.name] for one in found.columns if FIELD_TYPES[one.type].format == setting]:
             try:
-                settle_format(setting, columns, lambda row: f"{table.title}, {table.place(row)}")
+                infer_format(setting, columns, lambda row: f"{table.title}, {table.place(row)}")
             except InputError as error:
                 found.format_doubts[setting] = str(error)
 

@@ -1,27 +1,146 @@
-"""Choosing the files to upload."""
+"""What an owner confirms under a file's preview. It is checked against the worker's findings, and not the file."""
 
+from itertools import count
 from typing import Any
 
 from django import forms
 
+from matching.core import InputError
+from matching.io import DATE_ORDERS, DECIMAL_MARKS, Formats, SourceSettings, find_column, shared_names, source_name
 from stewardship.campaigns.models import Campaign
-from stewardship.site.uploads import TableField, TablesField
-from stewardship.sources.models import Source
+from stewardship.sources.columns import campaign_columns, own_name
+from stewardship.sources.findings import Findings
+from stewardship.sources.loads import settings_so_far
+from stewardship.sources.models import Load
+from stewardship.sources.risks import Risk, column_risks
+from stewardship.web.uploads import format_field
 
 
-class UploadForm(forms.Form):
-    tables = TablesField(
-        label="Files",
-        help_text="CSV (or .csv.gz), Excel, ods, Parquet or JSON Lines. "
-        "Each is one source. You see a preview before it is loaded.",
+class ConfirmationForm(forms.Form):
+    """All that a delta needs: a box to tick for each risk."""
+
+    def __init__(self, data: Any, load: Load, found: Findings) -> None:
+        super().__init__(data)
+        self.load, self.found, self.risks = load, found, list[Risk]()
+        self.earlier = settings_so_far(load.campaign, found.into.name) if found.into else None
+        self.add_risks(found.risks)
+
+    def add_risks(self, risks: list[Risk]) -> None:
+        self.risks += risks
+        for risk in risks:
+            unticked = {"required": "Tick this if it is what you mean. Otherwise discard the file."}
+            self.fields[_box(risk)] = forms.BooleanField(label=risk.consent, error_messages=unticked)
+
+    def risk_boxes(self) -> list[tuple[Risk, forms.BoundField]]:
+        return [(risk, self[_box(risk)]) for risk in self.risks]
+
+    def accepted_risks(self) -> dict[str, int]:
+        return {risk.kind: risk.count for risk in self.risks}
+
+    def source_settings(self) -> SourceSettings:
+        assert self.earlier
+        return self.earlier
+
+
+class SnapshotForm(ConfirmationForm):
+    name = forms.CharField(label="Name of the new source", max_length=100, help_text="The system that it comes from.")
+    key = forms.ChoiceField(
+        label="Key column", required=False, help_text="What tells one row from another, such as a customer number."
     )
+    date_order = format_field(DATE_ORDERS)
+    decimal_mark = format_field(DECIMAL_MARKS)
+
+    def __init__(self, data: Any, load: Load, found: Findings) -> None:
+        super().__init__(data, load, found)
+        self.columns, sources = [column.name for column in found.columns], campaign_columns(load.campaign)
+        self.known = list(dict.fromkeys(name for names in sources.values() for name in names))
+        own = self.earlier.name if self.earlier else None
+        self.others = [name for source, names in sources.items() if source != own for name in names]
+        if self.earlier:
+            del self.fields["name"], self.fields["key"]
+            self.initial = dict(self.earlier.formats)
+        else:
+            self.initial = {"name": _free_name(load.campaign, source_name(load.file_name)), "key": found.key}
+            self.fields["key"].choices = self._key_choices()  # type: ignore[attr-defined]
+        self._add_mapping()
+        self.column_fault = ""
+        try:
+            shared_names(self.columns, (settings := self.source_settings()).rename, [], load.file_name)
+            self.add_risks(column_risks(load, settings, self.columns))
+        except InputError as error:
+            self.column_fault = str(error)
+
+    def mapping(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name.startswith("column-")]
+
+    def clean_name(self) -> str:
+        if settings_so_far(self.load.campaign, name := self.cleaned_data["name"]):
+            raise forms.ValidationError(f"There already is a source {name}. Choose it above, or give another name.")
+        return str(name)
+
+    def clean_key(self) -> str:
+        key = self.cleaned_data["key"]
+        if fault := next((column.key_fault for column in self.found.columns if column.name == key), ""):
+            raise forms.ValidationError(fault)
+        return str(key)
+
+    def clean(self) -> None:
+        for setting, doubt in self.found.format_doubts.items():
+            if not self.cleaned_data.get(setting):
+                self.add_error(setting, doubt)
+        if self.column_fault:
+            self.add_error(None, self.column_fault)
+
+    def source_settings(self) -> SourceSettings:
+        """From the fields as they stand, since the risks that the form shows depend on it."""
+        name = self.earlier.name if self.earlier else self._value("name") or self.initial["name"]
+        key = self.earlier.key if self.earlier else self._value("key")
+        formats = Formats(date_order=self._value("date_order"), decimal_mark=self._value("decimal_mark"))
+        return SourceSettings(name=name, key=key, rename=self._renames(name), formats=formats)
+
+    def _key_choices(self) -> list[tuple[str, Any]]:
+        """The others stay on offer, as choosing one tells the line that keeps it from being the key."""
+        unique, others = ([(c.name, c.name) for c in self.found.columns if bool(c.key_fault) == bad] for bad in (0, 1))
+        none = ("", "None: know each row by its values")
+        return [*unique, none, *([("With blanks or repeats", others)] if others else [])]
+
+    def _add_mapping(self) -> None:
+        choices = {"": "A column of its own"} | {name: name for name in self.known}
+        earlier = {self.columns[at]: ours for at in range(len(self.columns)) if (ours := self._earlier_name(at))}
+        for at, column in enumerate(self.found.columns if self.known else []):
+            guess = column.same_as if column.same_as not in earlier.values() else None
+            initial = earlier.get(column.name) or guess or find_column(self.known, column.name)
+            offered = choices | ({initial: initial} if initial else {})
+            field = forms.ChoiceField(label=column.name, required=False, choices=offered, initial=initial)
+            self.fields[f"column-{at}"] = field
+
+    def _earlier_name(self, at: int) -> str | None:
+        rename = self.earlier.rename if self.earlier else {}
+        return rename.get(find_column(list(rename), self.columns[at]) or "")
+
+    def _renames(self, source: str) -> dict[str, str]:
+        """Columns of equal names are shared, so one that is to stay apart gets another name."""
+        chosen: dict[str, str | None] = {}
+        for at, column in enumerate(self.columns):
+            is_asked = (field := f"column-{at}") in self.fields and (not self.is_bound or field in self.data)
+            chosen[column] = self._value(field) if is_asked else self._earlier_name(at) or column
+        taken = [*self.others, *filter(None, chosen.values())]
+        names = {column: ours or own_name(column, source, taken) for column, ours in chosen.items()}
+        return {theirs: ours for theirs, ours in names.items() if not find_column([ours], theirs)}
+
+    def _value(self, name: str) -> str | None:
+        try:
+            return self.fields[name].clean(self[name].value()) or None
+        except forms.ValidationError:
+            return None
 
 
-class ChangesForm(forms.Form):
-    source = forms.ModelChoiceField(Source.objects.none(), empty_label=None)
-    changes = TableField(label="File of changes", help_text="New and changed rows, whole. The other records stay.")
+def _box(risk: Risk) -> str:
+    """With the count, so that a tick cannot accept more than was shown beside it."""
+    return f"accept-{risk.kind}-{risk.count}"
 
-    def __init__(self, campaign: Campaign, *sent: Any) -> None:
-        super().__init__(*sent)
-        keyed = campaign.sources.filter(generation__gt=0, is_removed=False).exclude(key_column="")
-        self.sources = self.fields["source"].queryset = keyed.order_by("name")  # type: ignore[attr-defined]
+
+def _free_name(campaign: Campaign, stem: str) -> str:
+    stem = stem.strip()[:95] or "source"
+    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    return next(name for name in names if not settings_so_far(campaign, name))

@@ -7,11 +7,10 @@ from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
-from matching.errors import InputError
-from matching.tables.layout import Layout
-from matching.tables.table import Table, find_column
-from stewardship.site.uploads import read_upload
+from matching.core import InputError
+from matching.io import Layout, Table, find_column
 from stewardship.sources.models import Load
+from stewardship.web.uploads import read_upload
 
 _UTF_8 = "utf_8"
 Reading = tuple[Table, Layout]

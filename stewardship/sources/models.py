@@ -4,12 +4,10 @@ from functools import cached_property
 from django.conf import settings
 from django.db import models
 
-from matching.tables.layout import Layout
-from matching.tables.settings import SourceSettings
+from matching.io import Layout, SourceSettings
 from stewardship.campaigns.models import Campaign
 from stewardship.jobs.models import Job
-from stewardship.storing.generations import Generational, Generations
-from stewardship.storing.keys import UNCHECKED
+from stewardship.storage.generations import UNCHECKED, Generational, Generations
 
 
 class Source(models.Model):

@@ -4,11 +4,11 @@ from dataclasses import asdict
 
 from django.db.models import QuerySet
 
-from matching.tables.layout import Layout
+from matching.io import Layout
 from stewardship.campaigns.models import Campaign
+from stewardship.jobs.attempts import Attempt
 from stewardship.jobs.models import UNFINISHED, Job
-from stewardship.jobs.performing import Attempt
-from stewardship.jobs.scheduling import advance, lane_locked, start_job
+from stewardship.jobs.scheduler import advance, queue_locked, start_job
 from stewardship.sources.findings import Choices, Findings, examine
 from stewardship.sources.models import Load, Preview
 from stewardship.sources.risks import MAX_REMOVED
@@ -18,7 +18,7 @@ STEP = "preview"
 
 def preview_lane(campaign: Campaign) -> str:
     """Not the campaign's own, in which a preview would wait for a whole run."""
-    return f"previews of {campaign.lane}"
+    return f"previews of {campaign.serial_queue}"
 
 
 def load_ahead(campaign: Campaign) -> Load | None:
@@ -34,11 +34,11 @@ def request_preview(load: Load, choices: Choices) -> Preview | None:
         return found
     if load_ahead(load.campaign):
         return None
-    with lane_locked(lane := preview_lane(load.campaign)):
+    with queue_locked(serial_queue := preview_lane(load.campaign)):
         if found := fresh.first():
             return found
         delete_previews(load.previews.filter(confirmed_loads__lt=confirmed))
-        return load.previews.create(job=start_job(lane, [STEP]), choices=asked, confirmed_loads=confirmed)
+        return load.previews.create(job=start_job(serial_queue, [STEP]), choices=asked, confirmed_loads=confirmed)
 
 
 def make_preview(attempt: Attempt) -> None:
@@ -65,10 +65,10 @@ def is_stale(preview: Preview) -> bool:
 def delete_previews(previews: QuerySet[Preview]) -> None:
     """With their jobs. A worker that is making one stops at its next report of progress."""
     jobs = Job.objects.filter(pk__in=list(previews.values_list("job", flat=True)))
-    if lane := jobs.values_list("lane", flat=True).first():
-        with lane_locked(lane):
+    if serial_queue := jobs.values_list("serial_queue", flat=True).first():
+        with queue_locked(serial_queue):
             jobs.delete()
-            advance(lane)
+            advance(serial_queue)
 
 
 def _as_chosen(preview: Preview) -> Load:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from django.db.models import F
 
-from matching.errors import InputError
-from matching.tables.given import source_name
-from matching.tables.table import Table, find_column
+from matching.core import InputError
+from matching.io import Table, find_column, source_name
 from stewardship.sources.difference import Difference, of_snapshot
 from stewardship.sources.layouts import Reader
 from stewardship.sources.models import Load

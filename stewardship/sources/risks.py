@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from sys import maxsize
 from typing import Literal, get_args
 
-from matching.errors import InputError
-from matching.tables.settings import SourceSettings
-from matching.tables.table import find_column
+from matching.core import InputError
+from matching.io import SourceSettings, find_column
 from stewardship.sources.columns import campaign_columns, lacking_columns
 from stewardship.sources.difference import Difference
 from stewardship.sources.keys import respelling

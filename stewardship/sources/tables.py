@@ -1,4 +1,4 @@
-"""Stored records as the engine's tables."""
+"""What has happened to the records between two moments, each given by its loads."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -7,12 +7,11 @@ import polars as pl
 from django.db.models import F, QuerySet
 
 from matching import pipeline
-from matching.rules.ruleset import RuleSet
-from matching.tables.records import Records
-from matching.tables.table import Table
+from matching.io import Records, Table
+from matching.rules import RuleSet
 from stewardship.campaigns.models import Campaign
 from stewardship.sources.models import Load, RecordVersion, Source, Tombstone
-from stewardship.storing.rows import narrowed, read_rows
+from stewardship.storage.rows import narrowed, read_rows
 
 
 @dataclass(frozen=True)
@@ -120,3 +119,26 @@ def _table(current: Load, rows: pl.DataFrame) -> StoredTable:
 def _decoded(cells: pl.Series, columns: list[str]) -> pl.DataFrame:
     lists = cells.str.json_decode(pl.List(pl.String))
     return pl.DataFrame({name: lists.list.get(at) for at, name in enumerate(columns)})
+
+
+def arrivals(then: Sequence[Load], now: Sequence[Load]) -> list[StoredTable]:
+    """The versions that are new since. Both moments must have the same sources, in the same order."""
+    versions = (
+        RecordVersion.objects.filter(load__in=_between(first, last)).at(last.generation or 0)
+        for first, last in zip(then, now, strict=True)
+    )
+    return stored_tables(now, versions)
+
+
+def ended_versions(then: Sequence[Load], now: Sequence[Load]) -> pl.Series:
+    ended = []
+    for first, last in zip(then, now, strict=True):
+        # Without a condition on the source, which would have the database go through all its records.
+        versions = RecordVersion.objects.filter(until__gt=first.generation, until__lte=last.generation)
+        ended.append(read_rows(versions, id=pl.Int64, load__source=pl.Int64).filter(load__source=last.source_id))
+    return pl.concat(ended)["id"]
+
+
+def _between(first: Load, last: Load) -> list[int]:
+    loads = Load.objects.filter(source=last.source_id, generation__gt=first.generation, generation__lte=last.generation)
+    return list(loads.values_list("pk", flat=True))

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 import polars as pl
 
-from matching.tables.table import find_column, header_key
+from matching.io import find_column, header_key
 from stewardship.sources.keys import normalised
 from stewardship.sources.models import Record, RecordVersion, Source, Tombstone
 

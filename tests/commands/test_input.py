@@ -1,5 +1,5 @@
 from tests.commands.terminal import launch, manage, rows
-from tests.matching.tables.workbooks import workbook
+from tests.matching.io.workbooks import workbook
 
 
 def test_the_sheet_is_asked_for_and_can_be_given(tmp_path):

@@ -9,8 +9,8 @@ import yaml
 
 import matching
 from matching import pipeline
-from matching.rules.checking import checked_rules
-from matching.tables.table import Table
+from matching.io.table import Table
+from matching.rules.checks import checked_rules
 
 
 def frame(text):

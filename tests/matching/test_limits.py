@@ -6,11 +6,12 @@ import polars as pl
 import pytest
 
 import matching
-from matching import InputError, Limits
-from matching.tables.reading import parse_table
-from tests.matching.tables.test_ods import repeated
-from tests.matching.tables.test_typed_files import parquet
-from tests.matching.tables.workbooks import ods, rewritten, workbook, xls
+from matching.core.errors import InputError
+from matching.core.limits import Limits
+from matching.io.reader import parse_table
+from tests.matching.io.test_ods import repeated
+from tests.matching.io.test_typed_files import parquet
+from tests.matching.io.workbooks import ods, rewritten, workbook, xls
 
 LONG = pl.repeat("x" * 2_000, 1_000, eager=True)
 

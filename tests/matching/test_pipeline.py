@@ -9,10 +9,10 @@ import pytest
 
 import matching
 from matching import pipeline
-from matching.grouping.labels import LABEL_COLUMNS
+from matching.cluster.labels import LABEL_COLUMNS
+from matching.io.records import gather_records
+from matching.io.table import Table
 from matching.results.frames import memberships
-from matching.tables.records import gather_records
-from matching.tables.table import Table
 from tests.matching import references
 from tests.matching.examples import prepare, rules
 
@@ -55,13 +55,13 @@ class Crowd:
         self.rows, self.labels = rows, pl.DataFrame(answers, LABEL_COLUMNS, orient="row")
         self.rules = rules(RULES, mode="link" if seed % 3 == 2 else "dedupe", grouping={"support": seed % 2 / 2})
         self.prepared = prepare(pl.DataFrame(rows), self.rules)
-        self.plan, _ = pipeline.plan(self.prepared)
+        self.candidates, _ = pipeline.block(self.prepared)
         self.scores, self.pairs = self.scored(1)
         self.resolved = pipeline.resolve(self.prepared, self.pairs, self.labels)
 
     def scored(self, shards):
-        scores = [pipeline.score(self.prepared, self.plan, shard, shards) for shard in range(shards)]
-        return pipeline.finish(self.prepared, self.plan, scores[::-1])
+        scores = [pipeline.score(self.prepared, self.candidates, shard, shards) for shard in range(shards)]
+        return pipeline.finish(self.prepared, self.candidates, scores[::-1])
 
 
 crowd = cache(Crowd)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from stewardship.commands.made_up import made_up_suppliers
+from stewardship.commands.demo import made_up_suppliers
 from tests.processes.server import Installation
 from tests.shared import ROOT
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from stewardship.workflows.removing.erasing import erase_record
+from stewardship.retention.erasure import erase_record
 from tests.stewardship.conftest import scene, storage  # noqa: F401
 from tests.stewardship.quality.audited import check, take
 from tests.stewardship.scene import work

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.processes.pages import create_campaign, download, follow, press, read, sign_in, start_matching, tab
 from tests.services import eventually
-from tests.stewardship.scene import RULES, SUPPLIERS
+from tests.stewardship.examples import RULES, SUPPLIERS
 
 HEADER = "id,name,street,city,phone,note,_removed\n"
 

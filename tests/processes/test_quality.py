@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from matching.tables.reading import parse_table
+from matching.io.reader import parse_table
 from tests.processes.pages import (
     answer,
     create_campaign,

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import matching
-from stewardship.commands.made_up import made_up_suppliers
+from stewardship.commands.demo import made_up_suppliers
 from tests.commands.terminal import manage
 from tests.processes.pages import (
     create_campaign,

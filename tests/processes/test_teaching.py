@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from stewardship.commands.made_up import made_up_suppliers
+from stewardship.commands.demo import made_up_suppliers
 from tests.processes.pages import answer, create_campaign, follow, press, shown_pair, sign_in, start_matching, tab
 
 

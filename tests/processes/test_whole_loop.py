@@ -7,7 +7,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from stewardship.commands.made_up import made_up_suppliers
+from stewardship.commands.demo import made_up_suppliers
 from tests.processes.pages import (
     answer,
     create_campaign,

@@ -4,7 +4,7 @@ import pytest
 @pytest.fixture(autouse=True)
 def storage(settings, tmp_path):
     """The folder under the installation's prefix."""
-    from stewardship.storing.models import Installation
+    from stewardship.storage.models import Installation
 
     options = settings.STORAGES["default"]["OPTIONS"] | {"installation": Installation(prefix="files")}
     options["options"] = options["options"] | {"location": tmp_path}

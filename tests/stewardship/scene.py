@@ -15,20 +15,20 @@ from django.utils import timezone
 
 import matching
 from stewardship.accounts.models import User
+from stewardship.campaigns.changes import add_version
 from stewardship.campaigns.models import Campaign
-from stewardship.campaigns.versions import add_version
+from stewardship.jobs.attempts import perform
 from stewardship.jobs.models import Step
-from stewardship.jobs.performing import perform
-from stewardship.labels.recording import Claim, record
+from stewardship.labels.decisions import Claim, record
+from stewardship.pipeline import decisions
+from stewardship.review import teaching
 from stewardship.review.questions import question_of
 from stewardship.runs.models import Publication
-from stewardship.sources.loading import start_load
+from stewardship.sources.loads import start_load
 from stewardship.sources.models import Record, RecordVersion
 from stewardship.sources.previews import load_ahead
 from stewardship.sources.tables import with_keys
-from stewardship.teaching import refitting
-from stewardship.workflows import applying
-from stewardship.workflows.tasks import STEP_HANDLERS
+from stewardship.tasks import STEP_HANDLERS
 from tests.stewardship.examples import RULES, SUPPLIERS
 from tests.stewardship.snapshots import build_once
 
@@ -37,10 +37,10 @@ def work(until=None, handlers=STEP_HANDLERS):
     """Perform queued steps, stopping short of the first of the kind `until`, and then apply decisions and refit."""
     while (step := Step.objects.filter(state="queued").order_by("pk").first()) and step.kind != until:
         perform(step.pk, handlers)
-    for campaign in Campaign.objects.filter(pk__in=list(applying.campaigns_behind())):
-        applying.apply_decisions(campaign)
-    for campaign in Campaign.objects.filter(pk__in=list(refitting.campaigns_behind())):
-        refitting.refit(campaign)
+    for campaign in Campaign.objects.filter(pk__in=list(decisions.campaigns_behind())):
+        decisions.apply_decisions(campaign)
+    for campaign in Campaign.objects.filter(pk__in=list(teaching.campaigns_behind())):
+        teaching.refit(campaign)
 
 
 def text(response):

@@ -19,7 +19,7 @@ from django.db import connection
 from django.db.transaction import Atomic
 
 import stewardship
-from stewardship.storing import rows
+from stewardship.storage import rows
 
 _APPLICATION = Path(stewardship.__file__).parent
 
@@ -83,7 +83,7 @@ class _Recorder:
 
 @contextmanager
 def written_rows(batch=None):
-    """With `batch`, `storing.rows` writes that many rows at a time, so that a tiny input takes several batches."""
+    """With `batch`, `storage.rows` writes that many rows at a time, so that a tiny input takes several batches."""
     recorder, enter, write_row = _Recorder(), Atomic.__enter__, psycopg.Copy.write_row
 
     def entering(block):

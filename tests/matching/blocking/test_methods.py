@@ -6,8 +6,9 @@ import jellyfish
 import polars as pl
 import pytest
 
-from matching import InputError, pipeline
-from matching.blocking.pairsets import pair_set
+from matching import pipeline
+from matching.blocking.pair_sets import pair_set
+from matching.core.errors import InputError
 from tests.matching import references
 from tests.matching.examples import by_pair, groups, prepare, rules, run
 
@@ -34,12 +35,12 @@ class Sample:
             columns={"key": "id", "source": "source"},
             blocking={"passes": [{"name": str(at)} | one for at, one in enumerate(passes)], "merge_copies": False},
         )
-        plan, reports = pipeline.plan(prepare(records, rule_set))
-        chunks = [chunk for shard in range(shards) for chunk in plan.shard(shard, shards, 7)]
+        candidates, reports = pipeline.block(prepare(records, rule_set))
+        chunks = [chunk for shard in range(shards) for chunk in candidates.shard(shard, shards, 7)]
         pairs = [pair for left, right in chunks for pair in zip(left.tolist(), right.tolist(), strict=True)]
         assert len(pairs) == len(set(pairs))
         assert len(passes) > 1 or reports[0].pairs == len(pairs)
-        assert [len(pair_set(one.to_frame())) for one in plan.passes] == [len(one) for one in plan.passes]
+        assert [len(pair_set(one.to_frame())) for one in candidates.passes] == [len(one) for one in candidates.passes]
         return set(pairs)
 
     def allowed(self, pairs):

@@ -4,9 +4,8 @@ import pytest
 from scipy import stats
 
 from matching.evaluation.bounds import at_least, at_most
-from matching.evaluation.design import Design
-from matching.evaluation.drawing import VETOED, draw_from
 from matching.evaluation.estimates import Audit
+from matching.evaluation.samples import VETOED, Design, draw_from
 from matching.evaluation.targets import clean_labels, labels_needed, lowest_threshold
 
 MERGE = 9000
@@ -21,7 +20,7 @@ def sampled(run=RUN, size=400, seed=1, design=None, vetoed=()):
     rows = np.arange(len(score))
     tickets = np.random.default_rng(seed).integers(2**62, size=len(rows))
     pairs = pl.DataFrame({"left": rows, "right": rows, "score": score, "vetoed": np.isin(score, vetoed)})
-    drawn = draw_from(pairs.with_columns(ticket=tickets, stands_for=1.0), design or Design(seed, size, MERGE), 0)
+    drawn = draw_from(pairs.with_columns(ticket=tickets, sampling_weight=1.0), design or Design(seed, size, MERGE), 0)
     label = pl.Series(np.where(same[drawn.pairs["left"]], "match", "distinct"))
     return drawn.sizes, drawn.pairs.with_columns(label=label, taught=False)
 

@@ -1,7 +1,7 @@
 import pytest
 
 import matching
-from matching import InputError
+from matching.core.errors import InputError
 from tests.matching.examples import frame, groups, rules, run, tables
 
 BY_NAME = "compare: [{field: name}]"

@@ -4,11 +4,11 @@ import polars as pl
 import pytest
 
 import matching
-from matching import InputError
-from matching.evaluation import population
-from matching.proposing.proposal import propose
-from matching.tables.settings import Roles
-from matching.tables.table import Table
+from matching.autoconfig.proposal import propose
+from matching.core.errors import InputError
+from matching.evaluation import samples
+from matching.io.settings import Roles
+from matching.io.table import Table
 from tests.matching.learning.invented import answer, companies
 from tests.shared import ROOT
 
@@ -48,7 +48,7 @@ def test_the_intervals_cover_and_review_labels_move_nothing():
     proposed = propose(
         [Table.of("records", worn.select("id", "company", "city"))], Roles(key="id"), link=False, formats=None
     )
-    known = coverage["Known"].of(proposed.prepared, proposed.plan, worn)
+    known = coverage["Known"].of(proposed.prepared, proposed.candidates, worn)
     found = coverage["measure"](known, samples=30, size=200, reviews=2000)
     for rate in ("precision", "recall"):
         assert found[f"{rate} covered"] >= 0.93
@@ -103,7 +103,7 @@ def test_after_a_rule_change_only_a_top_up_is_asked_for(sheet):
 
 
 def test_new_records_leave_most_draws_in_place_even_below_the_floor(monkeypatch):
-    monkeypatch.setattr(population, "_LISTED_BELOW_FLOOR", 2000)
+    monkeypatch.setattr(samples, "_LISTED_BELOW_FLOOR", 2000)
     rules = written(blocking={"passes": []})
     first, second = (matching.match(records, rules, sample=400).sample for records in (RECORDS[20:], RECORDS))
     assert first.join(second, PAIR).height > 340

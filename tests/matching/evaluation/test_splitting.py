@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matching.evaluation.splitting import LEFT_OUT, split
+from matching.evaluation.splits import LEFT_OUT, split
 
 SHARES = (60, 20, 20)
 

@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 import matching
 from matching import pipeline
-from matching.grouping.labels import no_labels
+from matching.cluster.labels import no_labels
 from tests.matching.examples import prepare, rules
 from tests.matching.learning.invented import answer, companies, f1, households, songs, two_files
 from tests.shared import ROOT
@@ -57,9 +57,9 @@ def test_a_rare_value_counts_for_more_than_a_common_one():
         for side in "12"
     ]
     prepared = prepare(pl.concat([RECORDS, *added]), taught()[0].rules)
-    plan, row = pipeline.plan(prepared)[0], prepared.records.ids["source_key"].index_of
+    candidates, row = pipeline.block(prepared)[0], prepared.records.ids["source_key"].index_of
     parts = [
-        pipeline.score_pair(prepared, plan, row(f"{name}1"), row(f"{name}2"))["part.last_name"][0]
+        pipeline.score_pair(prepared, candidates, row(f"{name}1"), row(f"{name}2"))["part.last_name"][0]
         for name in (common, "zyzzq")
     ]
     assert parts[0] < parts[1]
@@ -103,20 +103,22 @@ def test_shards_and_single_pairs_score_as_a_whole_run_does(link, tmp_path):
     data = two_files(PEOPLE)[1] if link else RECORDS
     labels = answer(PEOPLE, matching.match(data, id_column="id", link=link, ask=20).questions)
     prepared = prepare(data, matching.match(data, id_column="id", link=link, labels=labels).rules)
-    plan, _ = pipeline.plan(prepared)
-    whole, pairs = pipeline.finish(prepared, plan, [pipeline.score(prepared, plan)])
+    candidates, _ = pipeline.block(prepared)
+    whole, pairs = pipeline.finish(prepared, candidates, [pipeline.score(prepared, candidates)])
 
     def stored(shard):
         shard.kept.write_parquet(tmp_path / "kept")
         return pipeline.Scores(pl.read_parquet(tmp_path / "kept"), shard.sample, shard.compared)
 
-    parted, same = pipeline.finish(prepared, plan, [stored(pipeline.score(prepared, plan, at, 7)) for at in range(7)])
+    parted, same = pipeline.finish(
+        prepared, candidates, [stored(pipeline.score(prepared, candidates, at, 7)) for at in range(7)]
+    )
     assert_frame_equal(same, pairs, check_exact=True)
     assert_frame_equal(parted.kept, whole.kept)
     assert_frame_equal(parted.sample, whole.sample)
     doubtful = pairs.filter(rule="learned").sort("score").head(8)
     alone = pl.concat(
-        pipeline.score_pair(prepared, plan, right, left) for left, right in doubtful["left", "right"].rows()
+        pipeline.score_pair(prepared, candidates, right, left) for left, right in doubtful["left", "right"].rows()
     )
     assert_frame_equal(alone.drop("veto"), doubtful, check_exact=True)
 
@@ -176,9 +178,9 @@ def test_a_written_rule_can_come_before_the_learned_one():
 
 def test_fitting_leaves_written_rules_alone():
     prepared = prepare(RECORDS, rules("compare: [{field: last_name}]"))
-    plan, _ = pipeline.plan(prepared)
-    assert pipeline.fit(prepared, plan, no_labels(), refit=True) is prepared
-    assert pipeline.lessons(prepared, plan) is None
+    candidates, _ = pipeline.block(prepared)
+    assert pipeline.fit(prepared, candidates, no_labels(), refit=True) is prepared
+    assert pipeline.feature_matrix(prepared, candidates) is None
 
 
 def test_only_one_rule_can_be_learned():

@@ -5,11 +5,11 @@ from sklearn.ensemble import ExtraTreesRegressor
 
 import matching
 from matching import pipeline
+from matching.cluster.labels import no_labels
 from matching.evaluation.label_files import find_labels
-from matching.grouping.labels import no_labels
-from matching.learning.forest import DEPTH, grow
-from matching.learning.teaching import teach
-from matching.tables.table import Table
+from matching.io.table import Table
+from matching.learning.supervised import teach
+from matching.model.learned.classifier import DEPTH, grow
 from tests.matching.examples import frame, prepare, rules
 from tests.matching.learning.invented import answer, companies, f1, households, two_files
 
@@ -52,12 +52,12 @@ def test_a_linked_record_is_not_asked_about_again():
 def test_teaching_from_stored_lessons_gives_what_a_full_refit_would(tmp_path):
     first = matching.match(RECORDS, id_column="id", ask=30)
     prepared = prepare(RECORDS, first.rules)
-    plan, _ = pipeline.plan(prepared)
-    pipeline.lessons(prepared, plan).write_parquet(tmp_path / "lessons")
+    candidates, _ = pipeline.block(prepared)
+    pipeline.feature_matrix(prepared, candidates).write_parquet(tmp_path / "lessons")
     lessons = pl.read_parquet(tmp_path / "lessons")
     labels = find_labels(Table.of("labels", answer(PEOPLE, first.questions)), prepared.records)
     taught = teach(lessons, first.rules, labels, 10)
-    assert taught.rules == pipeline.fit(prepared, plan, labels, refit=True).rules != first.rules
+    assert taught.rules == pipeline.fit(prepared, candidates, labels, refit=True).rules != first.rules
     assert taught.questions.height == 10
     assert taught.questions.join(labels, ["left", "right"]).is_empty()
     untaught = teach(lessons, taught.rules, no_labels(), 10)
@@ -78,10 +78,12 @@ def test_a_pass_is_suggested_for_matches_that_blocking_missed():
     """)
     labels = pl.DataFrame({"left_key": records["id"].head(3), "right_key": records["id"].tail(3), "label": "match"})
     prepared = prepare(records, rule_set)
-    plan, _ = pipeline.plan(prepared)
-    found = pipeline.suggest_pass(prepared, plan, find_labels(Table.of("labels", labels), prepared.records))
+    candidates, _ = pipeline.block(prepared)
+    found = pipeline.suggest_blocking_rule(
+        prepared, candidates, find_labels(Table.of("labels", labels), prepared.records)
+    )
     assert [part.field for part in found.key] == ["vat_number"]
-    assert pipeline.suggest_pass(prepared, plan, no_labels()) is None
+    assert pipeline.suggest_blocking_rule(prepared, candidates, no_labels()) is None
     warning = matching.match(records, rule_set, labels=labels).summary["warnings"][-1]
     assert warning.startswith("Blocking missed 3 ")
     assert '"field": "vat_number"' in warning

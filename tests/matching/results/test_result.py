@@ -5,10 +5,10 @@ import polars as pl
 import pytest
 
 import matching
-from matching import InputError
 from matching.blocking.keys import TAKES
-from matching.blocking.methods import BLOCKING_METHODS
-from matching.comparing.methods import METHODS
+from matching.blocking.rules import BLOCKING_METHODS
+from matching.compare.methods import METHODS
+from matching.core.errors import InputError
 from tests.matching.examples import groups, run
 
 AWKWARD = ["*", "^a$", "^.*$", "row", "value", "entity_id", "a.b", "literal", "group", "source", "key", "index", "0"]

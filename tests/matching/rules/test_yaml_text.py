@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import matching
-from matching import InputError, dump_rules, parse_rules, read_rules, starter_rules
+from matching.core.errors import InputError
+from matching.rules.yaml_text import dump_rules, parse_rules, read_rules, starter_rules
 from tests.matching.examples import frame, rules
 
 FULL = """\

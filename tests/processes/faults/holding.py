@@ -74,7 +74,8 @@ class HoldPoints(AppConfig):
     def ready(self):
         from django.core.files.storage import Storage
 
-        from stewardship.workflows import publishing, tasks
+        from stewardship import tasks
+        from stewardship.pipeline import publisher
 
         hold, save = Hold(settings.HOME.parent), Storage.save
 
@@ -86,7 +87,7 @@ class HoldPoints(AppConfig):
         tasks.sleep = lambda _: time.sleep(0.5)
         for kind, handler in tasks.STEP_HANDLERS.items():
             tasks.STEP_HANDLERS[kind] = _in_turn(handler, lambda _, kind=kind: hold.pass_by(f"after {kind}"))
-        publishing.after_publishing = _in_turn(lambda *_: hold.pass_by("published"), publishing.after_publishing)
+        publisher.after_publishing = _in_turn(lambda *_: hold.pass_by("published"), publisher.after_publishing)
         tasks.perform = _in_turn(tasks.perform, lambda step_id, _: hold.note_delivery(step_id))
 
 

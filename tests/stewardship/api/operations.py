@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from tests.stewardship.api.caller import pair
-from tests.stewardship.scene import RULES
+from tests.stewardship.examples import RULES
 
 ANYONE, ADMINS = {"list_campaigns"}, {"add_campaign"}
 NEEDS = {

@@ -4,7 +4,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from stewardship.labels.models import Label
 from stewardship.limits import MAX_API_ITEMS
 from tests.stewardship.api.caller import pair
-from tests.stewardship.scene import RULES, SUPPLIERS, work
+from tests.stewardship.examples import RULES, SUPPLIERS
+from tests.stewardship.scene import work
 
 
 def file(content=SUPPLIERS):

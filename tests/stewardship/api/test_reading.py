@@ -1,6 +1,7 @@
 import pytest
 
-from tests.stewardship.scene import SUPPLIERS, rows
+from tests.stewardship.examples import SUPPLIERS
+from tests.stewardship.scene import rows
 
 
 @pytest.mark.services

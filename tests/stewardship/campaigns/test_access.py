@@ -8,7 +8,8 @@ from django.urls import URLResolver, get_resolver, resolve, reverse
 from stewardship.campaigns.models import Campaign
 from tests.stewardship.api import operations
 from tests.stewardship.api.caller import Caller
-from tests.stewardship.scene import SUPPLIERS, signed_in, text
+from tests.stewardship.examples import SUPPLIERS
+from tests.stewardship.scene import signed_in, text
 
 METHODS = ["GET", "HEAD", "OPTIONS", "TRACE", "PUT", "PATCH", "DELETE", "POST"]
 ROLES = ["viewer", "steward", "validator", "owner"]

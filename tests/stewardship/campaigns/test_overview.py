@@ -3,7 +3,8 @@ import re
 import pytest
 
 from stewardship.audit.models import Entry
-from tests.stewardship.scene import RULES, SUPPLIERS, text
+from tests.stewardship.examples import RULES, SUPPLIERS
+from tests.stewardship.scene import text
 
 
 @pytest.mark.parametrize("role", ["viewer", "steward"])

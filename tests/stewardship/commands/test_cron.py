@@ -5,7 +5,8 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from stewardship.campaigns.models import Campaign
-from tests.stewardship.scene import SUPPLIERS, text
+from tests.stewardship.examples import SUPPLIERS
+from tests.stewardship.scene import text
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from stewardship.commands.upgrading import migrate
+from stewardship.commands.database import migrate
 
 
 @pytest.mark.services

@@ -14,14 +14,15 @@ import pytest
 from django.db import transaction
 
 import matching
+from stewardship.labels.decisions import Contradiction
 from stewardship.labels.models import Label
-from stewardship.labels.recording import Contradiction
+from stewardship.retention.erasure import erase_record
 from stewardship.review.queue import waiting
 from stewardship.runs.models import Publication
 from stewardship.sources.models import Record
-from stewardship.workflows.removing.erasing import erase_record
 from tests.stewardship.entities.oracle import Oracle
-from tests.stewardship.scene import RULES, text, work
+from tests.stewardship.examples import RULES
+from tests.stewardship.scene import text, work
 
 # As the oracle takes the rules to be: every pair is compared, and any chain of merging pairs joins.
 PLAIN = RULES + "blocking: {merge_copies: false}\ngrouping: {support: 0}"

@@ -1,7 +1,8 @@
 import pytest
 
 from stewardship.labels.models import Label
-from tests.stewardship.scene import SUPPLIERS, text, work
+from tests.stewardship.examples import SUPPLIERS
+from tests.stewardship.scene import text, work
 
 TRIPLE = SUPPLIERS + "8,Norcross Limited,12 Quay Street,LEEDS,0113 4960120,by phone\n"
 

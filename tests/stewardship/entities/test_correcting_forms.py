@@ -2,7 +2,7 @@
 
 import pytest
 
-from stewardship.workflows.removing.erasing import erase_record
+from stewardship.retention.erasure import erase_record
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.browser_forms import form_with
 from tests.stewardship.entities.correcting import entry, opened, send, values, version

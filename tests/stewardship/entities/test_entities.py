@@ -4,7 +4,8 @@ import polars as pl
 import pytest
 
 import matching
-from tests.stewardship.scene import RULES, SUPPLIERS, rows, text, work
+from tests.stewardship.examples import RULES, SUPPLIERS
+from tests.stewardship.scene import rows, text, work
 
 
 def test_an_entitys_page_shows_where_each_value_came_from_and_why_each_member_is_there(matched):

@@ -2,14 +2,14 @@
 
 import pytest
 
-from stewardship.labels.recording import Contradiction
+from stewardship.labels.decisions import Contradiction
+from stewardship.pipeline.what_if import start_what_if
+from stewardship.retention.erasure import erase_record
 from stewardship.review.queue import waiting
 from stewardship.runs.files import RunFiles
+from stewardship.runs.lifecycle import start_run
 from stewardship.runs.models import Publication
-from stewardship.sources.loading import remove_source
-from stewardship.workflows.removing.erasing import erase_record
-from stewardship.workflows.running import start_run
-from stewardship.workflows.trying import start_what_if
+from stewardship.sources.loads import remove_source
 from tests.stewardship.scene import text, work
 
 HEADER = "id,name,street,city,phone\n"

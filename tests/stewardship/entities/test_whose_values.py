@@ -7,24 +7,25 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from stewardship.entities.models import OverrideMember
-from stewardship.workflows.removing.erasing import erase_record
+from stewardship.retention.erasure import erase_record
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.browser_forms import form_with
 from tests.stewardship.entities.correcting import choose, entry, send, split_saying, values
-from tests.stewardship.scene import RULES, text, work
+from tests.stewardship.examples import RULES
+from tests.stewardship.scene import text, work
 from tests.stewardship.traces import traces
 
 PHONES = ["0113 496 0120", "+44 113 496 0120"]
 
 
-@pytest.mark.parametrize("giver", "12")
-def test_a_chosen_value_goes_with_its_record_in_a_split(matched, giver):
-    choose(matched, giver, "phone")
+@pytest.mark.parametrize("source_record", "12")
+def test_a_chosen_value_goes_with_its_record_in_a_split(matched, source_record):
+    choose(matched, source_record, "phone")
     matched.split("1")
     assert values(matched, "phone", "12") == PHONES
     assert matched.ask(page="golden") is None
     matched.undo_last()
-    assert values(matched, "phone", "1") == [PHONES["12".index(giver)]]
+    assert values(matched, "phone", "1") == [PHONES["12".index(source_record)]]
 
 
 @pytest.mark.services
@@ -136,7 +137,7 @@ def as_the_release_stored_it():
 
 def migrate():
     apps = MigrationLoader(connection).project_state().apps
-    import_module("stewardship.entities.migrations.0003_holders_of_overrides").tie_overrides_to_records(apps, None)
+    import_module("stewardship.entities.migrations.0004_holders_of_overrides").tie_overrides_to_records(apps, None)
     work()
 
 

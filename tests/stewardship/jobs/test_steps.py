@@ -6,10 +6,10 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from stewardship.jobs import broker
+from stewardship.jobs.attempts import Attempt, perform
 from stewardship.jobs.models import State, Step
-from stewardship.jobs.performing import Attempt, perform
-from stewardship.jobs.scheduling import MAX_ATTEMPTS, end_job, start_job, sweep_steps
-from stewardship.storing.errors import UnreadableFile
+from stewardship.jobs.scheduler import MAX_ATTEMPTS, end_job, start_job, sweep_steps
+from stewardship.storage.backends import UnreadableFile
 from tests.services import eventually
 
 pytestmark = [pytest.mark.django_db, pytest.mark.services]
@@ -20,21 +20,23 @@ def go_quiet(**changes):
 
 
 def test_a_message_that_arrives_twice_is_performed_once():
-    calls, step = [], start_job("lane", ["one"]).steps.get()
+    calls, step = [], start_job("serial_queue", ["one"]).steps.get()
     for _ in range(2):
         perform(step.pk, {"one": calls.append})
     assert len(calls) == 1
 
 
 def test_jobs_in_a_lane_take_turns_and_a_failure_frees_the_lane():
-    first, second, elsewhere = (start_job(lane, ["one"]) for lane in ("lane", "lane", "other"))
+    first, second, elsewhere = (
+        start_job(serial_queue, ["one"]) for serial_queue in ("serial_queue", "serial_queue", "other")
+    )
     assert [job.steps.get().state for job in (first, second, elsewhere)] == ["queued", "waiting", "queued"]
     perform(first.steps.get().pk, {"one": lambda _: 1 / 0})
     assert [job.steps.get().state for job in (first, second)] == ["failed", "queued"]
 
 
 def test_the_sweep_sends_a_lost_message_again_but_leaves_a_fresh_one(django_capture_on_commit_callbacks):
-    start_job("lane", ["one"])
+    start_job("serial_queue", ["one"])
     with django_capture_on_commit_callbacks() as sent:
         sweep_steps()
     assert not sent
@@ -45,7 +47,7 @@ def test_the_sweep_sends_a_lost_message_again_but_leaves_a_fresh_one(django_capt
 
 
 def test_a_step_that_keeps_killing_its_worker_fails_with_a_reason():
-    job = start_job("lane", ["one"])
+    job = start_job("serial_queue", ["one"])
     for attempt in range(1, MAX_ATTEMPTS + 1):
         assert job.steps.get().state == "queued"
         go_quiet(state="running", attempt=attempt)
@@ -55,7 +57,7 @@ def test_a_step_that_keeps_killing_its_worker_fails_with_a_reason():
 
 
 def test_a_worker_that_was_given_up_on_can_no_longer_write():
-    job, written = start_job("lane", ["one"]), []
+    job, written = start_job("serial_queue", ["one"]), []
 
     def slow(attempt):
         go_quiet()
@@ -68,7 +70,7 @@ def test_a_worker_that_was_given_up_on_can_no_longer_write():
 
 
 def test_a_running_step_stops_when_its_job_is_cancelled():
-    job, reached = start_job("lane", ["one", "two"]), []
+    job, reached = start_job("serial_queue", ["one", "two"]), []
     perform(job.steps.first().pk, {"one": lambda a: [end_job(job, State.CANCELLED), a.report(0.5), reached.append(1)]})
     assert not reached
     assert sorted(job.steps.values_list("state", flat=True)) == ["cancelled", "waiting"]
@@ -81,7 +83,7 @@ def test_a_storage_fault_is_named_as_the_reason_once_trying_again_cannot_help(er
     def write(attempt):
         raise error
 
-    job = start_job("lane", ["one"])
+    job = start_job("serial_queue", ["one"])
     for _ in range(5):
         perform(job.steps.get().pk, {"one": write})
         go_quiet()
@@ -97,7 +99,7 @@ def test_a_database_that_keeps_failing_a_step_is_named_as_the_reason(monkeypatch
 
     # Closing it would end the test's transaction.
     monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
-    job = start_job("lane", ["one"])
+    job = start_job("serial_queue", ["one"])
     for _ in range(MAX_ATTEMPTS - 1):
         with pytest.raises(OperationalError):
             perform(job.steps.get().pk, {"one": write})
@@ -118,7 +120,7 @@ def test_the_heartbeat_outlives_a_lost_connection(monkeypatch, settings, error):
             raise error
 
     monkeypatch.setattr(Attempt, "guard", guard)
-    perform(start_job("lane", ["one"]).steps.get().pk, {"one": lambda _: eventually(lambda: len(beats) > 1)})
+    perform(start_job("serial_queue", ["one"]).steps.get().pk, {"one": lambda _: eventually(lambda: len(beats) > 1)})
     assert len(beats) > 1
 
 
@@ -135,7 +137,7 @@ def test_a_broker_that_is_down_loses_no_job_and_is_not_waited_for_again(
     monkeypatch.setattr(broker, "_resting_until", 0)
     monkeypatch.setattr(broker, "monotonic", lambda: 1)
     with django_capture_on_commit_callbacks(execute=True):
-        jobs = [start_job(lane, ["one"]) for lane in ("lane", "other")]
+        jobs = [start_job(serial_queue, ["one"]) for serial_queue in ("serial_queue", "other")]
     assert [job.steps.get().state for job in jobs] == ["queued", "queued"]
     assert len(tries) == 1
 

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from stewardship.commands.made_up import made_up_suppliers
+from stewardship.commands.demo import made_up_suppliers
 from tests.stewardship.scene import rows, text, work
 
 TRUTH = made_up_suppliers(120).drop("id", "source").with_row_index("id", 1).cast({"id": str})

@@ -6,14 +6,14 @@ import pytest
 
 import matching
 from stewardship.audit.models import Entry
-from stewardship.editor.drafts import Editing
 from stewardship.jobs.models import Step
-from stewardship.jobs.scheduling import MAX_ATTEMPTS
+from stewardship.jobs.scheduler import MAX_ATTEMPTS
 from stewardship.labels.models import Decision
-from stewardship.quality.measuring import measure
+from stewardship.pipeline.what_if import start_what_if
+from stewardship.quality.answers import measure
+from stewardship.rules.drafts import Editing
 from stewardship.runs.models import Publication
-from stewardship.workflows.tasks import STEP_HANDLERS
-from stewardship.workflows.trying import start_what_if
+from stewardship.tasks import STEP_HANDLERS
 from tests.stewardship import scene as small
 from tests.stewardship.quality.audited import (
     ENTITY,

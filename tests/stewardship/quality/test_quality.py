@@ -1,7 +1,8 @@
 import polars as pl
 
 import matching
-from tests.stewardship.scene import RULES, SUPPLIERS, text
+from tests.stewardship.examples import RULES, SUPPLIERS
+from tests.stewardship.scene import text
 
 
 def counts(scene, threshold):

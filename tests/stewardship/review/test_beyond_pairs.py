@@ -2,7 +2,8 @@ import pytest
 
 from stewardship.labels.models import Label
 from stewardship.sources.models import RecordVersion
-from tests.stewardship.scene import SUPPLIERS, text, work
+from tests.stewardship.examples import SUPPLIERS
+from tests.stewardship.scene import text, work
 
 SHOPS = "id,name,street,city,phone\n" + "".join(f"{key},{key} shop,1 Arcade,Hull,01482 496000\n" for key in "abcd")
 
@@ -69,7 +70,9 @@ def test_a_disputed_value_in_a_watched_column_is_asked_once_and_the_choice_outla
     response = matched.steward.get(matched.url("golden"))
     (row,) = response.context["rows"]
     (other,) = [option for option in row.options if not option.is_chosen]
-    matched.answer(matched.ask(page="golden"), "confirm", **{"column": "note", "choice-0": other.givers[0].version_id})
+    matched.answer(
+        matched.ask(page="golden"), "confirm", **{"column": "note", "choice-0": other.source_records[0].version_id}
+    )
     matched.load(content.replace("Vance", "Vince"))
     matched.run()
     assert matched.golden("1")["note"] == other.value != row.value

@@ -8,7 +8,8 @@ from django.db import connection
 from django.utils import timezone
 
 from stewardship.labels.models import Decision, Label
-from tests.stewardship.scene import RULES, SUPPLIERS, Scene, signed_in, text, work
+from tests.stewardship.examples import RULES, SUPPLIERS
+from tests.stewardship.scene import Scene, signed_in, text, work
 
 # Each differs from the others in its phone number alone, so all three pairs are in review.
 TRIANGLE = "id,name,street,city,phone\n" + "".join(

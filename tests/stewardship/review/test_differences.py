@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from stewardship.review.differences import mark_differences
+from stewardship.review.side_by_side import mark_differences
 
 
 def marked(left, right):

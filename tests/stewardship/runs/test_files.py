@@ -5,13 +5,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from stewardship.joins.models import Join
-from stewardship.sources.loading import start_load
-from stewardship.storing import files
-from stewardship.storing.errors import UnreadableFile
-from stewardship.workflows import publishing
-from stewardship.workflows.tidying import delete_abandoned_files
-from stewardship.workflows.trying import publish_what_if, start_what_if
-from tests.stewardship.scene import RULES, SUPPLIERS, rows, text, work
+from stewardship.pipeline import publisher
+from stewardship.pipeline.what_if import publish_what_if, start_what_if
+from stewardship.retention.dead_files import delete_abandoned_files
+from stewardship.sources.loads import start_load
+from stewardship.storage import files
+from stewardship.storage.backends import UnreadableFile
+from tests.stewardship.examples import RULES, SUPPLIERS
+from tests.stewardship.scene import rows, text, work
 
 LENIENT = RULES.replace("merge: 0.9", "merge: 0.75")
 
@@ -69,7 +70,7 @@ def test_a_run_that_fails_once_it_is_published_says_so(scene, monkeypatch):
     def fail(*_):
         raise UnreadableFile("a file is missing")
 
-    monkeypatch.setattr(publishing, "after_publishing", fail)
+    monkeypatch.setattr(publisher, "after_publishing", fail)
     said = text(scene.matched().owner.get(scene.url("run", 1)))
     assert "These results are published, but the work that follows them failed" in said
     assert "a file is missing" in said

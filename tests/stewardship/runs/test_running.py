@@ -4,13 +4,14 @@ import polars as pl
 import pytest
 
 import matching
-from stewardship.commands.made_up import made_up_suppliers
+from stewardship.commands.demo import made_up_suppliers
 from stewardship.entities.models import GoldenRecord, Membership
 from stewardship.jobs.models import Step
+from stewardship.pipeline import publisher
 from stewardship.runs.models import Pair
-from stewardship.workflows import publishing
-from stewardship.workflows.tasks import STEP_HANDLERS
-from tests.stewardship.scene import RULES, SUPPLIERS, rows, text, work
+from stewardship.tasks import STEP_HANDLERS
+from tests.stewardship.examples import RULES, SUPPLIERS
+from tests.stewardship.scene import rows, text, work
 
 WIDE = """
 columns: {updated: updated_at}
@@ -152,13 +153,13 @@ def test_a_rerun_that_changes_nothing_writes_nothing(matched):
 
 @pytest.mark.services
 def test_readers_see_the_old_results_until_the_new_ones_are_whole(matched, monkeypatch):
-    seen, summarise = [], publishing.summarise
+    seen, summarise = [], publisher.summarise
 
     def look(*arguments):
         seen.append((matched.groups(), matched.steward.get(matched.url("review")).context["left"]))
         return summarise(*arguments)
 
-    monkeypatch.setattr(publishing, "summarise", look)
+    monkeypatch.setattr(publisher, "summarise", look)
     matched.use(RULES.replace("merge: 0.9", "merge: 0.75"))
     matched.run()
     assert seen == [(["1+2"], 2)]
@@ -168,7 +169,7 @@ def test_readers_see_the_old_results_until_the_new_ones_are_whole(matched, monke
 
 @pytest.mark.services
 def test_a_run_that_fails_while_publishing_leaves_no_trace_and_decisions_go_on(matched, monkeypatch):
-    monkeypatch.setattr(publishing, "summarise", lambda *_: 1 / 0)
+    monkeypatch.setattr(publisher, "summarise", lambda *_: 1 / 0)
     matched.use(RULES.replace("merge: 0.9", "merge: 0.75"))
     assert "ZeroDivisionError" in matched.run().job.error
     matched.decide("3", "4", "match")
@@ -187,13 +188,13 @@ def test_a_decision_made_during_a_run_holds_after_it(matched, step):
 
 @pytest.mark.services
 def test_a_decision_made_while_a_run_is_writing_holds_after_it(matched, monkeypatch):
-    summarise = publishing.summarise
+    summarise = publisher.summarise
 
     def decide(*arguments):
         matched.decide("5", "6", "distinct")
         return summarise(*arguments)
 
-    monkeypatch.setattr(publishing, "summarise", decide)
+    monkeypatch.setattr(publisher, "summarise", decide)
     matched.use(RULES.replace("merge: 0.9", "merge: 0.75"))
     matched.run()
     assert matched.groups() == ["1+2", "3+4"]

@@ -2,7 +2,7 @@
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from stewardship.sources.loading import start_load
+from stewardship.sources.loads import start_load
 from stewardship.sources.tables import current_versions
 from tests.stewardship.scene import work
 

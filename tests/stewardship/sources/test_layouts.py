@@ -2,8 +2,8 @@
 
 import pytest
 
-from matching.tables.layout import Layout
-from tests.matching.tables.workbooks import workbook
+from matching.io.settings import Layout
+from tests.matching.io.workbooks import workbook
 from tests.stewardship.browser_forms import form_with
 from tests.stewardship.scene import text, work
 from tests.stewardship.sources.sending import names, send

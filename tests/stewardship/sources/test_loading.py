@@ -1,14 +1,15 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from matching import Limits
-from matching.errors import InputError
+from matching.core.errors import InputError
+from matching.core.limits import Limits
 from stewardship.jobs.models import Step
-from stewardship.site import uploads
-from stewardship.sources import storing
+from stewardship.sources import versions
 from stewardship.sources.models import Record, RecordVersion, Source
+from stewardship.web import uploads
 from tests.stewardship.browser_forms import form_with
-from tests.stewardship.scene import SUPPLIERS, text, work
+from tests.stewardship.examples import SUPPLIERS
+from tests.stewardship.scene import text, work
 from tests.stewardship.sources.sending import send, stored
 
 
@@ -116,7 +117,7 @@ def test_dropping_a_column_changes_only_the_records_that_had_a_value_in_it(scene
 def test_a_load_that_fails_midway_shows_nothing_and_the_next_is_whole(scene, monkeypatch):
     scene.load("id,name\n1,a\n2,b\n")
     with monkeypatch.context() as patched:
-        patched.setattr(storing, "update_rows", lambda *_: 1 / 0)
+        patched.setattr(versions, "update_rows", lambda *_: 1 / 0)
         scene.load("id,name\n1,changed\n3,c\n")
     assert "could not be loaded" in text(scene.owner.get(scene.url("campaign")))
     assert {key: values["name"] for key, values in stored(scene).items()} == {"1": "a", "2": "b"}

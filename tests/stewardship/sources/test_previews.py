@@ -3,9 +3,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from stewardship.jobs.models import Job
-from stewardship.site import uploads
 from stewardship.sources import previews
 from stewardship.sources.keys import likely_key
+from stewardship.web import uploads
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.browser_forms import form_with
 from tests.stewardship.examples import SUPPLIERS

@@ -3,8 +3,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from stewardship.retention.erasure import erase_record
 from stewardship.sources.models import Load
-from stewardship.workflows.removing.erasing import erase_record
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.browser_forms import form_with
 from tests.stewardship.scene import text, work

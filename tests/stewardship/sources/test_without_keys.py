@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from stewardship.workflows.removing.erasing import erase_record
+from stewardship.retention.erasure import erase_record
 from tests.stewardship.examples import SUPPLIERS
 from tests.stewardship.scene import work
 from tests.stewardship.sources.sending import names, send

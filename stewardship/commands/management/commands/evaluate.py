@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 import matching
-from matching.evaluation.estimates import Interval
+from matching.evaluation import Interval
 from stewardship.commands.files import (
     FileCommand,
     add_matching_arguments,

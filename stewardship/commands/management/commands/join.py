@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 import matching
-from matching.comparing.methods import METHODS
+from matching.compare import METHODS
 from stewardship.commands.files import FileCommand, formats, read_input
 from stewardship.commands.terminal import warn
 

@@ -7,10 +7,10 @@ from django.core.management import CommandError, CommandParser
 from stewardship.commands.campaigns import CampaignCommand
 from stewardship.commands.files import add_reading_arguments, formats, layout
 from stewardship.commands.terminal import warn
-from stewardship.site.uploads import check_upload
-from stewardship.sources.loading import start_load
+from stewardship.sources.loads import start_load
 from stewardship.sources.risks import MAX_REMOVED
-from stewardship.workflows.attending import attend
+from stewardship.tasks import attend
+from stewardship.web.uploads import check_upload
 
 
 class Command(CampaignCommand):

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 import matching
-from matching.evaluation.design import DEFAULT_SIZE
+from matching.evaluation import DEFAULT_SIZE
 from stewardship.commands.files import (
     FileCommand,
     add_matching_arguments,

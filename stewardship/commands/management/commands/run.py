@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from stewardship.commands.campaigns import CampaignCommand
-from stewardship.workflows.applying import apply_decisions
-from stewardship.workflows.attending import attend
-from stewardship.workflows.running import start_run
+from stewardship.pipeline.decisions import apply_decisions
+from stewardship.runs.lifecycle import start_run
+from stewardship.tasks import attend
 
 
 class Command(CampaignCommand):

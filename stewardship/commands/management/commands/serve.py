@@ -8,11 +8,11 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
 
-from stewardship.accounts.first_admin import ensure_admin
+from stewardship.accounts.models import ensure_admin
+from stewardship.commands.database import migrate, start_up_lock
 from stewardship.commands.demo import load_demo
-from stewardship.commands.upgrading import migrate, start_up_lock
 from stewardship.commands.workers import child_workers
-from stewardship.site.server import serve
+from stewardship.web.server import serve
 
 
 class Command(BaseCommand):

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from stewardship.accounts.models import User
+from stewardship.accounts.tokens import make_token
 from stewardship.commands.database import usable_database
 from stewardship.commands.terminal import PlainCommand
-from stewardship.team.tokens import make_token
 
 
 class Command(PlainCommand):

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 
 from stewardship.jobs.broker import DECISIONS, RUNS, app, open_queues
-from stewardship.workflows.tasks import start_chores
+from stewardship.tasks import start_chores
 
 
 class Command(BaseCommand):

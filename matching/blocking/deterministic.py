@@ -1,0 +1,69 @@
+"""Records that match without being compared: exact copies, and those that share the express key."""
+
+import numpy as np
+import polars as pl
+
+from matching.core import Flags, Ints, ends, first_equal, mixed
+from matching.normalise import FIELD_TYPES, NormalisedRecords
+
+_WORDS_THAT_TELL = 3
+
+
+def first_alike(keys: pl.DataFrame, eligible: Flags) -> Ints:
+    """For each record, the first eligible one with the same keys: itself where there is none."""
+    first = np.arange(keys.height)
+    if not keys.width:
+        return first
+    keys = pl.DataFrame({str(at): column for at, column in enumerate(keys)})
+    # Hashes pick out the few rows that can have a copy, and the values themselves then decide.
+    alike = first_equal(keys.hash_rows())
+    rows = np.flatnonzero(eligible & (np.bincount(alike)[alike] > 1))
+    first[rows] = keys[rows].with_columns(row=rows).select(pl.col("row").min().over(keys.columns)).to_series()
+    return first
+
+
+def identifiable(normalised: NormalisedRecords) -> Flags:
+    """Whether a record says enough for a copy of it to be the same thing: two fields, one of them telling."""
+    filled, telling = np.zeros((2, len(normalised)), np.int16)
+    only_a_name = np.ones(len(normalised), dtype=bool)
+    for name, settings in normalised.fields.items():
+        present = normalised.present(name)
+        filled += present
+        only_a_name &= ~present | (settings.type == "person_name")
+        if settings.type == "text":
+            spaces = normalised.text(name).str.count_matches(" ", literal=True).fill_null(0)
+            telling += (spaces + 1 >= _WORDS_THAT_TELL).to_numpy()
+        else:
+            telling += present & FIELD_TYPES[settings.type].telling
+    return np.asarray((filled >= 2) & (telling >= 1) & ~only_a_name)
+
+
+def stars(first: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
+    """Pair each record with the first of its group or, given sources, with the first from each other source."""
+    rows = np.flatnonzero(np.bincount(first, minlength=len(first))[first] > 1)
+    if sources is None:
+        spokes = rows[first[rows] != rows]
+        return first[spokes], spokes
+    members = pl.DataFrame({"row": rows, "group": first[rows], "source": sources[rows]})
+    heads = members.group_by("group", "source").agg(head=pl.col("row").min())
+    pairs = members.join(heads, "group").filter(pl.col("source") != pl.col("source_right"))
+    pairs = pairs.select(left=pl.min_horizontal("row", "head"), right=pl.max_horizontal("row", "head")).unique()
+    return ends(pairs)
+
+
+def first_copies(values: pl.DataFrame, eligible: Flags) -> Ints:
+    """As `first_alike`, whatever spaces are around the values."""
+    first = np.arange(len(eligible))
+    rows = np.flatnonzero(eligible)
+    # Most records are told apart by a few columns, so the others are read only for those that are left.
+    hashes = np.zeros(len(rows), np.uint64)
+    for column in values:
+        text = column if len(rows) == len(column) else column.gather(rows)
+        hashes = mixed(hashes) ^ text.str.strip_chars().hash().to_numpy()
+        alike = first_equal(pl.Series(hashes))
+        shared = np.bincount(alike)[alike] > 1
+        rows, hashes = rows[shared], hashes[shared]
+    stripped = pl.DataFrame(column.gather(rows).str.strip_chars() for column in values)
+    if stripped.width:
+        first[rows] = rows[first_alike(stripped, np.ones(len(rows), dtype=bool))]
+    return first

@@ -1,0 +1,128 @@
+"""Blocking rules, which rule files call passes: the table of their methods, and their settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import polars as pl
+from pydantic import Field
+
+from matching.blocking.blocks import Found, largest_blocks, sized, within_blocks
+from matching.blocking.keys import Key, KeyPart, build_keys, key_parts
+from matching.blocking.nearest import nearest_rows
+from matching.blocking.pair_sets import Listed, Neighbours
+from matching.core import Advanced, Flags, InputError, Name, OneOf, OnlyFor, Settings
+from matching.normalise import NormalisedRecords, OneOrMore
+
+MAX_SUFFIX_CHARACTERS = 40
+MAX_LISTED_PAIRS = 100_000_000
+"""A suffix or nearest pass holds its pairs in memory."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The records among which a pass looks for pairs."""
+
+    normalised: NormalisedRecords
+    active: Flags
+    link: bool
+
+    def entries(self, keys: pl.Series) -> pl.DataFrame:
+        numbered = pl.DataFrame({"row": np.arange(len(keys)), "key": keys})
+        return numbered.filter(pl.Series(self.active) & keys.is_not_null())
+
+
+def _by_key(settings: "BlockingRule", scope: Scope) -> Found:
+    entries = scope.entries(build_keys(settings.key, scope.normalised))
+    blocks = sized(entries)
+    pairs = within_blocks(blocks, scope.normalised, settings.max_block, settings.window)
+    return Found(pairs, entries.height, largest_blocks(blocks, settings.max_block))
+
+
+def _by_window(settings: "BlockingRule", scope: Scope) -> Found:
+    order = scope.entries(build_keys(settings.key, scope.normalised)).sort("key", "row")["row"].to_numpy()
+    return Found(Neighbours(order, np.minimum(np.arange(len(order))[::-1], settings.window)), len(order))
+
+
+def _by_suffix(settings: "BlockingRule", scope: Scope) -> Found:
+    """An oversized block is split by its longer suffixes. Records that have no longer one stay, in a window."""
+    keys = build_keys(settings.key, scope.normalised).str.replace_all(r"[\s\x1f]+", "").str.tail(MAX_SUFFIX_CHARACTERS)
+    entries = scope.entries(keys)
+    length = pl.col("key").str.len_chars().cast(pl.Int64)
+    suffixes = entries.with_columns(start=pl.int_ranges((length - settings.min_suffix).clip(0) + 1)).explode("start")
+    blocks = sized(suffixes.with_columns(pl.col("key").str.slice("start")))
+    kept = blocks.filter((pl.col("size") <= settings.max_block) | (pl.col("start") == 0)).select("row", "key")
+    repeated = within_blocks(sized(kept), scope.normalised, settings.max_block, settings.window)
+    _refuse_too_many(len(repeated), settings)
+    pairs = Listed.of(*repeated.slice(0, len(repeated)))
+    return Found(pairs, entries.height, largest_blocks(blocks, settings.max_block))
+
+
+def nearness_entries(settings: "BlockingRule", scope: Scope) -> pl.DataFrame:
+    parts = key_parts(settings.key, scope.normalised)
+    return scope.entries(
+        parts.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).replace("", None))[:, 0]
+    )
+
+
+def _by_nearness(settings: "BlockingRule", scope: Scope) -> Found:
+    entries = nearness_entries(settings, scope)
+    _refuse_too_many(entries.height * settings.neighbours, settings)
+    sources = scope.normalised.sources if scope.link else None
+    return Found(Listed.of(*nearest_rows(entries, settings.neighbours, sources)), entries.height)
+
+
+def _refuse_too_many(pairs: int, settings: "BlockingRule") -> None:
+    if pairs > MAX_LISTED_PAIRS:
+        raise InputError(
+            f"The pass {settings.name!r} would give {pairs:,} pairs; the limit for its method is {MAX_LISTED_PAIRS:,}. "
+            "Make it narrower."
+        )
+
+
+@dataclass(frozen=True)
+class BlockingMethod:
+    title: str
+    find: Callable[["BlockingRule", Scope], Found]
+
+
+BLOCKING_METHODS = {
+    "key": BlockingMethod("Records that share a key", _by_key),
+    "window": BlockingMethod("Neighbours when sorted by a key", _by_window),
+    "suffix": BlockingMethod("Records whose keys end alike", _by_suffix),
+    "nearest": BlockingMethod("Each record's most similar records", _by_nearness),
+}
+
+
+class BlockingRule(Settings):
+    name: Name = Field(title="Pass", description="What reports call it.")
+    method: Annotated[str, OneOf(BLOCKING_METHODS)] = Field("key", title="Pairs", description="Which pairs it finds.")
+    key: Key = Field(title="Key", description="A record that lacks a part has no key; nearest uses what there is.")
+    max_block: Annotated[int, OnlyFor("method", "key", "suffix"), Advanced] = Field(
+        500, ge=2, le=1_000_000, title="Largest block", description="A block of more records is split or windowed."
+    )
+    window: Annotated[int, OnlyFor("method", "key", "suffix", "window"), Advanced] = Field(
+        20, ge=1, le=100_000, title="Window", description="How many following records each is paired with in a window."
+    )
+    min_suffix: Annotated[int, OnlyFor("method", "suffix")] = Field(
+        5, ge=1, le=1_000, title="Shortest ending", description="In characters. A shorter key counts whole."
+    )
+    neighbours: Annotated[int, OnlyFor("method", "nearest")] = Field(
+        10, ge=1, le=1_000, title="Neighbours", description="How many nearest records each is paired with."
+    )
+
+
+class Blocking(Settings):
+    passes: list[BlockingRule] = Field(
+        [], title="Passes", description="Their pairs are united. With none, all are compared."
+    )
+    express_key: Annotated[list[KeyPart], OneOrMore, Advanced] = Field(
+        [], title="Express key", description="Records that share it match without being compared."
+    )
+    merge_copies: Annotated[bool, Advanced] = Field(
+        True, title="Merge exact copies", description="Rows that differ only in key, source and dates of upkeep."
+    )
+    max_pairs: Annotated[int, Advanced] = Field(
+        500_000_000, ge=1, title="Most pairs", description="A run that would compare more is refused before it starts."
+    )

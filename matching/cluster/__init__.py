@@ -1,0 +1,42 @@
+"""Cluster records by their scored pairs and labels, and give the clusters lasting ids."""
+
+from matching.cluster.clusters import MERGE, REVIEW, Clusters, form_clusters
+from matching.cluster.components import connected_components
+from matching.cluster.ids import assign_ids, derived_ids
+from matching.cluster.labels import (
+    DISTINCT,
+    MATCH,
+    UNSURE,
+    Implications,
+    binding_labels,
+    labelled,
+    no_labels,
+    refuse_contradictions,
+)
+from matching.cluster.routes import ERROR, UNIQUE, Output, Scenario, open_pairs, route
+from matching.cluster.settings import Clustering
+
+__all__ = [
+    "DISTINCT",
+    "ERROR",
+    "MATCH",
+    "MERGE",
+    "REVIEW",
+    "UNIQUE",
+    "UNSURE",
+    "Clustering",
+    "Clusters",
+    "Implications",
+    "Output",
+    "Scenario",
+    "assign_ids",
+    "binding_labels",
+    "connected_components",
+    "derived_ids",
+    "form_clusters",
+    "labelled",
+    "no_labels",
+    "open_pairs",
+    "refuse_contradictions",
+    "route",
+]

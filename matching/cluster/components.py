@@ -1,0 +1,36 @@
+import numpy as np
+
+from matching.core import Ints
+
+
+def connected_components(size: int, left: Ints, right: Ints) -> Ints:
+    """For each row, the lowest row that the pairs connect it to."""
+    lowest = np.arange(size)
+    while len(left):
+        np.minimum.at(lowest, np.maximum(left, right), np.minimum(left, right))
+        while not np.array_equal(shortcut := lowest[lowest], lowest):
+            lowest = shortcut
+        left, right = lowest[left], lowest[right]
+        left, right = left[left != right], right[left != right]
+    return lowest
+
+
+class Roots:
+    """Rows in sets that only ever grow. A set is known by its lowest row."""
+
+    def __init__(self) -> None:
+        self._parent: dict[int, int] = {}
+
+    def __call__(self, row: int) -> int:
+        root = row
+        while root in self._parent:
+            root = self._parent[root]
+        while row != root:
+            self._parent[row], row = root, self._parent[row]
+        return root
+
+    def join(self, one: int, other: int) -> tuple[int, int]:
+        """Join two different sets, giving the root that stays and the one that goes."""
+        kept, gone = sorted((self(one), self(other)))
+        self._parent[gone] = kept
+        return kept, gone

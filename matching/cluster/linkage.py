@@ -1,0 +1,130 @@
+"""Average linkage over the known pairs, under cannot-link constraints."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cache
+from heapq import heapify, heappop, heappush
+
+import numpy as np
+
+from matching.cluster.components import Roots
+from matching.core import Ints
+from matching.model import Vetoes
+from matching.normalise import MISSING
+
+Link = tuple[int, bool]
+"""The sum of the scores between two clusters, and whether one of them is in the merge band."""
+_PARTNERS_ENOUGH = 20
+"""In a large cluster no more partners than this are asked of a record, since blocking compares it with few more."""
+
+
+@dataclass
+class _Traits:
+    members: set[int]
+    enemies: set[int]
+    sources: set[int]
+    veto_values: list[set[int]]
+
+    def absorb(self, other: "_Traits") -> None:
+        self.members |= other.members
+        self.enemies |= other.enemies
+        self.sources |= other.sources
+        for mine, theirs in zip(self.veto_values, other.veto_values, strict=True):
+            mine |= theirs
+
+
+class Entities:
+    """Given `sources`, an entity takes at most one record from each."""
+
+    def __init__(self, rows: Ints, vetoes: Vetoes, sources: Ints | None) -> None:
+        self.of = Roots()
+        self._vetoes = vetoes
+        self._conflict = cache(self._values_conflict)
+        codes = [comparer.column.codes[rows].tolist() for comparer in vetoes.comparers]
+        self._traits = {
+            row: _Traits({row}, set(), set() if sources is None else {sources[row]}, [{v} - {MISSING} for v in values])
+            for row, *values in zip(rows.tolist(), *codes, strict=True)
+        }
+
+    def keep_apart(self, one: int, other: int) -> None:
+        self._traits[self.of(one)].enemies.add(other)
+        self._traits[self.of(other)].enemies.add(one)
+
+    def may_join(self, one: int, other: int) -> bool:
+        mine, theirs = self._traits[self.of(one)], self._traits[self.of(other)]
+        if mine is theirs:
+            return True
+        if not mine.enemies.isdisjoint(theirs.members) or not mine.sources.isdisjoint(theirs.sources):
+            return False
+        # A value that both already hold is no obstacle, even where a label has put it beside one that it vetoes.
+        return not any(
+            self._conflict(index, frozenset(ours - others), frozenset(others - ours))
+            for index, (ours, others) in enumerate(zip(mine.veto_values, theirs.veto_values, strict=True))
+            if not (ours <= others or others <= ours)
+        )
+
+    def join(self, one: int, other: int) -> None:
+        if self.of(one) != self.of(other):
+            kept, gone = self.of.join(one, other)
+            small, large = sorted((self._traits[kept], self._traits.pop(gone)), key=lambda traits: len(traits.members))
+            large.absorb(small)
+            self._traits[kept] = large
+
+    def _values_conflict(self, index: int, ours: frozenset[int], others: frozenset[int]) -> bool:
+        left, right = np.repeat(list(ours), len(others)), np.tile(list(others), len(ours))
+        return bool(self._vetoes.conflict(index, left, right).any())
+
+
+class Linkage:
+    """Clusters are what scores have joined. An entity is one or more clusters that labels join in turn.
+
+    Support is measured between clusters, so a steward's `match` never costs a group one of its members.
+    """
+
+    def __init__(self, entities: Entities, edges: Iterable[tuple[int, int, int]], merge: int, support: float) -> None:
+        self._entities, self._least_mean = entities, support * merge
+        self._size: dict[int, int] = defaultdict(lambda: 1)
+        self.links: dict[int, dict[int, Link]] = defaultdict(dict)
+        for one, other, score in edges:
+            if score > self.links[one].get(other, (-1, False))[0]:
+                self.links[one][other] = self.links[other][one] = (score, score >= merge)
+
+    def grow(self, without: Collection[int] = ()) -> None:
+        """Join clusters, the best supported first, until none can be joined."""
+        queue = [
+            (-mean, one, other)
+            for one, links in self.links.items()
+            for other in links
+            if one < other and (mean := self._mean(one, other)) and one not in without and other not in without
+        ]
+        heapify(queue)
+        while queue:
+            priority, one, other = heappop(queue)
+            still_current = other in self.links.get(one, ()) and self._mean(one, other) == -priority
+            if still_current and self._entities.may_join(one, other):
+                self._join(one, other)
+                for neighbour in self.links[one]:
+                    if neighbour not in without and (mean := self._mean(one, neighbour)):
+                        heappush(queue, (-mean, min(one, neighbour), max(one, neighbour)))
+
+    def cut(self, one: int, other: int) -> None:
+        self.links[one].pop(other, None)
+        self.links[other].pop(one, None)
+
+    def _mean(self, one: int, other: int) -> float:
+        """The mean score across two clusters, or 0 if they cannot join."""
+        total, merges = self.links[one][other]
+        fewer, more = sorted((self._size[one], self._size[other]))
+        supported = total / (fewer * min(more, _PARTNERS_ENOUGH)) >= self._least_mean
+        return total / (fewer * more) if merges and supported else 0
+
+    def _join(self, kept: int, gone: int) -> None:
+        self._entities.join(kept, gone)
+        self._size[kept] += self._size[gone]
+        self.cut(kept, gone)
+        links = self.links[kept]
+        for neighbour, (total, merges) in self.links.pop(gone).items():
+            del self.links[neighbour][gone]
+            known_total, known_merges = links.get(neighbour, (0, False))
+            links[neighbour] = self.links[neighbour][kept] = (total + known_total, merges or known_merges)

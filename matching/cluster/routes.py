@@ -1,0 +1,122 @@
+"""Send each cluster, whole, to the output of the first scenario that describes it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+import numpy as np
+import polars as pl
+from pydantic import AfterValidator, Field
+
+from matching.cluster.clusters import MERGE, REVIEW, Clusters
+from matching.core import Advanced, FieldName, Name, Names, OneOf, Option, Settings, Share
+from matching.model import points
+from matching.normalise import OneOrMore
+
+UNIQUE, ERROR = "unique", "error"
+READY_MADE = ("unique_rows", "exact_duplicates", "suspect_pairs")
+BANDS = {"merge": Option("Merged groups"), "review": Option("Single records waiting for review")}
+OUTPUT_ROWS = {
+    "groups": Option("Whole groups"),
+    "survivors": Option("Survivors only"),
+    "duplicates": Option("Duplicates only"),
+}
+OUTPUT_COLUMNS = {
+    "group_id": Option("Group id"),
+    "group_size": Option("Group size"),
+    "scenario": Option("Scenario"),
+    "confidence": Option("Confidence"),
+    "match_rule": Option("Rule that matched"),
+    "is_survivor": Option("Is the survivor"),
+    "matched_fields": Option("Fields that matched"),
+}
+
+
+def _can_name_a_file(name: str) -> str:
+    if not name.replace("_", "").replace("-", "").isalnum() or name != name.lower():
+        raise ValueError(f"{name!r} names a file, so use only small letters, digits, - and _.")
+    if name in (ERROR, *READY_MADE):
+        raise ValueError(f"{name!r} is the name of a ready-made output. Choose another.")
+    return name
+
+
+OutputName = Annotated[str, Field(max_length=60), AfterValidator(_can_name_a_file)]
+
+
+class Scenario(Settings):
+    """A kind of duplicate. A group is described by its weakest member's best pair."""
+
+    name: Name = Field(title="Scenario", description="What to call this kind of duplicate.")
+    output: OutputName = Field(title="Output", description="Where its records go. Scenarios can share one.")
+    band: Annotated[str, OneOf(BANDS)] | None = Field(None, title="Band", description="Left out, either.")
+    rules: Annotated[list[Annotated[str, Names("rule")]], OneOrMore] = Field(
+        [], title="Matched by", description="Any of these rules. Left out, any rule."
+    )
+    min_score: Share | None = Field(None, title="Score from", description="The lowest score, included.")
+    max_score: Annotated[Share | None, Advanced] = Field(
+        None, title="Score up to", description="The highest, included."
+    )
+    matched_fields: Annotated[list[FieldName], OneOrMore, Advanced] = Field(
+        [], title="Matched on", description="All of these fields match."
+    )
+    min_size: Annotated[int | None, Field(ge=1, le=10**9), Advanced] = Field(
+        None, title="Group size from", description="The fewest records, included."
+    )
+    max_size: Annotated[int | None, Field(ge=1, le=10**9), Advanced] = Field(
+        None, title="Group size up to", description="The most records, included."
+    )
+
+
+class Output(Settings):
+    name: Annotated[OutputName, Names("output")] = Field(title="Output", description="A scenario's output, or unique.")
+    rows: Annotated[str, OneOf(OUTPUT_ROWS)] = Field("groups", title="Rows", description="Which records it carries.")
+    columns: Annotated[list[Annotated[str, OneOf(OUTPUT_COLUMNS)]], OneOrMore] = Field(
+        list(OUTPUT_COLUMNS), title="Added columns", description="What it says of each record, before its values."
+    )
+
+
+def route(groups: Clusters, scenarios: Sequence[Scenario]) -> pl.DataFrame:
+    """For each row: group, size, its best pair's score, rule and matched_fields, and its scenario and output."""
+    records = pl.DataFrame({"group": groups.group, "size": np.bincount(groups.group)[groups.group]})
+    records = records.with_columns(row=pl.int_range(pl.len())).join(
+        _best_pairs(groups), "row", "left", maintain_order="left"
+    )
+    weakest = records.drop_nulls("band").sort("group", "score", "row").filter(pl.col("group").is_first_distinct())
+    fits = [pl.when(pl.all_horizontal(True, *_tests(scenario))).then(at) for at, scenario in enumerate(scenarios)]
+    chosen = weakest.select("group", chosen=pl.coalesce(*fits, pl.lit(None, pl.Int32)))
+    position = records.join(chosen, "group", "left", maintain_order="left")["chosen"]
+    return records.with_columns(
+        scenario=pl.Series([scenario.name for scenario in scenarios], dtype=pl.String).gather(position),
+        output=pl.Series([scenario.output for scenario in scenarios], dtype=pl.String)
+        .gather(position)
+        .fill_null(UNIQUE),
+    )
+
+
+def open_pairs(pairs: pl.DataFrame) -> pl.DataFrame:
+    """The review band, without the pairs that have been answered."""
+    return pairs.filter(pl.col("band") == REVIEW, pl.col("label").is_null())
+
+
+def _best_pairs(groups: Clusters) -> pl.DataFrame:
+    """For a record in a group, the pair that explains its place. For any other, its best pair in review."""
+
+    def ends(pairs: pl.DataFrame) -> pl.DataFrame:
+        sides = (("left", "right"), ("right", "left"))
+        return pl.concat(pairs.select("score", "rule", "matched_fields", row=a, partner=b) for a, b in sides)
+
+    fields = ends(groups.pairs).select("row", "partner", "matched_fields")
+    merged = groups.reasons.join(fields, ["row", "partner"], "left").with_columns(band=pl.lit(MERGE))
+    waiting = ends(open_pairs(groups.pairs)).join(merged, "row", "anti").sort("row", -pl.col("score"), "partner")
+    waiting = waiting.filter(pl.col("row").is_first_distinct()).with_columns(band=pl.lit(REVIEW))
+    return pl.concat([merged, waiting], how="diagonal")
+
+
+def _tests(scenario: Scenario) -> Iterator[pl.Expr]:
+    if scenario.band:
+        yield pl.col("band") == scenario.band
+    if scenario.rules:
+        yield pl.col("rule").is_in(scenario.rules)
+    highest = 1 if scenario.max_score is None else scenario.max_score
+    yield pl.col("score").is_between(points(scenario.min_score or 0), points(highest))
+    yield pl.col("size").is_between(scenario.min_size or 1, scenario.max_size or pl.col("size"))
+    yield from (pl.col("matched_fields").list.contains(pl.lit(field)) for field in scenario.matched_fields)

@@ -1,0 +1,126 @@
+"""Apply one comparison to pairs of records."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar, cast
+
+import numpy as np
+
+from matching.compare.methods import METHODS, Comparison, Method, RuleComparison, equality
+from matching.compare.similarity import Similarity
+from matching.core import Flags, Floats, Ints
+from matching.normalise import FIELD_TYPES, FieldSettings, NormalisedRecords, field_name
+
+# Similarities are compared as they are shown, to four decimals.
+_HALF_A_UNIT = 0.00005
+_Worth = TypeVar("_Worth", Floats, Flags)
+EQUALITY, BOUNDED, MEASURED = range(3)
+_FOR_BLANK = {"mismatch": 0.0, "match_missing": 0.0, "match_any": 1.0, "ignore": np.nan}
+
+
+def method_name(comparison: Comparison, field: FieldSettings) -> str:
+    return comparison.method or ("normalised_exact" if "." in comparison.field else FIELD_TYPES[field.type].method)
+
+
+class Comparer:
+    """Compares values that are present."""
+
+    def __init__(self, comparison: Comparison, normalised: NormalisedRecords) -> None:
+        settings = normalised.field_of(comparison.field)
+        self.method: Method = METHODS[method_name(comparison, settings)]
+        self.column = self.method.read(normalised, comparison)
+        self.minimum = comparison.min_similarity
+        self.limit = comparison.max_distance
+        if self.limit is None and self.method.distance and not self.method.similarity:
+            self.limit = self.method.default_distance
+        build = (self.method.similarity if self.limit is None else self.method.distance) or equality
+        self.is_equality = build is equality
+        self._measure: Similarity = build(self.column.values, comparison, settings.type)
+
+    def measure(self, left: Ints, right: Ints) -> Floats:
+        """For pairs of the column's codes: the distance if there is a limit on it, otherwise the similarity."""
+        measured = np.full(len(left), 1.0 if self.limit is None else 0.0)
+        differ = np.flatnonzero(left != right)
+        measured[differ] = self._measure(left[differ], right[differ])
+        return measured
+
+    def similarity(self, left: Ints, right: Ints) -> Floats:
+        return self._judged(self.measure(left, right))
+
+    def by_example(self, rows: Ints) -> Similarity:
+        """The similarity of two of some records, by their places among them. It keeps no more than it needs."""
+        codes = self.column.codes[rows]
+        if self.is_equality and self.limit is None:
+            return lambda left, right: (codes[left] == codes[right]).astype(np.float64)
+        return lambda left, right: self.similarity(codes[left], codes[right])
+
+    def best_case(self, left: Ints, right: Ints) -> Floats:
+        """At least the similarity."""
+        return self._judged(self._bound(left, right)) if self._bound else self.similarity(left, right)
+
+    @property
+    def cost(self) -> int:
+        """Of `best_case`, in rising order: EQUALITY, BOUNDED or MEASURED."""
+        return EQUALITY if self.is_equality else BOUNDED if self.method.bounds else MEASURED
+
+    @cached_property
+    def _bound(self) -> Similarity | None:
+        return self.method.bounds(self.column.values)[self.limit is not None] if self.method.bounds else None
+
+    def _judged(self, measured: Floats) -> Floats:
+        if self.limit is not None:
+            return (measured <= self.limit).astype(np.float64)
+        return measured if self.minimum is None else np.where(self.meets(measured), measured, 0)
+
+    def meets(self, similarity: Floats) -> Flags:
+        """Whether a similarity is enough for a condition, which asks for 1 unless it says otherwise."""
+        return similarity >= (1 if self.minimum is None else self.minimum) - _HALF_A_UNIT
+
+
+@dataclass(frozen=True)
+class Compared:
+    similarity: Floats
+    """NaN where the comparison is left out of the score."""
+    shared: Flags
+    """Whether both records have a value."""
+
+
+class RecordComparer:
+    """Compares records, whose values may be blank or placeholders."""
+
+    def __init__(self, comparison: RuleComparison, normalised: NormalisedRecords) -> None:
+        self.settings = comparison
+        self.field = field_name(comparison.field)
+        self.values = Comparer(comparison, normalised)
+        on_placeholder = normalised.fields[self.field].on_placeholder
+        self._for_placeholder = {"ignore": np.nan, "mismatch": 0.0}.get(on_placeholder)
+        self._codes = self.values.column.codes
+        self._placeholder = normalised.text(f"{self.field}.placeholder").to_numpy()
+        is_plain = self._for_placeholder is None or not self._placeholder.any()
+        self._has_three_outcomes = self.values.is_equality and comparison.missing != "match_missing" and is_plain
+
+    def compare(self, left: Ints, right: Ints) -> Compared:
+        return self._by(self.values.similarity, left, right)
+
+    def best_case(self, worth: Callable[[Floats], _Worth], left: Ints, right: Ints) -> _Worth:
+        """What pairs would be worth at the highest similarity that they can have, which is NaN just where theirs is."""
+        if not self._has_three_outcomes:
+            return worth(self._by(self.values.best_case, left, right).similarity)
+        one, other = self._codes.take(left), self._codes.take(right)
+        shared = (one | other) >= 0
+        outcome = shared.view(np.uint8) + (shared & (one == other)).view(np.uint8)
+        by_outcome = worth(np.array([_FOR_BLANK[self.settings.missing], 0, 1]))
+        return cast(_Worth, by_outcome.take(outcome))
+
+    def _by(self, measure: Similarity, left: Ints, right: Ints) -> Compared:
+        one, other = self._codes.take(left), self._codes.take(right)
+        shared = (one | other) >= 0
+        similarity = np.where(shared, one == other, _FOR_BLANK[self.settings.missing])
+        if self.settings.missing == "match_missing":
+            similarity[(one & other) < 0] = 1
+        if self._for_placeholder is not None:
+            similarity[self._placeholder[left] | self._placeholder[right]] = self._for_placeholder
+        if not self.values.is_equality:
+            similarity[shared] = measure(one[shared].astype(np.int64), other[shared].astype(np.int64))
+        return Compared(similarity, shared)

@@ -1,0 +1,85 @@
+"""Values as sparse vectors of their runs of characters. No run spans two words, so word order does not count."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from matching.compare.similarity import MAX_FUZZY_CHARACTERS, Similarity
+from matching.core import Floats, Ints, batches
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+    Vectors = csr_matrix[np.float64]
+    Counts = csr_matrix[np.int16]
+
+_GRAMS_IN_A_BATCH, _VALUES_IN_A_BATCH = 1_000_000, 50_000
+
+
+def gram_counts(values: pl.Series, size: int) -> "Counts":
+    """How often each value holds each run of `size` characters, with a space before and after every word."""
+    from scipy.sparse import csr_matrix, vstack
+
+    kinds, parts = pl.DataFrame(schema={"gram": pl.Int64}), []
+    for at in range(0, max(len(values), 1), _VALUES_IN_A_BATCH):
+        some = values.slice(at, _VALUES_IN_A_BATCH)
+        owner, grams = _grams(some, size)
+        # Runs are many and of few kinds, which suits a hash table.
+        found = pl.DataFrame({"gram": grams})
+        kinds = pl.concat([kinds, found]).unique(maintain_order=True)
+        codes = found.join(kinds.with_row_index(), "gram", "left", maintain_order="left")["index"].to_numpy()
+        cells = np.ones(len(codes), np.int16), (owner, codes.view(np.int32))
+        parts.append(csr_matrix(cells, shape=(len(some), max(kinds.height, 1))))
+    widened = [csr_matrix((p.data, p.indices, p.indptr), shape=(p.shape[0], max(kinds.height, 1))) for p in parts]
+    return csr_matrix(vstack(widened, format="csr"))
+
+
+def _grams(values: pl.Series, size: int) -> tuple[NDArray[np.int32], Ints]:
+    """Each run as a number, with the position of its value."""
+    padded = " " + values.str.head(MAX_FUZZY_CHARACTERS) + " "
+    points = np.frombuffer(padded.str.join("").item().encode("utf-32-le"), dtype=np.uint32)
+    owner = np.repeat(np.arange(len(values), dtype=np.int32), padded.str.len_chars().to_numpy())
+    count = max(len(points) - size + 1, 0)
+    keep: NDArray[np.bool_] = owner[:count] == owner[size - 1 :]
+    grams = np.zeros(count, dtype=np.int64)
+    for offset in range(size):
+        characters = points[offset : offset + count]
+        grams = grams << 21 | characters
+        if 0 < offset < size - 1:
+            keep &= characters != ord(" ")
+    return owner[:count][keep], grams[keep]
+
+
+def tfidf_vectors(values: pl.Series) -> "Vectors":
+    """Trigram counts, weighted by smoothed inverse frequency among `values`, at unit length."""
+    vectors = gram_counts(values, 3).astype(np.float64)
+    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    vectors.data *= (np.log((1 + len(values)) / (1 + holders)) + 1)[vectors.indices]
+    owner = np.repeat(np.arange(len(values)), np.diff(vectors.indptr))
+    vectors.data /= np.sqrt(np.bincount(owner, vectors.data**2))[owner]
+    return vectors
+
+
+def dot_products(vectors: "csr_matrix[Any]", left: Ints, right: Ints, weights: Floats | None = None) -> Floats:
+    """With `weights`, each column's product counts that much."""
+    weights = np.ones(vectors.shape[1]) if weights is None else weights
+    sizes = np.diff(vectors.indptr).astype(np.int64)
+    products = np.zeros(len(left))
+    for batch in batches(sizes[left] + sizes[right], _GRAMS_IN_A_BATCH):
+        products[batch] = vectors[left[batch]].multiply(vectors[right[batch]]) @ weights
+    return products
+
+
+def qgram(values: pl.Series) -> Similarity:
+    """Dice's coefficient of the two sets of bigrams."""
+    vectors = gram_counts(values, 2)
+    vectors.data[:] = 1
+    sizes = np.diff(vectors.indptr)
+    return lambda left, right: 2 * dot_products(vectors, left, right) / (sizes[left] + sizes[right])
+
+
+def tfidf(values: pl.Series) -> Similarity:
+    vectors = tfidf_vectors(values)
+    return lambda left, right: dot_products(vectors, left, right).clip(max=1)

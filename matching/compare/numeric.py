@@ -1,0 +1,86 @@
+"""Comparisons of numbers, dates, times and strings of digits."""
+
+import numpy as np
+import polars as pl
+from rapidfuzz.distance import Hamming
+
+from matching.compare.similarity import MAX_FUZZY_CHARACTERS, Similarity, by_scorer
+from matching.core import Floats, Ints, expand
+from matching.io import DECIMAL
+from matching.normalise import Column
+
+SHORTEST_LOCAL_NUMBER = 6
+
+
+def days(values: pl.Series) -> pl.Series:
+    return values.str.extract(r"^(\d{4}-\d\d-\d\d)").str.to_date("%Y-%m-%d", strict=False).cast(pl.Int64)
+
+
+def seconds_of_day(values: pl.Series) -> pl.Series:
+    clock = values.str.extract(r"(\d\d:\d\d:\d\d)$").str.to_time("%H:%M:%S", strict=False)
+    return clock.cast(pl.Int64) // 1_000_000_000
+
+
+def seconds(values: pl.Series) -> pl.Series:
+    return days(values) * 86_400 + seconds_of_day(values).fill_null(0)
+
+
+def amounts(values: pl.Series) -> pl.Series:
+    return values.cast(DECIMAL, strict=False)
+
+
+def gaps(points: pl.Series) -> Similarity:
+    """Subtracts exactly and only then rounds, so that 10.1 and 10.01 are 0.09 apart and no more."""
+
+    def measure(left: Ints, right: Ints) -> Floats:
+        return (points.gather(left) - points.gather(right)).abs().cast(pl.Float64).fill_null(np.inf).to_numpy()
+
+    return measure
+
+
+def phone(values: pl.Series) -> Similarity:
+    """Takes values of the form `calling code:national number`."""
+    parts = values.str.split_exact(":", 1).struct.unnest().select(pl.all().replace("", "0"))
+    country, number = (part.cast(pl.Int64).to_numpy() for part in parts)
+    length = parts.to_series(1).str.len_bytes().cast(pl.Int64).to_numpy()
+
+    def measure(left: Ints, right: Ints) -> Floats:
+        shorter = np.minimum(length[left], length[right])
+        same_ending = (number[left] - number[right]) % 10**shorter == 0
+        long_enough = (shorter >= SHORTEST_LOCAL_NUMBER) | (length[left] == length[right])
+        same_country = (country[left] == country[right]) | (country[left] == 0) | (country[right] == 0)
+        return np.asarray(same_ending & long_enough & same_country, dtype=np.float64)
+
+    return measure
+
+
+def sorted_characters(values: pl.Series) -> pl.Series:
+    return values.str.split("").list.sort().list.join("")
+
+
+def transpositions(values: pl.Series) -> Similarity:
+    """The number of swaps of neighbours, none overlapping; infinite for any other difference."""
+    values = values.str.replace_all(" ", "", literal=True).str.head(MAX_FUZZY_CHARACTERS)
+    anagram = Column.of(sorted_characters(values)).codes
+    differing = by_scorer(values, Hamming.distance)
+    sizes = values.str.len_chars().cast(pl.Int64).to_numpy()
+    starts = np.cumsum(sizes) - sizes
+    points = np.frombuffer(values.str.join("").item().encode("utf-32-le"), dtype=np.uint32)
+
+    def swaps(left: Ints, right: Ints) -> Floats:
+        pair, offset = expand(sizes[left])
+        one, other = points[starts[left][pair] + offset], points[starts[right][pair] + offset]
+        at = np.flatnonzero(one != other)
+        first, second = at[0::2], at[1::2]
+        swapped = (second == first + 1) & (one[first] == other[second]) & (one[second] == other[first])
+        return np.bincount(pair[first], np.where(swapped, 1, np.inf), minlength=len(left)).astype(np.float64)
+
+    def measure(left: Ints, right: Ints) -> Floats:
+        distance = np.full(len(left), np.inf)
+        possible = np.flatnonzero(anagram[left] == anagram[right])
+        # Swaps change an even number of places, which lets `swaps` take the differences two at a time.
+        possible = possible[differing(left[possible], right[possible]) % 2 == 0]
+        distance[possible] = swaps(left[possible], right[possible])
+        return distance
+
+    return measure

@@ -1,0 +1,59 @@
+"""The form that every comparison of two values takes, and rapidfuzz's scorers in that form."""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from rapidfuzz.process import cpdist
+
+from matching.core import Floats, Ints
+
+Similarity = Callable[[Ints, Ints], Floats]
+"""Takes pairs of positions among a column's distinct values, and gives a similarity or a distance for each."""
+
+MAX_FUZZY_CHARACTERS = 1_000
+"""Fuzzy methods read this much of a value, because their cost grows with the square of its length."""
+
+_PAIRS_WORTH_THREADS = 5_000
+_STRINGS_KEPT = 1_000_000
+"""A column with more values converts them each time, since Python strings take four times the memory."""
+
+
+def strings(values: pl.Series, longest: int = MAX_FUZZY_CHARACTERS) -> NDArray[np.object_]:
+    return values.str.head(longest).to_numpy()
+
+
+def by_scorer(
+    values: pl.Series, scorer: Callable[..., float], scale: float = 1, longest: int = MAX_FUZZY_CHARACTERS
+) -> Similarity:
+    """A measure from one of rapidfuzz's scorers."""
+
+    def convert(places: Ints) -> NDArray[np.object_]:
+        return strings(values.gather(places), longest)
+
+    text = _remembering(convert, len(values)) if len(values) <= _STRINGS_KEPT else convert
+
+    def measure(left: Ints, right: Ints) -> Floats:
+        if not len(left):
+            return np.zeros(0)
+        both = text(np.append(left, right))
+        workers = pl.thread_pool_size() if len(left) >= _PAIRS_WORTH_THREADS else 1
+        scores = cpdist(both[: len(left)], both[len(left) :], scorer=scorer, dtype=np.float64, workers=workers)
+        return np.asarray(scores / scale, dtype=np.float64)
+
+    return measure
+
+
+def _remembering(convert: Callable[[Ints], NDArray[np.object_]], size: int) -> Callable[[Ints], NDArray[np.object_]]:
+    """A value becomes a Python string when it is first compared, which many never are."""
+    text, ready = np.empty(size, object), np.zeros(size, bool)
+
+    def recall(places: Ints) -> NDArray[np.object_]:
+        if len(new := np.sort(places[~ready[places]])):
+            new = new[np.diff(new, prepend=-1) > 0]
+            text[new] = convert(new)
+            ready[new] = True
+        return text[places]
+
+    return recall

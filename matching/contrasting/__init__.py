@@ -1,1 +1,0 @@
-"""How two runs of the same records differ."""

@@ -1,0 +1,73 @@
+"""What every part of the engine uses: errors, limits, arrays, threads and the base of all settings."""
+
+from matching.core.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    among,
+    batches,
+    ends,
+    expand,
+    first_equal,
+    mixed,
+    pair_codes,
+    pair_rows,
+)
+from matching.core.errors import InputError
+from matching.core.limits import DEFAULT_LIMITS, MB, NO_LIMITS, Limits
+from matching.core.progress import Progress, Watcher
+from matching.core.settings import (
+    Advanced,
+    ColumnName,
+    FieldName,
+    Hidden,
+    Location,
+    Name,
+    Names,
+    OneOf,
+    OnlyFor,
+    Option,
+    Settings,
+    Share,
+    Titled,
+    not_among,
+    walk,
+)
+from matching.core.threads import threaded
+
+__all__ = [
+    "DEFAULT_LIMITS",
+    "MB",
+    "NO_LIMITS",
+    "Advanced",
+    "ColumnName",
+    "FieldName",
+    "Flags",
+    "Floats",
+    "Hidden",
+    "InputError",
+    "Ints",
+    "Limits",
+    "Location",
+    "Name",
+    "Names",
+    "OneOf",
+    "OnlyFor",
+    "Option",
+    "Progress",
+    "Settings",
+    "Share",
+    "Titled",
+    "Watcher",
+    "among",
+    "batches",
+    "ends",
+    "expand",
+    "first_equal",
+    "mixed",
+    "not_among",
+    "pair_codes",
+    "pair_rows",
+    "threaded",
+    "walk",
+]

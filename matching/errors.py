@@ -1,2 +1,0 @@
-class InputError(ValueError):
-    """A fault in a file or a rule set, with a message that names the cause for whoever supplied it."""

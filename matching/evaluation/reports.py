@@ -1,0 +1,111 @@
+"""A run judged by a file of labels: plain counts, and estimates where the file holds a random sample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import overload
+
+import polars as pl
+
+from matching.blocking import CandidatePairs
+from matching.cluster import MATCH
+from matching.core import among, ends, pair_codes
+from matching.evaluation.counts import Counts, count_by_threshold, scores_of
+from matching.evaluation.estimates import Audit, Estimate, Interval
+from matching.evaluation.samples import Design, compared, draw
+from matching.learning import teachable
+from matching.model import Scores, Vetoes, points
+from matching.pipeline import Prepared
+from matching.rules import RuleSet
+
+
+@dataclass(frozen=True)
+class Judged(Counts):
+    """The plain counts at a threshold, and the estimates for all compared pairs."""
+
+    estimated_precision: Interval | None = None
+    estimated_recall: Interval | None = None
+    recall_assuming_nothing: float | None = None
+
+    @classmethod
+    def of(cls, counts: Counts, estimate: Estimate) -> "Judged":
+        estimates = estimate.precision, estimate.recall, estimate.recall_assuming_nothing
+        return cls(counts.threshold, counts.tp, counts.fp, counts.fn, *estimates)
+
+
+@dataclass(frozen=True)
+class Evaluation(Sequence[Judged]):
+    """One entry for each threshold, rising."""
+
+    thresholds: list[Judged]
+    current: Judged
+    """At the merge threshold."""
+    uncompared_matches: int
+    draws: int = 0
+    """The size of the sample that the labels describe, if they do."""
+    unanswered: int = 0
+    tested: Estimate = field(default_factory=Estimate, repr=False)
+    """As at `current`, but a drawn match that is no longer compared stands for as many misses as it stood for pairs."""
+
+    @overload
+    def __getitem__(self, at: int) -> Judged: ...
+    @overload
+    def __getitem__(self, at: slice) -> Sequence[Judged]: ...
+    def __getitem__(self, at: int | slice) -> Judged | Sequence[Judged]:
+        return self.thresholds[at]
+
+    def __len__(self) -> int:
+        return len(self.thresholds)
+
+    def shortfalls(self, precision: float | None = None, recall: float | None = None) -> list[str]:
+        """Why the run does not reach these figures at its merge threshold. Empty if it does."""
+        wanted = {"precision": precision, "recall": recall}
+        found = (self._shortfall(rate, least) for rate, least in wanted.items() if least is not None)
+        return [f"At the merge threshold of {self.current.threshold:g}, {reason}." for reason in found if reason]
+
+    def _shortfall(self, rate: str, least: float) -> str | None:
+        interval: Interval | None = getattr(self.tested, rate)
+        if not self.draws:
+            figure, name = getattr(self.current, rate), f"{rate} over the labelled pairs"
+        elif self.unanswered:
+            # The pairs that a rule change has moved are the unanswered ones, and only the interval allows for them.
+            figure, name = interval and interval.low, f"with draws unanswered, the lower bound of {rate}"
+        else:
+            figure, name = interval and interval.value, f"estimated {rate}"
+        if figure is None:
+            return f"{name} cannot be measured from these labels"
+        return f"{name} is {figure:.4f}, which is below {least:g}" if figure < least else None
+
+
+def judge(
+    prepared: Prepared, candidates: CandidatePairs, scores: Scores, labels: pl.DataFrame, design: Design | None
+) -> Evaluation:
+    """`labels` are by row number, with the `chance` that each had of being drawn, if any."""
+    rules, merge = prepared.rules, points(prepared.rules.thresholds.merge)
+    labels = labels.with_columns(scores_of(labels, scores.kept, candidates, Vetoes(rules.vetoes, prepared.normalised)))
+    counts = count_by_threshold(labels.group_by("label", "score").len().iter_rows(), also=[rules.thresholds.merge])
+    thresholds = [points(row.threshold) for row in counts]
+    at, lost = thresholds.index(merge), labels.filter(~compared(labels, candidates), label=MATCH)
+    if design is None:
+        rows = [Judged.of(row, Estimate()) for row in counts]
+        return Evaluation(rows, rows[at], lost.height)
+    drawn = draw(prepared, candidates, scores, design)
+    draws = answered(drawn.pairs, labels, rules)
+    audit = Audit.of(drawn.sizes, draws, thresholds)
+    rows = list(map(Judged.of, counts, audit.estimates(lost.height)))
+    tested = audit.estimates(round((1 / lost["chance"].fill_null(1)).sum()))[at]
+    return Evaluation(rows, rows[at], lost.height, draws.height, draws["label"].null_count(), tested)
+
+
+def answered(draws: pl.DataFrame, labels: pl.DataFrame, rules: RuleSet) -> pl.DataFrame:
+    """Draws with `label`, `origin` and `taught`. A file does not say which labels a model saw, so it may be any."""
+    lessons = teachable(labels).sort("left", "right").head(labels.height if was_taught(rules) else 0)
+    drawn, seen = (pair_codes(*ends(frame)) for frame in (draws, lessons))
+    found = draws.join(
+        labels.select("left", "right", "label", "origin"), ["left", "right"], "left", maintain_order="left"
+    )
+    return found.with_columns(taught=among(drawn, seen))
+
+
+def was_taught(rules: RuleSet) -> bool:
+    model = rules.learned_rule and rules.learned_rule.fitted_model
+    return bool(model and model.labels)

@@ -1,1 +1,0 @@
-"""From pairs and labels to groups of records, and from groups to lasting ids."""

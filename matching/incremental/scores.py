@@ -1,0 +1,123 @@
+"""Find and score the candidate pairs that a change adds, drop those that it takes away, and keep the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from matching import pipeline
+from matching.blocking import (
+    BlockingRule,
+    CandidatePairs,
+    Found,
+    Listed,
+    PairSet,
+    Scope,
+    nearest_rows,
+    nearness_entries,
+)
+from matching.core import Flags, Ints, among, ends, pair_codes
+from matching.incremental.records import ABSENT, in_order, inverted, is_among, moved, numbered, part_of
+from matching.model import NO_VETO, PAIRS_IN_A_CHUNK, SAMPLE_BELOW_FLOOR, Scores, points
+from matching.pipeline import Prepared
+
+
+def nearest_again(earlier: dict[str, PairSet], now: Ints, settings: BlockingRule, scope: Scope) -> Found:
+    """`earlier` has each pass's pairs by its name, and `now` the present row of each earlier record."""
+    entries, known = nearness_entries(settings, scope), earlier[settings.name]
+    rows = entries["row"].to_numpy()
+    left, right = (now[side] for side in known.slice(0, len(known)))
+    # The extra place is the one that a record that has left points to.
+    keyed, settled = np.zeros((2, len(scope.normalised) + 1), dtype=bool)
+    keyed[rows] = True
+    stays = keyed[left] & keyed[right]
+    settled[left[stays]] = settled[right[stays]] = True
+    settled[left[~stays]] = settled[right[~stays]] = False
+    one, other = nearest_rows(entries, settings.neighbours, scope.normalised.sources if scope.link else None, ~settled)
+    return Found(Listed.of(np.append(left[stays], one), np.append(right[stays], other)), len(rows))
+
+
+@dataclass(frozen=True)
+class Rescored:
+    scores: Scores
+    """Of the whole run."""
+    banded: pl.DataFrame
+    """The pairs scored anew that grouping reads, as `pipeline.finish` gives them."""
+    lost: Ints
+    """The codes, by earlier rows and in order, of the pairs whose scores no longer hold."""
+    count: int
+    """How many pairs were scored anew."""
+
+
+def rescore(
+    prepared: Prepared, candidates: CandidatePairs, earlier_candidates: CandidatePairs, earlier: Scores, was: Ints
+) -> Rescored:
+    """`was` has the earlier row of each record that has not changed."""
+    was = np.where(_stand_as_before(candidates, earlier_candidates, was), was, ABSENT)
+    if prepared.rules.learned_rule:
+        was = np.where(_have_other_rivals(prepared, candidates, earlier_candidates, earlier, was), ABSENT, was)
+    now = inverted(was, earlier_candidates.records.height)
+    gained, lost = candidates.beyond(earlier_candidates, was), pair_codes(*earlier_candidates.beyond(candidates, now))
+    scored, banded = (_among_rivals if prepared.rules.learned_rule else _by_themselves)(prepared, candidates, *gained)
+
+    kept, sample = (moved(frame.filter(~is_among(frame, lost)), now) for frame in (earlier.kept, earlier.sample))
+    above = scored["score"] >= prepared.rules.thresholds.lowest_kept
+    share = earlier.sample.height / (earlier.compared - earlier.kept.height) if earlier.sample.height else 1
+    compared = earlier.compared - len(lost) + scored.height
+    sample = _sampled_alike(sample, scored.filter(~above), share, seed=compared)
+    return Rescored(Scores(in_order(kept, scored.filter(above)), sample, compared), banded, lost, scored.height)
+
+
+def _stand_as_before(candidates: CandidatePairs, earlier: CandidatePairs, was: Ints) -> Flags:
+    """Whether a record still has the same first copy and the same first record of its express key."""
+    same = [was[candidates.by_row[first]] == earlier.by_row[first][was] for first in ("merged_copy", "express")]
+    return np.asarray(same[0] & same[1])
+
+
+def _have_other_rivals(
+    prepared: Prepared, candidates: CandidatePairs, earlier_candidates: CandidatePairs, earlier: Scores, was: Ints
+) -> Flags:
+    """A learned rule judges a pair among the close pairs of its two records, so a change to those reaches it."""
+    now = inverted(was, earlier_candidates.records.height)
+    gained = _scored(prepared, *candidates.beyond(earlier_candidates, was)).filter("close")
+    lost = earlier.kept.filter(is_among(earlier.kept, pair_codes(*earlier_candidates.beyond(candidates, now))))
+    return np.isin(np.arange(len(was)), np.concatenate([*ends(gained), *(now[side] for side in ends(lost))]))
+
+
+def _by_themselves(
+    prepared: Prepared, candidates: CandidatePairs, left: Ints, right: Ints
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Written rules read nothing but a pair's two records, so only those are made ready for comparing."""
+    paired = np.zeros(len(prepared.records), dtype=bool)
+    paired[left] = paired[right] = True
+    part, there, back = part_of(prepared, paired), numbered(paired), np.flatnonzero(paired)
+    scored = _scored(part, there[left], there[right])
+    return moved(scored, back), moved(_banded(part, scored), back)
+
+
+def _among_rivals(
+    prepared: Prepared, candidates: CandidatePairs, left: Ints, right: Ints
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    scored = _scored(prepared, left, right)
+    one, other = candidates.pairs_of(np.concatenate(ends(scored.filter("close"))))
+    further = ~among(pair_codes(one, other), pair_codes(left, right))
+    rivals = _scored(prepared, one[further], other[further]).filter("close")
+    scored = prepared.scorer.settle(pl.concat([scored, rivals])).head(len(left))
+    return scored.drop("measures"), _banded(prepared, scored)
+
+
+def _scored(prepared: Prepared, left: Ints, right: Ints) -> pl.DataFrame:
+    cuts = (np.s_[at : at + PAIRS_IN_A_CHUNK] for at in range(0, max(len(left), 1), PAIRS_IN_A_CHUNK))
+    return pl.concat(prepared.scorer.score(left[cut], right[cut]) for cut in cuts)
+
+
+def _banded(prepared: Prepared, scored: pl.DataFrame) -> pl.DataFrame:
+    review = points(prepared.rules.thresholds.review)
+    return pipeline.explained(prepared, scored.filter(pl.col("score") >= review, pl.col("veto") == NO_VETO))
+
+
+def _sampled_alike(sample: pl.DataFrame, below: pl.DataFrame, share: float, seed: int) -> pl.DataFrame:
+    """New pairs below the floor get the chance that the earlier ones had, so that the sample stays uniform."""
+    random = np.random.default_rng(seed)
+    both = pl.concat([sample, below.filter(random.random(below.height) < share)])
+    return both[random.permutation(both.height)[:SAMPLE_BELOW_FLOOR]].sort("left", "right")

@@ -1,0 +1,48 @@
+"""An Excel 97-2003 workbook, through xlrd. Calamine would copy a shared string to every cell on opening the file."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import xlrd
+
+from matching.io.given_file import Given
+from matching.io.grid import Row, rectangle
+from matching.io.table import as_text
+from matching.io.workbooks import cells
+
+
+class Xls:
+    def __init__(self, given: Given) -> None:
+        given.check_unpacked(len(given.data))
+        self._given = given
+        self._book = xlrd.open_workbook(
+            file_contents=given.data, logfile=io.StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
+        )
+        self.is_hidden = {name: bool(self._sheet(name).visibility) for name in self._book.sheet_names()}
+
+    def widths(self, name: str) -> Iterator[int]:
+        return filter(None, (sum(cell.value != "" for cell in row) for row in self._sheet(name).get_rows()))
+
+    def rows(self, name: str) -> Iterator[Row]:
+        rows = enumerate(self._sheet(name).get_rows(), 1)
+        return rectangle(self._given, name, [(line, [self._text(cell, line) for cell in row]) for line, row in rows])
+
+    def _sheet(self, name: str) -> Any:
+        """Only the caller keeps it, so that one sheet is in memory at a time."""
+        sheet = self._book.sheet_by_name(name)
+        self._book.unload_sheet(name)
+        return sheet
+
+    def _text(self, cell: Any, line: int) -> str:
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return str(xlrd.error_text_from_code[cell.value])
+        if cell.ctype not in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+            return as_text(bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value)
+        code = self._book.format_map[self._book.xf_list[cell.xf_index].format_key].format_str or ""
+        if cell.ctype == xlrd.XL_CELL_NUMBER:
+            return cells.number_text(repr(cell.value).removesuffix(".0"), code, f"{self._given.name}, line {line:,}")
+        # Excel counts a 29 February 1900 that never was.
+        days = cell.value + (not self._book.datemode and 1 <= cell.value < 60 and "[h" not in code.lower())
+        day_zero = cells.DAY_ZERO_OF_1904 if self._book.datemode else cells.DAY_ZERO
+        return cells.serial_text(days, day_zero, is_duration="[h" in code.lower())

@@ -1,0 +1,74 @@
+"""Write tables as files, with a guard on the values that a spreadsheet would take for formulas."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+
+import polars as pl
+
+from matching.core import InputError
+
+_AT_THE_START = r"['\s]*[=+\-@]|'*[\t\r]"
+_BREAK = r"[;\t\r\n]"
+"""Where the list separator is a semicolon, a spreadsheet starts a new cell at these, whatever the quotes."""
+_AFTER_A_BREAK = r"""'*"*[=+\-@]"""
+_AT_RISK = f"^(?:{_AT_THE_START})|{_BREAK}{_AFTER_A_BREAK}"
+_PLACES = re.compile(f"^(?={_AT_THE_START})|(?<={_BREAK})(?={_AFTER_A_BREAK})")
+_GUARDS = re.compile(f"^'(?={_AT_THE_START})|(?<={_BREAK})'(?={_AFTER_A_BREAK})")
+_NEGATIVE_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
+_has_a_break = re.compile(_BREAK).search
+_starts_at_risk = re.compile(_AT_THE_START).match
+Content = str | pl.DataFrame | Callable[[], pl.DataFrame]
+"""A table that is given as a function is in memory only while it is written."""
+
+
+def guarded(value: str) -> str:
+    if not (_starts_at_risk(value) or _has_a_break(value)) or _NEGATIVE_NUMBER.fullmatch(value):
+        return value
+    return _PLACES.sub("'", value)
+
+
+def without_guard(cell: str) -> str:
+    return _GUARDS.sub("", cell)
+
+
+def without_guards(values: pl.DataFrame) -> pl.DataFrame | None:
+    """None unless something was guarded, and everything that needed it."""
+    at_risk = (cell for column in values for cell in column.filter(column.str.contains(_AT_RISK)).unique())
+    plain = {}
+    for cell in (*values.columns, *at_risk):
+        if guarded(value := without_guard(cell)) != cell:
+            return None
+        if value != cell:
+            plain[cell] = value
+    restored = (column.replace(plain).rename(plain.get(column.name, column.name)) for column in values)
+    return pl.DataFrame(restored) if plain else None
+
+
+def write_csv(frame: pl.DataFrame, target: Path | IO[bytes]) -> None:
+    """UTF-8, with every value exactly as it is."""
+    text = pl.col(pl.String)
+    frame.lazy().with_columns(pl.when(text != "").then(text)).sink_csv(target, float_scientific=False)
+
+
+def write_files(folder: Path, contents: Mapping[str, Content], keep: Iterable[Path]) -> None:
+    """Write all the files beside their places first, so that a failure leaves earlier ones whole."""
+    for path in keep:
+        if path.resolve() in {(folder / name).resolve() for name in contents}:
+            raise InputError(f"{path} would be overwritten by the results. Rename it, or write to another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder, prefix=".writing-") as scratch:
+            drafts = {name: Path(scratch, str(at)) for at, name in enumerate(contents)}
+            for name, content in contents.items():
+                (folder / name).parent.mkdir(exist_ok=True)
+                if isinstance(content, str):
+                    drafts[name].write_text(content, encoding="utf-8")
+                else:
+                    write_csv(content() if callable(content) else content, drafts[name])
+            for name, draft in drafts.items():
+                draft.replace(folder / name)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written to: {error.strerror or error}.") from error

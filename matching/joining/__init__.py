@@ -1,1 +1,0 @@
-"""The fuzzy join of two tables."""

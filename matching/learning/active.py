@@ -1,0 +1,73 @@
+"""Active learning: what the labels say of pairs, and which pairs are most worth asking about."""
+
+import numpy as np
+import polars as pl
+
+from matching.cluster import DISTINCT, MATCH, connected_components, labelled
+from matching.core import Flags, Floats, Ints, among, ends, pair_codes
+from matching.model import FULL, NO_VETO, Scores
+
+AUDIT = "audit"
+_ASKED = ["teaching", "review"]
+_LISTED_FOR_EACH_DISTINCT = 20
+_SHORTLIST = 50
+_THIN = 0.9
+"""Stands for the chance of a pair whose score was held down for lack of evidence."""
+
+
+def teachable(labels: pl.DataFrame) -> pl.DataFrame:
+    """Audit labels are kept for judging the model.
+
+    A list of known duplicates is left out too: with no pairs that differ, it would teach that all alike pairs match.
+    """
+    firm = labels.filter(pl.col("origin").ne_missing(AUDIT), pl.col("label").is_in([MATCH, DISTINCT]))
+    unasked, differing = ~pl.col("origin").is_in(_ASKED).fill_null(False), pl.col("label") == DISTINCT
+    listed, apart = firm.select(listed=(unasked & ~differing).sum(), apart=differing.sum()).row(0)
+    return firm.filter(~unasked | differing) if listed > _LISTED_FOR_EACH_DISTINCT * (apart + 1) else firm
+
+
+def answered(left: Ints, right: Ints, labels: pl.DataFrame) -> Flags:
+    return among(pair_codes(left, right), np.sort(pair_codes(*ends(labels))))
+
+
+def implied(left: Ints, right: Ints, labels: pl.DataFrame, sources: Ints | None = None) -> tuple[Flags, Flags]:
+    """Which pairs must be matches, and which cannot be. With `sources`, by row, a record has one partner in each."""
+    size = max(right.max(initial=0), labels["right"].to_numpy().max(initial=0)) + 1
+    matches = labelled(labels, MATCH)
+    entity = connected_components(size, *matches)
+    one, other = entity[left], entity[right]
+    enemies = [entity[side] for side in labelled(labels, DISTINCT)]
+    apart = among(pair_codes(one, other), np.sort(np.append(pair_codes(*enemies), pair_codes(*enemies[::-1]))))
+    if sources is not None:
+        taken = np.sort(np.concatenate([pair_codes(entity[side], sources[side]) for side in matches]))
+        apart |= among(pair_codes(one, sources[right]), taken) | among(pair_codes(other, sources[left]), taken)
+    return one == other, apart & (one != other)
+
+
+def unsettled(left: Ints, right: Ints, labels: pl.DataFrame, sources: Ints | None) -> Flags:
+    """Neither answered, even with `unsure`, nor implied."""
+    same, apart = implied(left, right, labels, sources)
+    return ~(same | apart | answered(left, right, labels))
+
+
+def ask(scores: Scores, labels: pl.DataFrame, sources: Ints | None, count: int, middle: float) -> pl.DataFrame:
+    """The most telling of a run's scored pairs. `middle` is the score at which a match is as likely as not."""
+    pairs = pl.concat([scores.kept, scores.sample]).filter(pl.col("veto") == NO_VETO)
+    pairs = pairs.filter(unsettled(*ends(pairs), labels, sources))
+    chances = np.interp(pairs["score"].to_numpy() / FULL, [0, middle, 1], [0, 0.5, 1])
+    chances[pairs["thin"].to_numpy()] = _THIN
+    return pairs[most_telling(*ends(pairs), chances, labels, count)]
+
+
+def most_telling(left: Ints, right: Ints, chances: Floats, labels: pl.DataFrame, count: int) -> Ints:
+    """Positions among unsettled pairs: the most doubtful, about different records as far as possible."""
+    chances = chances.clip(1e-5, 1 - 1e-5)
+    doubt = -np.abs(np.log(chances / (1 - chances)))
+    # Some chance keeps the questions from all being about one kind of pair.
+    doubt += np.random.default_rng(labels.height).gumbel(scale=0.6, size=len(doubt))
+    asked = np.bincount(np.append(labels["left"], labels["right"]), minlength=right.max(initial=0) + 1)
+    doubt -= np.log1p(asked[left] + asked[right])
+    shortlist = np.argsort(-doubt, kind="stable")[: _SHORTLIST * count]
+    ends = pl.Series(np.column_stack([left[shortlist], right[shortlist]]).ravel())
+    fresh = ends.is_first_distinct().to_numpy().reshape(-1, 2).all(axis=1)
+    return np.append(shortlist[fresh], shortlist[~fresh])[:count]

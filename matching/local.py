@@ -1,0 +1,216 @@
+"""The whole job in one process."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import polars as pl
+
+from matching import learning, pipeline, results
+from matching.autoconfig import Proposal, propose
+from matching.blocking import BlockingReport, CandidatePairs
+from matching.cluster import binding_labels, no_labels
+from matching.core import InputError, Progress, Watcher
+from matching.evaluation import Design, Evaluation, answered, draw, find_design, find_drawn_labels, find_labels, judge
+from matching.io import Formats, Records, Roles, Table
+from matching.model import Scores, points
+from matching.results import Result, give_ids, label_warnings, read_previous, summarise
+from matching.rules import RuleError, RuleSet, checked_rules, read_rules
+
+Data = pl.DataFrame | Table | Mapping[str, pl.DataFrame] | Sequence[Table]
+Rules = RuleSet | Mapping[str, object] | str | Path
+
+
+def match(
+    data: Data,
+    rules: Rules | None = None,
+    *,
+    id_column: str | None = None,
+    link: bool = False,
+    threshold: float | None = None,
+    formats: Formats | None = None,
+    labels: pl.DataFrame | Table | None = None,
+    refit: bool = False,
+    ask: int = 0,
+    sample: int | None = None,
+    seed: int | None = None,
+    previous: pl.DataFrame | Table | None = None,
+    progress: Watcher | None = None,
+) -> Result:
+    """Find the records that are the same thing, and build a golden record for each group.
+
+    `data` is one frame, or frames by source name. `rules` is a rule set, its settings as a dict, or the path
+    of its YAML; without it one is proposed from the data. `labels` has `left_key`, `right_key` and `label`.
+    They bind, and teach a model that is being fitted; one that `rules` already hold changes only with `refit`.
+    `ask` is the number of `questions` wanted, and `sample` the size of a random sample for an audit. Unless `seed`
+    asks for another, it continues the one that `labels` hold.
+    `previous` is an earlier crosswalk, whose entity ids are kept. Faults in any of them raise `InputError`.
+    """
+    steps = Progress(progress)
+    if ask < 0:
+        raise InputError(f"The number of questions cannot be {ask}.")
+    start = _set_up(data, rules, _Choices(id_column, link, threshold, formats), steps)
+    records = start.records
+    given = no_labels() if labels is None else find_labels(_table("labels", labels), records)
+    known_labels, binding = given.filter(pl.col("right") < len(records)), binding_labels(given, len(records))
+    design = _design(sample, seed, labels, start.rules)
+    earlier = None if previous is None else read_previous(_table("previous", previous), records)
+    run = _score(start, known_labels, steps, refit=refit)
+    with steps.step("group"):
+        scores, pairs = run.finish()
+        run.prepared.forget_scorer()
+        resolved = pipeline.resolve(run.prepared, pairs, binding)
+        ids, former = give_ids(resolved, records, earlier)
+        summary = summarise(run.prepared, run.candidates, run.passes, scores, resolved, ids["entity_id"])
+    summary["warnings"] += label_warnings(run.prepared, run.candidates, known_labels)
+    asked = _ask(run.prepared, scores, binding, ask) if ask else None
+    sheet = None
+    if design:
+        with steps.step("sample"):
+            draws = answered(draw(run.prepared, run.candidates, scores, design).pairs, known_labels, run.prepared.rules)
+            sheet = results.sample(records, draws, design)
+    summary["seconds"] = steps.seconds
+    # The outputs need only the marks of placeholders, and writing them takes memory of its own.
+    return Result(
+        summary,
+        replace(run.prepared, normalised=run.prepared.normalised.marks()),
+        run.candidates.by_row["copy"],
+        resolved,
+        ids,
+        former,
+        datetime.now(UTC),
+        asked,
+        sheet,
+    )
+
+
+def evaluate(
+    data: Data,
+    labels: pl.DataFrame | Table,
+    rules: Rules | None = None,
+    *,
+    id_column: str | None = None,
+    link: bool = False,
+    threshold: float | None = None,
+    formats: Formats | None = None,
+    progress: Watcher | None = None,
+) -> Evaluation:
+    """Judge pair scores against labels, by threshold. The labels neither bind nor teach. Options are as in `match`."""
+    steps = Progress(progress)
+    start = _set_up(data, rules, _Choices(id_column, link, threshold, formats), steps)
+    table = _table("labels", labels)
+    judged, design = find_drawn_labels(table, start.records), find_design(table)
+    run = _score(start, no_labels(), steps, refit=False)
+    with steps.step("judge"):
+        scores, _ = run.finish()
+        return judge(run.prepared, run.candidates, scores, judged, design)
+
+
+@dataclass(frozen=True)
+class _Choices:
+    """What the caller sets over the rule set."""
+
+    id_column: str | None
+    link: bool
+    threshold: float | None
+    formats: Formats | None
+
+
+@dataclass(frozen=True)
+class _Start:
+    records: Records
+    rules: RuleSet
+    proposal: Proposal | None = None
+    """The work that proposing the rules has already done."""
+
+
+@dataclass(frozen=True)
+class _Scored:
+    prepared: pipeline.Prepared
+    candidates: CandidatePairs
+    passes: list[BlockingReport]
+    shards: list[Scores]
+
+    def finish(self) -> tuple[Scores, pl.DataFrame]:
+        """Once only, since it lets go of what it no longer needs."""
+        self.prepared.normalised.measurers.clear()
+        return pipeline.finish(self.prepared, self.candidates, [self.shards.pop()])
+
+
+def _set_up(data: Data, rules: Rules | None, choices: _Choices, steps: Progress) -> _Start:
+    if choices.threshold is not None and not (0 < choices.threshold <= 1 and points(choices.threshold)):
+        raise InputError(f"The threshold must be from 0.0001 to 1, not {choices.threshold:g}.")
+    tables = _tables(data)
+    if rules is None:
+        with steps.step("propose"):
+            proposed = propose(tables, Roles(key=choices.id_column), link=choices.link, formats=choices.formats)
+        rule_set = proposed.prepared.rules
+        rule_set = rule_set if choices.threshold is None else rule_set.with_threshold(choices.threshold)
+        return _Start(pipeline.checked(proposed.prepared.records, rule_set), rule_set, proposed)
+    rule_set = read_rules(rules) if isinstance(rules, str | Path) else checked_rules(rules)
+    if choices.id_column:
+        rule_set = rule_set.with_key(choices.id_column)
+    if choices.link:
+        rule_set = rule_set.model_copy(update={"mode": "link"})
+    if choices.threshold is not None:
+        rule_set = rule_set.with_threshold(choices.threshold)
+    if choices.formats:
+        rule_set = rule_set.with_formats(choices.formats)
+    try:
+        return _Start(pipeline.gather(tables, rule_set), rule_set)
+    except RuleError as error:
+        if isinstance(rules, str | Path):
+            raise RuleError(error.faults, "\n".join(f"{rules}: {fault}" for fault in error.faults)) from None
+        raise
+
+
+def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool) -> _Scored:
+    with steps.step("standardise"):
+        proposed = start.proposal
+        prepared = (
+            replace(proposed.prepared, rules=start.rules) if proposed else pipeline.prepare(start.records, start.rules)
+        )
+    with steps.step("block"):
+        candidates, passes = (proposed.candidates, proposed.passes) if proposed else pipeline.block(prepared)
+    if prepared.rules.learned_rule:
+        with steps.step("fit"):
+            prepared = (
+                pipeline.taught(prepared, candidates, labels)
+                if proposed
+                else pipeline.fit(prepared, candidates, labels, refit=refit)
+            )
+    with steps.step("score", candidates.size) as advance:
+        return _Scored(prepared, candidates, passes, [pipeline.score(prepared, candidates, advance=advance)])
+
+
+def _ask(prepared: pipeline.Prepared, scores: Scores, labels: pl.DataFrame, count: int) -> pl.DataFrame:
+    rules = prepared.rules
+    middle = 0.5 if rules.learned_rule else (rules.thresholds.review + rules.thresholds.merge) / 2
+    return learning.ask(scores, labels, prepared.normalised.sources if rules.link else None, count, middle)
+
+
+def _design(size: int | None, seed: int | None, labels: pl.DataFrame | Table | None, rules: RuleSet) -> Design | None:
+    if size is None:
+        if seed is not None:
+            raise InputError("A seed is for drawing a sample, so give the sample's size too.")
+        return None
+    earlier = None if labels is None else find_design(_table("labels", labels))
+    if earlier and seed in (None, earlier.seed):
+        return replace(earlier, size=size)
+    return Design(1 if seed is None else seed, size, points(rules.thresholds.merge))
+
+
+def _tables(data: Data) -> list[Table]:
+    if isinstance(data, pl.DataFrame | Table):
+        tables = [_table("records", data)]
+    else:
+        tables = [_table(*named) for named in data.items()] if isinstance(data, Mapping) else list(data)
+    for table in tables:
+        if table.values.is_empty():
+            raise InputError(f"{table.title} has no rows.")
+    return tables
+
+
+def _table(name: str, given: pl.DataFrame | Table) -> Table:
+    return given if isinstance(given, Table) else Table.of(name, given)

@@ -1,1 +1,0 @@
-"""Whether one new record is among those of a run."""

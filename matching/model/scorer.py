@@ -1,0 +1,157 @@
+"""Apply a rule set's rules, in order, and its vetoes."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+
+import numpy as np
+import polars as pl
+
+from matching.compare import Comparison
+from matching.core import Flags, Ints, ends, first_equal, threaded, walk
+from matching.model.learned.features import Pairs
+from matching.model.learned.vectors import Bytes
+from matching.model.learned_scorer import LearnedScorer
+from matching.model.rule_scorer import Part, Scored, ratio
+from matching.model.scale import FULL, points, to_points
+from matching.model.settings import RULE_KINDS, Rule, Thresholds, Veto
+from matching.model.vetoes import Vetoes
+from matching.normalise import NormalisedRecords
+
+PAIRS_IN_A_CHUNK = 100_000
+
+
+class Scorer:
+    def __init__(
+        self,
+        rules: Sequence[Rule],
+        vetoes: Sequence[Veto],
+        thresholds: Thresholds,
+        normalised: NormalisedRecords,
+        rows: Ints | None = None,
+    ) -> None:
+        """With `rows`, in order, `standard` holds only those records. Such a scorer can score, but not explain."""
+        self._places = None
+        if rows is not None:
+            self._places = np.zeros(rows.max(initial=0) + 1, np.int64)
+            self._places[rows] = np.arange(len(rows))
+        parts = (part for one in (*rules, *vetoes) for _, part in walk(one))
+        normalised.encode(one.field for one in parts if isinstance(one, Comparison))
+        self._rules = [RULE_KINDS[rule.kind].build(rule, normalised) for rule in rules]
+        self._learned = next((rule for rule in self._rules if isinstance(rule, LearnedScorer)), None)
+        self._vetoes = Vetoes(vetoes, normalised)
+        self._merge, self._review = points(thresholds.merge), points(thresholds.review)
+        self._fields = list(normalised.fields)
+
+    def score(self, left: Ints, right: Ints) -> pl.DataFrame:
+        """left, right, score, rule and veto (as positions), and thin (kept from merging for lack of evidence)
+
+        With a learned rule there are also `measures` and `close`, and close pairs get their scores from `settle`.
+        """
+        if self._learned is None:
+            return self._apply(*self._held(left, right), None).with_columns(left=left, right=right)
+        measures = self._learned.measure(left, right)
+        alone, close = self._learned.alone(measures)
+        columns = pl.Series("close", close), pl.Series("measures", np.ascontiguousarray(measures.T))
+        return self._apply(left, right, alone).with_columns(columns)
+
+    def prunes(self, floor: int) -> bool:
+        return floor > 1 and not self._learned
+
+    def may_reach(self, left: Ints, right: Ints, floor: int) -> Flags:
+        """False only of pairs that are sure to score below `floor`. Finding those costs far less than scoring them."""
+        if not self.prunes(floor):
+            return np.ones(len(left), dtype=bool)
+        left, right = self._held(left, right)
+        # A point lower, since scores are rounded.
+        return reduce(np.logical_or, (rule.may_reach(left, right, (floor - 1) / FULL) for rule in self._rules))
+
+    def settle(self, scored: pl.DataFrame) -> pl.DataFrame:
+        """Final scores, in the same order, for pairs that are here with all the close pairs of their records."""
+        if self._learned is None:
+            return scored
+        scored = scored.with_row_index("at")
+        close = scored.filter("close")
+        left, right = ends(close)
+        final = self._apply(left, right, self._learned.together(Pairs(left, right, _measures(close))))
+        both = pl.concat([close.with_columns(final), scored.filter(~pl.col("close"))])
+        return both.sort("at").drop("at", "close")
+
+    def _held(self, left: Ints, right: Ints) -> tuple[Ints, Ints]:
+        return (left, right) if self._places is None else (self._places.take(left), self._places.take(right))
+
+    def _apply(self, left: Ints, right: Ints, learned: Scored | None) -> pl.DataFrame:
+        best, rule, thin = np.full(len(left), -1), np.zeros(len(left), np.int16), np.zeros(len(left), bool)
+        undecided = np.arange(len(left))
+        for index, scorer in enumerate(self._rules):
+            if learned and scorer is self._learned:
+                scored = Scored(learned.score[undecided], learned.enough_evidence[undecided])
+            else:
+                scored = scorer.score(left[undecided], right[undecided])
+            score = to_points(scored.score)
+            capped = ~scored.enough_evidence & (score >= self._merge)
+            score[capped] = self._merge - 1
+            passes = score >= self._review if scored.passes is None else scored.passes
+            takes = passes | (score > best[undecided])
+            rows = undecided[takes]
+            best[rows], rule[rows], thin[rows] = score[takes], index, capped[takes]
+            undecided = undecided[~passes]
+        return pl.DataFrame(
+            {
+                "left": left,
+                "right": right,
+                "score": best.astype(np.int16),
+                "rule": rule,
+                "veto": self._vetoes.first(left, right).astype(np.int16),
+                "thin": thin,
+            }
+        )
+
+    def explain(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """For scored pairs, `matched_fields`, and for each field `similarity.f`, `part.f` and `possible.f`.
+
+        They are null for fields that a pair's rule does not read. A written rule's parts add up to the score. A learned
+        rule's are log odds, negative where a field speaks against a match, and `possible` is the size of the largest.
+        """
+        chunks = [pairs.slice(at, PAIRS_IN_A_CHUNK) for at in range(0, max(pairs.height, 1), PAIRS_IN_A_CHUNK)]
+        return pl.concat(threaded(self._explain_chunk, chunks, pairs.height))
+
+    def _explain_chunk(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        score, rule = pairs["score"].to_numpy(), pairs["rule"].to_numpy()
+        shape = (len(self._fields), pairs.height)
+        similarity, earned, possible = np.full(shape, np.nan), np.zeros(shape), np.zeros(shape)
+        read, matched = np.zeros(shape, bool), np.zeros(shape, bool)
+        for index in range(len(self._rules)):
+            rows = np.flatnonzero(rule == index)
+            for part in self._parts(index, pairs[rows]):
+                at = (self._fields.index(part.field), rows)
+                similarity[at] = np.fmax(similarity[at], part.similarity)
+                earned[at] += part.earned
+                possible[at] += part.possible
+                matched[at] |= part.matched
+                read[at] = True
+        written = np.array([one is not self._learned for one in self._rules])[rule]
+        earned *= np.where(written, ratio(score / FULL, earned.sum(axis=0)), 1)
+        figures = {"similarity": similarity, "part": earned, "possible": possible}
+        # Few of the pairs differ in which fields they match on, so each list is built once.
+        first = first_equal(pl.DataFrame(list(map(pl.Series, self._fields, matched))).hash_rows())
+        examples = np.flatnonzero(first == np.arange(len(first)))
+        lists = [
+            [field for field, holds in zip(self._fields, row, strict=True) if holds] for row in matched.T[examples]
+        ]
+        return pl.DataFrame(
+            pl.Series(f"{kind}.{field}", np.where(read[at], values[at], np.nan).round(4), nan_to_null=True)
+            for kind, values in figures.items()
+            for at, field in enumerate(self._fields)
+        ).with_columns(
+            matched_fields=pl.Series(lists, dtype=pl.List(pl.String)).gather(np.searchsorted(examples, first))
+        )
+
+    def _parts(self, index: int, pairs: pl.DataFrame) -> Iterable[Part]:
+        scorer, left, right = self._rules[index], pairs["left"].to_numpy(), pairs["right"].to_numpy()
+        if isinstance(scorer, LearnedScorer) and "measures" in pairs.columns:
+            return scorer.explain(left, right, _measures(pairs))
+        return scorer.explain(left, right)
+
+
+def _measures(pairs: pl.DataFrame) -> Bytes:
+    return np.ascontiguousarray(pairs["measures"].to_numpy().T)

@@ -1,0 +1,129 @@
+"""The pairs that grouping reads: those from the review threshold up, and those that match without comparing."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from matching.blocking import CandidatePairs, Stretch, stars
+from matching.core import Flags, Ints, ends, mixed, pair_codes, pair_rows, threaded
+from matching.model.scale import FULL
+from matching.model.scorer import PAIRS_IN_A_CHUNK, Scorer
+from matching.model.settings import COPY_RULE, EXPRESS_RULE
+from matching.normalise import NormalisedRecords, field_name
+
+SAMPLE_BELOW_FLOOR = 10_000
+_SAMPLED_AT_ONCE = 200_000
+
+
+@dataclass(frozen=True)
+class Scores:
+    """What `Scorer.score` gives, for the pairs from the floor up and for a seeded sample of those below."""
+
+    kept: pl.DataFrame
+    sample: pl.DataFrame
+    compared: int
+
+    @classmethod
+    def combined(cls, shares: Iterable["Scores"]) -> "Scores":
+        kept, sample, compared = [], None, 0
+        for share in shares:
+            kept.append(share.kept)
+            sample = share.sample if sample is None else pl.concat([sample, share.sample])
+            if sample.height > _SAMPLED_AT_ONCE:
+                sample = _sampled(sample)
+            compared += share.compared
+        assert sample is not None
+        return cls(pl.concat(kept, rechunk=True), _sampled(sample), compared)
+
+
+def score_shard(
+    candidates: CandidatePairs, scorer: Scorer, floor: int, index: int, of: int, advance: Callable[[int], object]
+) -> Scores:
+    candidates, hopeless = candidates.widest_first(), _Lowest()
+    # Where few of a chunk's pairs are scored, the fixed cost of scoring any counts for more.
+    chunk = PAIRS_IN_A_CHUNK * (3 if scorer.prunes(floor) else 1)
+
+    def score(stretch: Stretch) -> tuple[Scores, Ints, int]:
+        left, right = candidates.pairs_in(stretch)
+        hopeful = scorer.may_reach(left, right, floor)
+        rows = np.flatnonzero(hopeful)
+        scores = _parted(scorer.score(left[rows], right[rows]), floor)
+        codes = pair_codes(left, right)
+        wanted = hopeless.wants(_codes(scores.sample))
+        return (
+            Scores(scores.kept, scores.sample.filter(wanted), len(left)),
+            codes[hopeless.wants(codes) & ~hopeful],
+            stretch.stop - stretch.start,
+        )
+
+    def shares() -> Iterator[Scores]:
+        for scores, codes, done in threaded(score, candidates.stretches(index, of, chunk)):
+            hopeless.add(codes)
+            advance(done)
+            yield scores
+        yield replace(_parted(scorer.score(*pair_rows(hopeless.codes)), floor), compared=0)
+
+    return Scores.combined(shares())
+
+
+class _Lowest:
+    """The pairs of the lowest hashes so far. Of the hopeless pairs, only these need a score, for the sample."""
+
+    def __init__(self) -> None:
+        self.codes, self._last = np.zeros(0, np.int64), np.uint64(2**64 - 1)
+
+    def wants(self, codes: Ints) -> Flags:
+        return mixed(codes.view(np.uint64)) <= self._last
+
+    def add(self, codes: Ints) -> None:
+        self.codes = np.append(self.codes, codes)
+        if len(self.codes) > 2 * SAMPLE_BELOW_FLOOR:
+            hashes = mixed(self.codes.view(np.uint64))
+            self._last = np.partition(hashes, SAMPLE_BELOW_FLOOR)[SAMPLE_BELOW_FLOOR]
+            self.codes = self.codes[hashes <= self._last]
+
+
+def rescored(scores: Scores, scorer: Scorer, floor: int) -> Scores:
+    """With final scores, in order."""
+    final = _parted(scorer.settle(scores.kept.sort("left", "right")), floor)
+    return Scores(final.kept, _sampled(pl.concat([scores.sample, final.sample])).sort("left", "right"), scores.compared)
+
+
+def _parted(scored: pl.DataFrame, floor: int) -> Scores:
+    """A pair whose score is not final yet is kept whatever it is."""
+    kept = (scored["score"] >= floor) | scored.get_column("close", default=False)
+    return Scores(scored.filter(kept), scored.drop("close", "measures", strict=False).filter(~kept), scored.height)
+
+
+def _sampled(pairs: pl.DataFrame) -> pl.DataFrame:
+    """The pairs of the lowest hashes: a uniform sample that is the same however the work was shared out."""
+    if pairs.height <= SAMPLE_BELOW_FLOOR:
+        return pairs
+    hashes = mixed(_codes(pairs).view(np.uint64))
+    return pairs[np.argpartition(hashes, SAMPLE_BELOW_FLOOR)[:SAMPLE_BELOW_FLOOR]]
+
+
+def _codes(pairs: pl.DataFrame) -> Ints:
+    return pair_codes(*ends(pairs))
+
+
+def deterministic_matches(
+    candidates: CandidatePairs, normalised: NormalisedRecords, express_fields: list[str]
+) -> pl.DataFrame:
+    """Stars of exact copies and of records with one express key, with the fields on which each pair matches."""
+    sources = candidates.by_row["source"] if candidates.link else None
+
+    def star(first: Ints, rule: str, fields: list[str]) -> pl.DataFrame:
+        left, right = stars(first, sources)
+        names = [pl.when(normalised.text(name, left).is_not_null()).then(pl.lit(name)) for name in fields]
+        return pl.DataFrame({"left": left, "right": right, "score": np.full(len(left), FULL, np.int16)}).with_columns(
+            rule=pl.lit(rule),
+            thin=False,
+            matched_fields=pl.concat_list(*names, pl.lit(None, pl.String)).list.drop_nulls(),
+        )
+
+    copies = star(candidates.by_row["merged_copy"], COPY_RULE, list(normalised.fields))
+    express = star(candidates.by_row["express"], EXPRESS_RULE, list(dict.fromkeys(map(field_name, express_fields))))
+    return pl.concat([copies, express]).unique(["left", "right"], keep="first")

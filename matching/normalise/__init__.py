@@ -1,0 +1,39 @@
+"""Normalise values for comparison. The originals are never changed."""
+
+from matching.normalise.contacts import mailbox
+from matching.normalise.dates import read_dates, read_moments, time
+from matching.normalise.formats import infer_format
+from matching.normalise.names import company_name
+from matching.normalise.placeholders import find_placeholders, is_placeholder
+from matching.normalise.records import MISSING, Column, NormalisedRecords, field_name, normalise, normalise_values
+from matching.normalise.settings import FieldSettings, OneOrMore, Placeholders
+from matching.normalise.text import compact, fold, fold_letters, spellings, where, word_list
+from matching.normalise.types import FIELD_TYPES, FieldType
+
+__all__ = [
+    "FIELD_TYPES",
+    "MISSING",
+    "Column",
+    "FieldSettings",
+    "FieldType",
+    "NormalisedRecords",
+    "OneOrMore",
+    "Placeholders",
+    "compact",
+    "company_name",
+    "field_name",
+    "find_placeholders",
+    "fold",
+    "fold_letters",
+    "infer_format",
+    "is_placeholder",
+    "mailbox",
+    "normalise",
+    "normalise_values",
+    "read_dates",
+    "read_moments",
+    "spellings",
+    "time",
+    "where",
+    "word_list",
+]

@@ -1,0 +1,44 @@
+"""Settle how a source writes dates and numbers, from the values that can be read only one way."""
+
+from collections.abc import Callable
+
+import polars as pl
+
+from matching.core import InputError
+from matching.io import number_readings
+from matching.normalise.dates import date_readings
+
+_READINGS: dict[str, Callable[[pl.Series], dict[str, pl.Series]]] = {
+    "date_order": date_readings,
+    "decimal_mark": number_readings,
+}
+_DOUBTS = {
+    "date_order": "could have the day or the month first, and the other dates do not settle it",
+    "decimal_mark": "could have a decimal mark or a thousands separator, and the other numbers do not settle it",
+}
+# Dirty data has the odd value written the other way round.
+_AGREEMENT = 0.95
+
+
+class AmbiguousFormatError(InputError):
+    """A value can be read two ways."""
+
+
+def infer_format(setting: str, columns: list[pl.Series], place: Callable[[int], str]) -> str | None:
+    """The value of a format setting that these columns of one source call for, if any does."""
+    distinct = pl.concat([column.rename("") for column in columns]).unique(maintain_order=True)
+    (first, one_way), (second, other_way) = _READINGS[setting](distinct).items()
+    votes = {
+        first: int((one_way.is_not_null() & other_way.is_null()).sum()),
+        second: int((other_way.is_not_null() & one_way.is_null()).sum()),
+    }
+    winner = max(votes, key=votes.__getitem__)
+    if votes[winner] and votes[winner] >= _AGREEMENT * sum(votes.values()):
+        return winner
+    for value in distinct.filter(one_way != other_way).head(1):
+        column = next(column for column in columns if value in column)
+        raise AmbiguousFormatError(
+            f"{place((column == value).arg_true()[0])}: {value!r} in the column {column.name!r} {_DOUBTS[setting]}. "
+            f"Set the {setting.replace('_', ' ')} to {first} or {second}."
+        )
+    return None

@@ -1,0 +1,202 @@
+"""Standardise the fields of all records, cleaning each distinct value once."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from matching.core import Flags, Ints, first_equal, threaded
+from matching.io import Formats, Records
+from matching.normalise.placeholders import find_placeholders
+from matching.normalise.settings import FieldSettings, Placeholders
+from matching.normalise.types import FIELD_TYPES
+
+MISSING = -1
+
+
+@dataclass(frozen=True)
+class Column:
+    """Text as an integer for each record, so that most comparing never touches the text."""
+
+    codes: Ints
+    """Each record's position in `values`, or MISSING."""
+    values: pl.Series
+
+    @classmethod
+    def of(cls, text: pl.Series) -> "Column":
+        """Its values are in the order in which they first occur."""
+        values = text.drop_nulls().rename("value")
+        first = first_equal(values)
+        is_first = first == np.arange(len(first))
+        numbers = np.cumsum(is_first, dtype=np.int32) - 1
+        codes = np.full(len(text), MISSING, np.int32)
+        codes[text.is_not_null().to_numpy() if text.has_nulls() else np.s_[:]] = numbers[first]
+        return cls(codes, values.filter(is_first))
+
+    def text(self) -> pl.Series:
+        # A part that no value has takes no memory as a constant.
+        return (
+            self.spread(self.values)
+            if len(self.values)
+            else pl.repeat(None, len(self.codes), dtype=pl.String, eager=True)
+        )
+
+    def spread(self, by_value: pl.Series) -> pl.Series:
+        """Turn one item for each distinct value into one for each record."""
+        return by_value.gather(pl.Series(self.codes).cast(pl.UInt32, strict=False))
+
+    def derive(self, by_value: pl.Series) -> "Column":
+        """The column of something worked out from each distinct value. Empty text is missing."""
+        if by_value.equals(self.values):
+            return self
+        derived = Column.of(by_value.replace("", None))
+        return Column(np.append(derived.codes, np.int32(MISSING)).take(self.codes), derived.values)
+
+    def copied(self) -> "Column":
+        """Without a copy, its values keep alive the text of every step that made them."""
+        return replace(self, values=self.values + "")
+
+    @cached_property
+    def present(self) -> Flags:
+        return np.asarray(self.codes != MISSING)
+
+
+@dataclass(frozen=True)
+class NormalisedRecords:
+    """Standardised values by row number, null where blank or a placeholder.
+
+    A field `f` has the columns `f`, `f.original`, `f.placeholder` and, but for derived parts, `f.<part>`. The column
+    `.source` numbers the sources, and `.excluded` marks the records that a placeholder keeps out of matching.
+    """
+
+    _plain: pl.DataFrame
+    fields: Mapping[str, FieldSettings]
+    _coded: Mapping[str, Column] = field(default_factory=dict)
+    """The columns that are held only in this form, as fresh cleaning gives them."""
+    _columns: dict[str, Column] = field(default_factory=dict)
+    measurers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    """What learned rules have built from these values, kept for as long as they are."""
+
+    def __len__(self) -> int:
+        return self._plain.height
+
+    @cached_property
+    def frame(self) -> pl.DataFrame:
+        """Every column as text, in the order of their names. `Standard(frame, fields)` is the way back."""
+        return pl.DataFrame(map(self.text, sorted([*self._plain.columns, *self._coded])))
+
+    def marks(self) -> "NormalisedRecords":
+        """With only the columns that say which values are placeholders, and which records are excluded."""
+        return NormalisedRecords(self._plain.select(pl.col(pl.Boolean)), self.fields)
+
+    def is_derived(self, reference: str) -> bool:
+        return reference not in self._plain and reference not in self._coded
+
+    def text(self, reference: str, rows: Ints | None = None) -> pl.Series:
+        if reference in self._plain:
+            text = self._plain.get_column(reference)
+            return text if rows is None else text.gather(rows)
+        column = self.column(reference)
+        return (column if rows is None else replace(column, codes=column.codes[rows])).text().rename(reference)
+
+    def present(self, reference: str) -> Flags:
+        return (
+            self.text(reference).is_not_null().to_numpy()
+            if reference in self._plain
+            else self.column(reference).present
+        )
+
+    def column(self, reference: str) -> Column:
+        if reference not in self._columns:
+            self._columns[reference] = self._coded.get(reference) or self._encoded(reference)
+        return self._columns[reference]
+
+    def _encoded(self, reference: str) -> Column:
+        if reference in self._plain:
+            return Column.of(self.text(reference))
+        name, _, part = reference.partition(".")
+        whole = self.column(name)
+        return whole.derive(FIELD_TYPES[self.fields[name].type].derived[part](whole.values))
+
+    def encode(self, references: Iterable[str]) -> None:
+        """Have several columns ready, on all cores."""
+        list(threaded(self.column, set(references) - {*self._columns, *self._coded}, len(self)))
+
+    def holders(self, reference: str) -> Ints:
+        """How many records hold each of a column's values."""
+        column = self.column(reference)
+        return np.bincount(column.codes[column.present], minlength=len(column.values))
+
+    def field_of(self, reference: str) -> FieldSettings:
+        return self.fields[field_name(reference)]
+
+    @cached_property
+    def sources(self) -> Ints:
+        return self._plain[".source"].to_numpy()
+
+    @cached_property
+    def excluded(self) -> Flags:
+        return self._plain[".excluded"].to_numpy()
+
+
+def field_name(reference: str) -> str:
+    return reference.partition(".")[0]
+
+
+def normalise(
+    records: Records, fields: Sequence[FieldSettings], placeholders: Placeholders, formats: Mapping[str, Formats]
+) -> NormalisedRecords:
+    """`formats` says how each table writes its dates and numbers."""
+
+    def one(settings: FieldSettings) -> NormalisedRecords:
+        values = _field_text(records, settings, placeholders)
+        if FIELD_TYPES[settings.type].format is None or len(set(formats.values())) == 1:
+            return normalise_values(values, settings, placeholders, next(iter(formats.values())))
+        rows = {table: (records.ids["table"] == table).arg_true() for table in formats}
+        parts = [normalise_values(values.gather(rows[t]), settings, placeholders, formats[t]) for t in formats]
+        return NormalisedRecords(
+            pl.concat(part.frame for part in parts)[pl.concat(rows.values()).arg_sort()], parts[0].fields
+        )
+
+    each = list(threaded(one, fields, len(records)))
+    plain = [column for normalised in each for column in normalised._plain]
+    frame = pl.DataFrame([*plain, records.ids["source"].rle_id().cast(pl.Int64).rename(".source")])
+    excluded = pl.repeat(False, len(records), eager=True)
+    for settings in fields:
+        if settings.on_placeholder == "exclude_record":
+            excluded |= frame[f"{settings.name}.placeholder"]
+    coded = {name: column for normalised in each for name, column in normalised._coded.items()}
+    return NormalisedRecords(frame.with_columns(excluded.rename(".excluded")), {f.name: f for f in fields}, coded)
+
+
+def _field_text(records: Records, settings: FieldSettings, placeholders: Placeholders) -> pl.Series:
+    """A field's text before cleaning. Several columns are joined without the placeholders among them."""
+    columns = [records.column(name) for name in settings.read_from]
+    if len(columns) == 1:
+        return columns[0]
+    fillers = [find_placeholders(column, settings.type, placeholders, settings.placeholders) for column in columns]
+    real = [pl.when(~filler).then(column) for column, filler in zip(columns, fillers, strict=True)]
+    joined = pl.concat_str(real, separator=" ", ignore_nulls=True).str.strip_chars()
+    first_filler = pl.coalesce(pl.when(filler).then(column) for column, filler in zip(columns, fillers, strict=True))
+    return pl.select(pl.coalesce(joined.replace("", None), first_filler, pl.lit("")).alias(settings.name)).to_series()
+
+
+def normalise_values(
+    values: pl.Series, settings: FieldSettings, placeholders: Placeholders, formats: Formats
+) -> NormalisedRecords:
+    """One field, without `.source` and `.excluded`."""
+    given, name = Column.of(values), settings.name
+    placeholder = find_placeholders(given.values, settings.type, placeholders, settings.placeholders)
+    parts = FIELD_TYPES[settings.type].clean(given.values, settings.synonyms, formats)
+    usable = ~placeholder & (given.values.str.strip_chars() != "")
+    frame = pl.DataFrame({f"{name}.{part}" if part else name: text for part, text in parts.items()})
+    coded = {text.name: given.derive(text).copied() for text in frame.select(pl.when(pl.lit(usable)).then(pl.all()))}
+    plain = pl.select(
+        # Not spread from the distinct values, so that it shares its memory with the given ones.
+        pl.when(usable.gather(given.codes)).then(values).alias(f"{name}.original"),
+        placeholder.gather(given.codes).rename(f"{name}.placeholder"),
+    )
+    return NormalisedRecords(plain, {name: settings}, coded)

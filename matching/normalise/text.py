@@ -1,0 +1,116 @@
+"""The folding that every kind of text gets, and the word lists that types draw on."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib.resources import files
+
+import polars as pl
+from anyascii import anyascii
+
+Parts = dict[str, pl.Series]
+"""A standardised value under the empty name, and what was split out of it under other names."""
+_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+_ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
+
+
+def where(values: pl.Series, applies: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Change only some values. Finding those that need it is often far cheaper than changing them all."""
+    rows = applies.arg_true()
+    return values.clone().scatter(rows, change(values.gather(rows))) if len(rows) else values
+
+
+def fold(values: pl.Series) -> pl.Series:
+    """Lower case, without accents or punctuation. Letters of other scripts stay as they are."""
+    text = fold_letters(values)
+    text = where(text, text.str.contains(".", literal=True), _without_full_stops)
+    return where(text, text.str.contains("[^a-z0-9 ]|  "), _without_punctuation).str.strip_chars()
+
+
+def _without_full_stops(text: pl.Series) -> pl.Series:
+    # Initials close up (l.p. is lp), and any other full stop parts two words (st.john).
+    text = text.str.replace_all(r"(\d)\.(\d)", "$1 $2").str.replace_all(r"(\p{L}{2})\.", "$1 ")
+    return text.str.replace_all(".", "", literal=True)
+
+
+def _without_punctuation(text: pl.Series) -> pl.Series:
+    text = text.str.replace_many(["'", "’", "`", " & ", "&", ", "], ["", "", "", " and ", " and ", " "], leftmost=True)
+    unsettled = text.str.contains("[^a-z0-9 ]|  ")
+    return where(text, unsettled, lambda rest: rest.str.replace_all(r"[^\p{L}\p{N}\p{M}]+", " "))
+
+
+def fold_letters(values: pl.Series) -> pl.Series:
+    text = where(values, _beyond_ascii(values), lambda some: some.str.replace_many(_latin()))
+    return where(text, _beyond_ascii(text), _without_accents).str.to_lowercase()
+
+
+def _beyond_ascii(values: pl.Series) -> pl.Series:
+    return values.str.len_bytes() != values.str.len_chars()
+
+
+def _without_accents(values: pl.Series) -> pl.Series:
+    bare = values.str.normalize("NFKD").str.replace_all("[\u0300-\u036f]", "")
+    return bare.str.normalize("NFC").str.to_lowercase().str.replace_many(_letters())
+
+
+def compact(values: pl.Series) -> pl.Series:
+    """Letters and digits only."""
+    text = fold_letters(values)
+    return where(text, text.str.contains("[^a-z0-9]"), lambda some: some.str.replace_all(r"[^\p{L}\p{N}\p{M}]+", ""))
+
+
+def replace_words(folded: pl.Series, normalised: Mapping[str, str]) -> pl.Series:
+    """Replace whole words and phrases, the longest first."""
+    if not normalised:
+        return folded
+
+    def apart(phrase: str) -> str:
+        return f" {phrase.replace(' ', '  ')} "
+
+    phrases = sorted(normalised, key=len, reverse=True)
+
+    def replaced(some: pl.Series) -> pl.Series:
+        # Each word gets a space of its own on both sides, so that neighbours can both be replaced.
+        spaced = " " + some.str.replace_all(" ", "  ", literal=True) + " "
+        meant = [f" {normalised[phrase]} " if normalised[phrase] else "" for phrase in phrases]
+        spaced = spaced.str.replace_many([apart(phrase) for phrase in phrases], meant, leftmost=True)
+        return spaced.str.replace_all("  ", " ", literal=True).str.strip_chars()
+
+    changing = [f" {phrase} " for phrase in phrases if normalised[phrase] != phrase]
+    return where(folded, (" " + folded + " ").str.contains_any(changing), replaced)
+
+
+def numerals(folded: pl.Series) -> pl.Series:
+    """The numbers in a name, in Arabic numerals: what tells Fund II from Fund III."""
+    rows = folded.str.contains(r"\d|(?:^| )[ivx]+(?: |$)").arg_true()
+    words = folded.gather(rows).str.extract_all(
+        r"\d+|\b(?:x{0,3}(?:ix|iv|vi{1,3}|i{2,3})|x{1,3}[vi]|x{2,3})\b|\b[ivx]$"
+    )
+    found = words.list.eval(pl.element().replace(_ROMAN).str.strip_chars_start("0")).list.sort().list.join(" ")
+    return pl.repeat("", len(folded), eager=True).scatter(rows, found)
+
+
+@cache
+def _latin() -> dict[str, str]:
+    """Replacing the usual accented letters one by one is several times as fast as decomposing the text."""
+    letters = pl.Series([chr(point) for point in range(0xC0, 0x180) if chr(point).isalpha()])
+    return dict(zip(letters, _without_accents(letters), strict=True))
+
+
+@cache
+def _letters() -> dict[str, str]:
+    """Latin letters that are no base letter with an accent, such as ß, ø and ł, and the Greek final sigma."""
+    letters = [chr(point) for point in range(0xDF, 0x250) if chr(point).islower()]
+    return {letter: anyascii(letter).lower() for letter in letters} | {"ς": "σ"}
+
+
+@cache
+def word_list(name: str) -> list[str]:
+    text = files("matching.normalise").joinpath("words", f"{name}.txt").read_text(encoding="utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+@cache
+def spellings(name: str) -> dict[str, str]:
+    """Every spelling in a list, with the standard one of its line."""
+    lines = [line.split(", ") for line in word_list(name)]
+    return {spelling: line[0] for line in lines for spelling in line}

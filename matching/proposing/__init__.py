@@ -1,1 +1,0 @@
-"""A rule set from the data alone."""

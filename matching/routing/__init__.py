@@ -1,1 +1,0 @@
-"""Send each group to a named output."""

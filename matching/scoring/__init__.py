@@ -1,1 +1,0 @@
-"""From comparisons to a pair's score."""

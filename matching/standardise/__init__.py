@@ -1,1 +1,0 @@
-"""Clean values for comparing. The originals are never touched."""

@@ -1,1 +1,0 @@
-"""Files to tables of text, and tables to one set of records."""

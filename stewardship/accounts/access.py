@@ -1,0 +1,19 @@
+"""Who is asking, and whether they are an admin."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django_htmx.middleware import HtmxDetails
+
+from stewardship.accounts.models import User
+
+
+class Request(HttpRequest):
+    """A request as the middleware hands it to a view: signed in."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def require_admin(user: User) -> None:
+    if not user.is_superuser:
+        raise PermissionDenied("Only an admin can do this.")

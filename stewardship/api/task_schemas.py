@@ -1,0 +1,119 @@
+"""Tasks as the API shows them, and answers as it takes them."""
+
+from datetime import date, datetime
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, Field
+
+from matching.core import InputError
+from stewardship.accounts.models import User
+from stewardship.api.schemas import Id, RecordName, Sent, Text, fraction
+from stewardship.entities.corrections import LONGEST_TYPED_VALUE, Choice
+from stewardship.labels.models import Verdict
+from stewardship.review import models
+from stewardship.review.models import Queue, Reason, State
+from stewardship.review.questions import Question
+from stewardship.review.replies import GoldenReply, GroupReply, PairReply, Reply
+from stewardship.review.views.parts import visible_talk
+
+PriorityName = Literal["high", "normal", "low"]
+TASK_DETAILS = ("assignee", "left__source", "right__source")
+
+
+class Task(BaseModel):
+    id: int
+    kind: Queue
+    state: State
+    reason: Reason
+    outcome: str = Field(description="Once it is resolved: answered, settled or withdrawn.")
+    left: RecordName
+    right: RecordName | None = Field(description="Null unless it is about a pair.")
+    score: float | None = Field(description="Hidden for teaching and audit tasks.")
+    priority: PriorityName
+    due: date | None
+    assignee: str | None
+
+    @classmethod
+    def of(cls, task: models.Task, **more: Any) -> Self:
+        return cls.model_validate(
+            {name: getattr(task, name) for name in ("id", "state", "reason", "outcome", "due")}
+            | {
+                "kind": task.queue,
+                "left": RecordName.of(task.left),
+                "right": RecordName.of(task.right) if task.is_pair else None,
+                "score": fraction(task.score) if task.queue == Queue.REVIEW else None,
+                "priority": models.Priority(task.priority).name.lower(),
+                "assignee": task.assignee.username if task.assignee else None,
+            }
+            | more
+        )
+
+
+class ShownRecord(RecordName):
+    version: int
+    values: dict[str, str]
+
+
+class Remark(BaseModel):
+    by: str
+    at: datetime
+    text: str
+
+
+class Withheld(BaseModel):
+    column: str
+    value: str
+
+
+class WholeTask(Task):
+    records: list[ShownRecord] = Field(description="As they are now. Empty if there is nothing left to ask.")
+    seen: list[int] = Field(description="Send it back with the answer.")
+    columns: list[str] = Field(description="For a golden record, those in which a value is to be chosen.")
+    withheld: list[Withheld] = Field(description="Typed before the records came apart. To claim one, type it.")
+    answers: list[Remark]
+    comments: list[Remark]
+
+    @classmethod
+    def shown(cls, task: models.Task, question: Question | None, user: User) -> Self:
+        said, comments = visible_talk(task, user)
+        members = zip(question.members, question.values, strict=True) if question else ()
+        withheld = question.entity.withheld if question and question.entity else []
+        return cls.of(
+            task,
+            records=[
+                ShownRecord(source=one.record.source.name, key=one.record.key, version=one.version_id, values=values)
+                for one, values in members
+            ],
+            seen=question.seen if question else [],
+            columns=question.columns if question and question.entity else [],
+            withheld=[Withheld(column=one.column, value=one.value or "") for one in withheld],
+            answers=[Remark(by=one.answer.by.username, at=one.answer.at, text=str(one.reply)) for one in said],
+            comments=[Remark(by=one.by.username, at=one.at, text=one.text) for one in comments],
+        )
+
+
+class ChosenValue(Sent):
+    """With neither, the column goes back to the rules."""
+
+    version: Id | None = Field(None, description="The version of the member whose value it is.")
+    typed: Text | None = Field(None, max_length=LONGEST_TYPED_VALUE, description="An empty one blanks the value.")
+
+    def choice(self) -> Choice:
+        if None not in (self.version, self.typed):
+            raise InputError("A value is either a member's or typed, not both.")
+        return Choice(self.version, self.typed)
+
+
+class Answer(Sent):
+    verdict: Verdict | None = Field(None, description="For a pair.")
+    parts: list[list[Id]] | None = Field(None, max_length=100, description="For a group: versions, a list an entity.")
+    values: dict[Text, ChosenValue] | None = Field(None, description="For a golden record, by column.")
+    seen: list[Id] | None = Field(None, max_length=10_000, description="The task's `seen`. By default, as it is now.")
+
+    def reply(self, question: Question | None) -> Reply:
+        if [self.verdict, self.parts, self.values].count(None) != 2:
+            raise InputError("Give one of verdict, parts and values.")
+        seen = self.seen or (question.seen if question else [])
+        if self.values is not None:
+            return GoldenReply({column: one.choice() for column, one in self.values.items()}, seen)
+        return PairReply(self.verdict.value, seen) if self.verdict else GroupReply(list(filter(None, self.parts or [])))

@@ -1,0 +1,83 @@
+"""The audit log as a page and as a download, with its records named."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC
+from itertools import islice
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from matching.results import timestamp
+from stewardship.accounts.access import Request, require_admin
+from stewardship.audit.forms import LogFilter
+from stewardship.audit.log import log
+from stewardship.audit.models import Entry, Event
+from stewardship.campaigns.access import CampaignRequest, for_members
+from stewardship.campaigns.models import Campaign
+from stewardship.sources.models import Record
+from stewardship.web.downloads import table_download
+
+_PAGE_SIZE = 100
+COLUMNS = ["entry", "at", "campaign", "by", "event", "what", "left", "right", "entity_id", "before", "after"]
+_ENTRIES_AT_ONCE = 2_000
+
+
+@for_members
+def campaign_log(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
+    return _page(request, campaign.pk)
+
+
+def whole_log(request: Request) -> HttpResponse:
+    """Accounts and deleted campaigns are only here."""
+    require_admin(request.user)
+    return _page(request, None)
+
+
+@for_members
+def export_campaign_log(request: CampaignRequest, campaign: Campaign) -> HttpResponseBase:
+    return _export(request, campaign.pk)
+
+
+def export_whole_log(request: Request) -> HttpResponseBase:
+    require_admin(request.user)
+    return _export(request, None)
+
+
+def _page(request: Request, campaign_id: int | None) -> HttpResponse:
+    filters = LogFilter(request.GET)
+    page = Paginator(filters.entries(campaign_id).order_by("-pk"), _PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"filters": filters, "page": page, "lines": list(lines(page)), "id": campaign_id}
+    return render(request, "audit/log.html", context | {"base": "campaigns/base.html" if campaign_id else "base.html"})
+
+
+def _export(request: Request, campaign_id: int | None) -> HttpResponseBase:
+    log(campaign_id, request.user, Event.EXPORT, "Exported the audit log")
+    return table_download(request, "log", COLUMNS, exported(LogFilter(request.GET).entries(campaign_id)))
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: Entry
+    left: str
+    right: str
+
+
+def lines(entries: Iterable[Entry]) -> Iterator[Line]:
+    remaining = iter(entries)
+    while some := list(islice(remaining, _ENTRIES_AT_ONCE)):
+        ids = {record for entry in some for record in (entry.left, entry.right) if record}
+        named = Record.objects.select_related("source").in_bulk(ids)
+        for entry in some:
+            left, right = (str(named.get(pk, f"record {pk}")) if pk else "" for pk in (entry.left, entry.right))
+            yield Line(entry, left, right)
+
+
+def exported(entries: QuerySet[Entry]) -> Iterator[list[object]]:
+    """Rows under `COLUMNS`, the oldest first."""
+    for line in lines(entries.order_by("pk").iterator(_ENTRIES_AT_ONCE)):
+        one = line.entry
+        who = [one.pk, timestamp(one.at.astimezone(UTC)), one.campaign_id, one.by and one.by.username]
+        yield [*who, one.event, one.what, line.left, line.right, one.entity_id, one.before, one.after]

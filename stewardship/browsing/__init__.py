@@ -1,1 +1,0 @@
-"""Reading what was decided: the labels and the audit trail."""

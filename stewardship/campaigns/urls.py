@@ -1,0 +1,10 @@
+from django.urls import path
+
+from stewardship.campaigns.views import overview, people
+
+urlpatterns = [
+    path("", overview.overview, name="campaign"),
+    path("people/", people.people, name="people"),
+    path("people/<int:member_id>/remove/", people.remove_person, name="remove-person"),
+    path("workflow/", people.workflow, name="workflow"),
+]

@@ -1,0 +1,123 @@
+"""The form in which golden values are chosen."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from django.core.exceptions import BadRequest
+from django.http import QueryDict
+
+from stewardship.entities.corrections import LONGEST_TYPED_VALUE, Choice
+from stewardship.entities.entity import Entity, shown_values
+from stewardship.entities.models import Membership
+from stewardship.entities.staleness import fingerprint
+
+KEEP, TYPED, BLANK, RULES = "keep", "typed", "blank", "rules"
+_WITHHELD = "withheld:"
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    source_records: list[Membership]
+    """Empty for a typed value that is withheld."""
+    is_chosen: bool
+
+    @property
+    def posted(self) -> str:
+        return str(self.source_records[0].version_id) if self.source_records else _WITHHELD + self.value
+
+
+@dataclass(frozen=True)
+class ChoiceRow:
+    column: str
+    value: str
+    """The golden one."""
+    options: list[Option]
+    picked: str
+    """What is chosen to begin with, unless it is one of the options."""
+    typed: str
+    is_overridden: bool
+    is_outdated: bool
+    is_withheld: bool
+    fingerprint: str
+    longest = LONGEST_TYPED_VALUE
+
+
+def choice_rows(
+    entity: Entity,
+    members: Sequence[Membership],
+    columns: Sequence[str],
+    proposed: Mapping[str, Choice] | None = None,
+    *,
+    may_keep: bool = False,
+) -> list[ChoiceRow]:
+    """`proposed` are someone's choices, to start from. With `may_keep`, a column can be left as it is."""
+    values, rows = {member.version_id: entity.run.values_of(member.version) for member in members}, []
+    golden = shown_values(entity)
+    for column in columns:
+        own, value = {version: one[column].strip() for version, one in values.items()}, golden[column].strip()
+        source_records = dict[str, list[Membership]]()
+        for member in members:
+            source_records.setdefault(own[member.version_id], []).append(member)
+        withheld = [one.value or "" for one in entity.withheld if one.column == column]
+        offered = {text: source_records.get(text, []) for text in [*source_records, *withheld] if text}
+        is_overridden, is_outdated = column in entity.overrides, column in entity.outdated_columns
+        usual = KEEP if may_keep else RULES if withheld and not is_overridden else None
+        picked, chosen = _start((proposed or {}).get(column), own, offered, usual, value)
+        if may_keep and not is_outdated and chosen != value:
+            offered.pop(value, None)
+        rows.append(
+            ChoiceRow(
+                column=column,
+                value=value,
+                options=[Option(text, some, text == chosen) for text, some in offered.items()],
+                picked=picked,
+                typed=chosen if chosen and picked == TYPED else "",
+                is_overridden=is_overridden,
+                is_outdated=is_outdated,
+                is_withheld=bool(withheld),
+                fingerprint=fingerprint(golden[column]),
+            )
+        )
+    return rows
+
+
+def _start(
+    choice: Choice | None, own: Mapping[int, str], offered: Collection[str], usual: str | None, golden: str
+) -> tuple[str, str | None]:
+    """What a row starts on, and the value that this stands for. With no `usual` start, it is the golden value."""
+    if choice == Choice():
+        return RULES, None
+    chosen = None if choice is None else choice.typed if choice.version is None else own.get(choice.version)
+    if chosen is None and usual:
+        return usual, None
+    value = golden if chosen is None else chosen.strip()
+    return "" if value in offered else TYPED if value else BLANK, value
+
+
+def posted_choices(posted: QueryDict) -> dict[str, Choice]:
+    """A box that was typed in and emptied again chooses nothing. Blanking a value is a choice of its own."""
+    choices = {}
+    for at, column in enumerate(posted.getlist("column")):
+        picked = posted.get(f"choice-{at}", KEEP).replace("\0", "")
+        if picked == TYPED:
+            if typed := posted.get(f"typed-{at}", "").replace("\0", "").strip():
+                choices[column] = Choice(typed=typed)
+        elif picked.startswith(_WITHHELD):
+            choices[column] = Choice(typed=picked.removeprefix(_WITHHELD))
+        elif picked in (BLANK, RULES):
+            choices[column] = Choice(typed="" if picked == BLANK else None)
+        elif picked != KEEP:
+            choices[column] = Choice(posted_ids([picked])[0])
+    return choices
+
+
+def posted_fingerprints(posted: QueryDict) -> dict[str, str]:
+    """Of the golden values that the form showed."""
+    return dict(zip(posted.getlist("column"), posted.getlist("shown"), strict=False))
+
+
+def posted_ids(texts: Sequence[str]) -> list[int]:
+    if not all(text.isascii() and text.isdigit() and len(text) < 19 for text in texts):
+        raise BadRequest("The form is incomplete.")
+    return list(map(int, texts))

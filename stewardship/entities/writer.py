@@ -1,0 +1,168 @@
+"""Which id each group gets, given those that the campaign has given out."""
+
+import json
+from collections.abc import Collection
+
+import polars as pl
+
+from matching.cluster import assign_ids
+from matching.io import Records
+from matching.pipeline import Resolved
+from matching.results import memberships
+from stewardship.entities.models import (
+    EntityId,
+    Generation,
+    GoldenRecord,
+    Membership,
+    OverrideMember,
+    entity_ids,
+    golden_records,
+)
+from stewardship.entities.overrides import pass_on_typed_values, read_reaches, records_of, sort_into_entities
+from stewardship.runs.models import Publication
+from stewardship.storage.generations import write_difference
+from stewardship.storage.rows import Guard, insert_rows, narrowed, read_rows, short_transaction, update_rows
+
+_GIVEN = {"id": pl.Int64, "entity_id": pl.String, "anchor": pl.Int64, "age": pl.Int64}
+
+
+def write_entities(
+    publication: Publication, records: Records, resolved: Resolved, guard: Guard, scope: Collection[int] | None = None
+) -> pl.Series:
+    """Gives each group's entity id. A `scope` of record ids must be whole entities."""
+    campaign, generation = publication.campaign_id, publication.generation + 1
+    members = Membership.objects.at(publication.generation)
+    current = narrowed(members.filter(campaign=campaign) if scope is None else members, "record", scope)
+    was = pl.concat(read_rows(rows, record=pl.Int64, entity_id=pl.String) for rows in current)
+    ids = write_ids(publication, records, resolved, was, guard, scope)
+    write_difference(current, _memberships(records, resolved, ids), generation, guard, campaign_id=campaign)
+
+    golden = narrowed(golden_records(publication), "entity_id", None if scope is None else was["entity_id"].unique())
+    pass_on_typed_values(publication, was, records.ids["record"], scope, guard)
+    overrides = _overrides(campaign, generation, records, resolved, scope)
+    write_difference(golden, _golden(records, resolved, ids, overrides), generation, guard, campaign_id=campaign)
+    with short_transaction(guard):
+        Generation.objects.update_or_create(
+            campaign_id=campaign, number=generation, defaults={"run_id": publication.incoming_id}
+        )
+    return ids
+
+
+def roll_back_entities(publication: Publication, guard: Guard) -> None:
+    for model in (EntityId, Membership, GoldenRecord, OverrideMember):
+        model.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation, guard)
+
+
+def _memberships(records: Records, resolved: Resolved, entity_ids: pl.Series) -> pl.DataFrame:
+    members = memberships(resolved, entity_ids)
+    return members.select(
+        "entity_id",
+        "is_survivor",
+        "score",
+        pl.col("rule").fill_null(""),
+        record_id=records.ids["record"],
+        version_id=records.ids["version"],
+        partner_id=records.ids["record"].gather(members["partner"]),
+    ).sort("entity_id", "record_id")
+
+
+def _overrides(
+    campaign: int, generation: int, records: Records, resolved: Resolved, scope: Collection[int] | None
+) -> pl.DataFrame:
+    """group and pick, as JSON"""
+    reaches = read_reaches(campaign, generation, scope)
+    groups = records.ids.select("record", group=resolved.groups.group)
+    group_of = dict(groups.filter(pl.col("record").is_in(list(records_of(reaches)))).iter_rows())
+    surviving_values = [
+        (group, json.dumps(surviving))
+        for group, overrides in sort_into_entities(reaches, group_of).items()
+        for surviving in overrides.surviving_values()
+        if surviving["column"] in records.values.columns
+    ]
+    return pl.DataFrame(surviving_values, {"group": pl.Int64, "surviving": pl.String}, orient="row")
+
+
+def _golden(records: Records, resolved: Resolved, entity_ids: pl.Series, overrides: pl.DataFrame) -> pl.DataFrame:
+    source_records = resolved.golden.surviving_values.with_row_index("surviving").explode("rows")
+    source_records = source_records.with_columns(records=records.ids["record"].gather(source_records["rows"]))
+    surviving_values = (
+        source_records.group_by("surviving", "group", "column", "value", "strategy").agg("records").sort("surviving")
+    )
+    encoded = surviving_values.select(
+        "group", surviving=pl.struct("column", "value", "records", "strategy").struct.json_encode()
+    )
+    by_group = pl.concat([encoded, overrides]).group_by("group").agg(surviving_values=pl.col("surviving").str.join(","))
+    # Squares, so that swapping members seldom keeps the sum.
+    versions = records.ids.select(group=resolved.groups.group, members=(pl.col("version") % 2**31) ** 2 % (2**31 - 1))
+    groups = resolved.golden.groups.join(by_group, "group", "left", maintain_order="left")
+    return (
+        groups.join(versions.group_by("group").sum(), "group", "left", maintain_order="left")
+        .select(
+            "size",
+            "strategy",
+            "members",
+            entity_id=entity_ids,
+            survivor_id=records.ids["version"].gather(resolved.golden.groups["survivor"]),
+            surviving_values=pl.format("[{}]", "surviving_values").fill_null(""),
+        )
+        .sort("entity_id")
+    )
+
+
+def write_ids(
+    publication: Publication,
+    records: Records,
+    resolved: Resolved,
+    was: pl.DataFrame,
+    guard: Guard,
+    scope: Collection[int] | None,
+) -> pl.Series:
+    """Gives each group's id. `was` has the record and entity_id of the crosswalk's present rows."""
+    group, survivors = resolved.groups.group, resolved.golden.groups["survivor"].to_numpy()
+    rows = records.ids.select("record", row=pl.int_range(pl.len()), group=pl.Series(group))
+    given = _given(publication, "anchor", scope)
+    moved = _heirs(given, was, rows)
+    given = pl.concat([given.join(moved, "id", "anti"), moved])
+    previous = rows.join(was, "record", "left", maintain_order="left")["entity_id"]
+    while True:
+        known = given.join(rows, left_on="anchor", right_on="record", how="left")
+        live = pl.col("entity_id").is_in(was["entity_id"].implode())
+        ids = assign_ids(
+            group, survivors, records.ids, known.select("entity_id", "age", anchor="row", live=live), previous
+        )
+        new = ids.with_columns(resolved.golden.groups["size"], anchor_id=records.ids["record"].gather(survivors))
+        new = new.filter("new")
+        # A record that left and came back may derive an id that has passed to records outside the scope.
+        if scope is None or (taken := _given(publication, "entity_id", new["entity_id"])).is_empty():
+            break
+        given = pl.concat([given, taken])
+
+    generation = publication.generation + 1
+    # Of ids given out together, the larger entity's counts as the older, and then the first.
+    place = (-pl.col("size")).rank("ordinal").cast(pl.Int64)
+    new = new.select("entity_id", "anchor_id", age=(generation << 32) + place).sort("entity_id")
+    update_rows(EntityId, moved["id"], guard, {"until": generation})
+    written = pl.concat([moved.select("entity_id", anchor_id="anchor", age="age"), new])
+    insert_rows(EntityId, written, guard, campaign_id=publication.campaign_id, since=generation)
+    return ids["entity_id"]
+
+
+def _given(publication: Publication, field: str, among: Collection[object] | None) -> pl.DataFrame:
+    by_anchor = among is not None and field == "anchor"
+    rows = EntityId.objects.at(publication.generation) if by_anchor else entity_ids(publication)
+    return pl.concat(read_rows(found, **_GIVEN) for found in narrowed(rows, field, among))
+
+
+def _heirs(given: pl.DataFrame, was: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """The ids whose anchor has just gone while others of its entity stay, each with its new anchor.
+
+    An id in use passes to the first record of the largest part. One that led to it goes on doing so.
+    """
+    holders = was.select(anchor="record", holder="entity_id")
+    orphans = given.join(rows, left_on="anchor", right_on="record", how="anti").join(holders, "anchor")
+    staying = was.join(orphans, left_on="entity_id", right_on="holder", how="semi").join(rows, "record")
+    anchors = given.select("entity_id", record="anchor", is_anchor=True)
+    staying = staying.join(anchors, ["entity_id", "record"], "left")
+    ranked = staying.sort(pl.col("is_anchor").is_null(), -pl.len().over("entity_id", "group").cast(pl.Int64), "row")
+    heirs = ranked.unique("entity_id", keep="first").select(holder="entity_id", anchor="record")
+    return orphans.drop("anchor").join(heirs, "holder").select(*_GIVEN)

@@ -1,0 +1,46 @@
+"""What a file says of pairs, still as text. Each format reads its rows into these."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from matching.evaluation import SPELLINGS
+from matching.io import find_column
+from stewardship.label_io.columns import KEY, SOURCE
+
+
+@dataclass(frozen=True)
+class Named:
+    """A record, by its key or by its values."""
+
+    source: str = ""
+    key: str = ""
+    version: str = ""
+    """The fingerprint of the values that were seen."""
+    values: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def by_columns(cls, values: Mapping[str, str]) -> Self:
+        if not (key := find_column(list(values), KEY)):
+            return cls(values=values)
+        source = find_column(list(values), SOURCE)
+        own = {name.removeprefix("input."): value for name, value in values.items() if name not in (source, key)}
+        return cls(values[source].strip() if source else "", values[key].strip(), values=own)
+
+
+@dataclass(frozen=True)
+class Answer:
+    place: str
+    """Such as "line 12"."""
+    sides: tuple[Named, ...]
+    label: str
+    details: Mapping[str, str] = field(default_factory=dict)
+    """The other columns of our own format."""
+    fault: str = ""
+    note: str = ""
+    """What reading it had to assume."""
+
+
+def verdict_of(label: str) -> str | None:
+    return SPELLINGS.get(unicodedata.normalize("NFKC", label).strip().removesuffix(".").lower())

@@ -1,0 +1,13 @@
+"""DeepMatcher takes every column but two for an attribute, so nothing may be added that would name the records."""
+
+from collections.abc import Iterator
+
+from stewardship.label_io.selection import SIDES, Selection
+from stewardship.labels.models import Verdict
+
+
+def rows(labels: Selection) -> Iterator[list[object]]:
+    yield ["id", "label", *(f"{side}_{name}" for side in SIDES for name in labels.columns.names)]
+    for number, one in enumerate(labels):
+        left, right = map(labels.values, one.sides)
+        yield [number, int(one.verdict == Verdict.MATCH), *left, *right]

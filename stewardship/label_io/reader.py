@@ -1,0 +1,152 @@
+"""A file of labels as a table: any that the one reader takes, or dedupe's training file."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from itertools import islice
+
+from matching.core import InputError
+from matching.evaluation import VETOED, Design, find_design
+from matching.io import Given, Layout, Table, decode, json_objects, objects_table, parse_table, without_guard
+from matching.model import points
+from stewardship.campaigns.models import Campaign
+from stewardship.label_io.answers import Answer, verdict_of
+from stewardship.label_io.columns import Columns
+from stewardship.label_io.finder import Finder, NamedSource
+from stewardship.label_io.formats import dedupe
+from stewardship.label_io.formats.table import read_answers
+from stewardship.labels.decisions import Claim
+from stewardship.labels.implications import Chain
+from stewardship.labels.models import Origin
+from stewardship.limits import LIMITS
+from stewardship.quality.models import Draw
+
+_OPENS_AS_AN_OBJECT = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{")
+_LIMITS = replace(LIMITS, max_columns=2 * LIMITS.max_columns + 20)
+"""A row can have both records' values beside the answer."""
+MOST_ANSWERS = 200_000
+_LONGEST_NAME = 150
+_ORIGINS = frozenset(Origin.values)
+
+
+def label_table(data: bytes, name: str) -> Table:
+    given = Given(data, name, Layout(), _LIMITS)
+    if _OPENS_AS_AN_OBJECT.match(data):
+        found = [one for _, one in islice(json_objects(given, decode(data, name)), 2)]
+        if len(found) == 1 and found[0].keys() & set(dedupe.LISTS):
+            return objects_table(given, ((1, row) for row in dedupe.flattened(found[0], name)))
+    return parse_table(data, name, limits=given.limits)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why an answer is not imported."""
+
+    position: int
+    place: str
+    cause: str | Chain
+
+    @property
+    def text(self) -> str:
+        return self.cause if isinstance(self.cause, str) else f"It contradicts other answers, by which {self.cause}."
+
+
+@dataclass(frozen=True)
+class Row:
+    position: int
+    place: str
+    claim: Claim
+    names: str
+    differing: list[str]
+    """The records that have never had the values that were seen."""
+    draw: Draw | None
+
+    def problem(self, cause: str | Chain) -> Problem:
+        return Problem(self.position, self.place, cause)
+
+
+@dataclass
+class LabelFile:
+    design: Design | None
+    warnings: tuple[str, ...]
+    blank: int
+    """Pairs without an answer."""
+    sources: list[NamedSource]
+    rows: list[Row] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def read_file(campaign: Campaign, data: bytes, name: str, sources: Mapping[str, str]) -> LabelFile:
+    """A fault in one row is a problem of that row. One that spoils the whole file raises `InputError`."""
+    table, columns = label_table(data, name), Columns(campaign)
+    if not columns.sources:
+        raise InputError("Labels are about records, and the campaign has none yet. Load its sources first.")
+    pairs = read_answers(table, columns)
+    answers = [one for one in pairs if one.label.strip() or one.fault]
+    if len(answers) > MOST_ANSWERS:
+        raise InputError(f"{name} has {len(answers):,} answers; the limit is {MOST_ANSWERS:,} a file. Split it.")
+    finder = Finder(columns, [side for one in answers for side in one.sides], sources)
+    notes = (*table.warnings, *sorted({one.note for one in answers} - {""}))
+    found = LabelFile(find_design(table), notes, len(pairs) - len(answers), [*finder.sources.values()])
+    for position, answer in enumerate(answers):
+        try:
+            found.rows.append(_row(position, answer, finder))
+        except InputError as error:
+            found.problems.append(Problem(position, answer.place, str(error)))
+    return found
+
+
+def _row(position: int, answer: Answer, finder: Finder) -> Row:
+    if answer.fault:
+        raise InputError(answer.fault)
+    if not (verdict := verdict_of(answer.label)):
+        raise InputError(f"The label {answer.label[:100]!r} is not match, distinct or unsure.")
+    left, right = map(finder.find, answer.sides)
+    if left.record == right.record:
+        raise InputError(f"Both sides are the same record, {left.name}.")
+    details = answer.details
+    origin, score = details.get("origin", "").lower(), _share(details.get("score", ""), "score")
+    claim = Claim(
+        {left.record: left.version, right.record: right.version},
+        str(verdict),
+        origin if origin in _ORIGINS else Origin.IMPORT.value,
+        None if score is None else points(score),
+        without_guard(details.get("steward", ""))[:_LONGEST_NAME],
+        _moment(details.get("decided_at", "")),
+    )
+    differing = [side.name for side in (left, right) if side.differs]
+    return Row(position, answer.place, claim, f"{left.name} and {right.name}", differing, _draw(claim, details))
+
+
+def _draw(claim: Claim, details: Mapping[str, str]) -> Draw | None:
+    """`match --sample` only numbers its strata. Those draws are worked out again from the sample's description."""
+    stratum = re.fullmatch(r"vetoed|from (\S+)", details.get("stratum", "").lower())
+    if not (stratum and details["sample"] and (chance := _share(details["chance"], "chance"))):
+        return None
+    lowest = points(_share(stratum[1], "stratum") or 0) if stratum[1] else VETOED
+    design, (left, right) = str(Design.parse(details["sample"])), claim.ends
+    return Draw(left_id=left, right_id=right, design=design, stratum=lowest, chance=chance)
+
+
+def _share(text: str, what: str) -> float | None:
+    try:
+        share = float(text.replace(",", ".")) if text else None
+    except ValueError:
+        share = -1
+    if share is not None and not 0 <= share <= 1:
+        raise InputError(f"The {what} {text[:100]!r} is not a number from 0 to 1.")
+    return share
+
+
+def _moment(text: str) -> datetime | None:
+    """In UTC, unless it states a zone."""
+    try:
+        at = datetime.fromisoformat(text) if text else None
+    except ValueError:
+        at = datetime.min
+    if at and not 1970 < at.year < 9000:
+        raise InputError(
+            f"The time {text[:100]!r} is not written like 2024-03-31T14:05:00Z. Restore the cell, or empty it."
+        )
+    return at.replace(tzinfo=at.tzinfo or UTC) if at else None

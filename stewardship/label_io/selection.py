@@ -1,0 +1,104 @@
+"""Labels as formats write them, fetched a few at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple, Self
+
+import polars as pl
+from django.db.models import F, Q, QuerySet
+
+from matching.model import FULL
+from matching.results import unclashed
+from stewardship.label_io.columns import KEY, SOURCE, Columns
+from stewardship.labels.models import Decision, Label
+from stewardship.quality.models import Draw
+from stewardship.sources.models import RecordVersion
+from stewardship.storage.rows import read_rows
+
+_AT_ONCE = 2_000
+SIDES = ("left", "right")
+ID_COLUMN, SOURCE_COLUMN = "unique_id", "source_dataset"
+NEITHER_ERASED = Q(left__tombstone=None, right__tombstone=None)
+"""An erased record has no key and no values left, so a file could say nothing true of it."""
+
+
+class Side(NamedTuple):
+    """A record as the steward saw it."""
+
+    source: str
+    key: str
+    load: int
+    cells: str
+
+
+@dataclass(frozen=True)
+class Labelled:
+    sides: tuple[Side, Side]
+    verdict: str
+    origin: str
+    steward: str
+    at: datetime
+    rule_set: int | None
+    score: float | None
+    is_stale: bool
+    draw: Draw | None
+    are_removed: tuple[bool, bool]
+    """Whether each record has left its source, or its source the campaign."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """It holds decisions, which never change, so a slow download is still of one moment."""
+
+    columns: Columns
+    rows: pl.DataFrame
+    """decision, left, right, verdict and is_stale, in the order of the records, which a correction does not alter."""
+    id_column: str = ID_COLUMN
+    source_column: str = SOURCE_COLUMN
+    """With `id_column`, as the user's Splink settings name them."""
+
+    @classmethod
+    def of(cls, labels: QuerySet[Label], columns: Columns) -> Self:
+        ids = dict.fromkeys(("decision", *SIDES), pl.Int64)
+        rows = read_rows(labels.filter(NEITHER_ERASED), **ids, verdict=pl.String, is_stale=pl.Boolean)
+        return cls(columns, rows.sort(SIDES))
+
+    def only(self, *verdicts: str) -> Self:
+        return replace(self, rows=self.rows.filter(pl.col("verdict").is_in(verdicts)))
+
+    def __iter__(self) -> Iterator[Labelled]:
+        seen = ("{}__source__name", "{}__key", "{}_version__load", "{}_version__cells")
+        wanted = [name.format(side) for side in SIDES for name in seen]
+        wanted += ["origin", "steward", "at", "rule_set__number", "score"]
+        for some in self.rows.iter_slices(_AT_ONCE):
+            # A record can be erased while a download is going.
+            decisions = Decision.stored.filter(NEITHER_ERASED, pk__in=some["decision"].to_list())
+            details = {pk: rest for pk, *rest in decisions.values_list("pk", *wanted)}
+            draws = {(one.left_id, one.right_id): one for one in Draw.objects.filter(left__in=set(some["left"]))}
+            present = _present({*some["left"], *some["right"]})
+            for decision, left, right, verdict, is_stale in some.filter(
+                pl.col("decision").is_in(list(details))
+            ).iter_rows():
+                row = details[decision]
+                origin, steward, at, rule_set, points = row[8:]
+                sides, score = (Side(*row[:4]), Side(*row[4:8])), None if points is None else points / FULL
+                draw, removed = draws.get((left, right)), (left not in present, right not in present)
+                yield Labelled(sides, verdict, origin, steward, at, rule_set, score, is_stale, draw, removed)
+
+    def values(self, side: Side) -> list[str]:
+        return list(self.columns.values(side.load, side.cells).values())
+
+    def record_header(self, beside: Sequence[str] = ()) -> list[str]:
+        """The records' own columns, after their source and key if they need those to be found again."""
+        names = [] if self.columns.identify else [SOURCE, KEY]
+        return [*names, *unclashed(self.columns.names, [*names, *beside])]
+
+    def record(self, side: Side) -> list[str]:
+        return ([] if self.columns.identify else [side.source, side.key]) + self.values(side)
+
+
+def _present(records: set[int]) -> set[int]:
+    now = F("record__source__generation")
+    versions = RecordVersion.objects.filter(record__in=records, record__source__is_removed=False, since__lte=now)
+    return set(versions.filter(Q(until=None) | Q(until__gt=now)).values_list("record", flat=True))

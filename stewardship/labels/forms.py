@@ -1,0 +1,37 @@
+"""The filters of the list of labels."""
+
+from django import forms
+from django.db.models import Q, QuerySet
+
+from stewardship.audit.forms import DayField, between
+from stewardship.entities.search import LONGEST_QUERY, find_records
+from stewardship.labels.models import Label, Origin, Verdict
+from stewardship.runs.models import Publication
+
+_ANY = {"": "Any"}
+
+
+class LabelFilter(forms.Form):
+    q = forms.CharField(label="Value or key", required=False, max_length=LONGEST_QUERY)
+    verdict = forms.ChoiceField(label="Answer", required=False, choices=_ANY | dict(Verdict.choices))
+    origin = forms.ChoiceField(label="Asked in", required=False, choices=_ANY | dict(Origin.choices))
+    steward = forms.CharField(required=False, max_length=150)
+    since = DayField(label="From", required=False)
+    until = DayField(label="To", required=False)
+    stale = forms.BooleanField(label="Stale only", required=False)
+
+    def labels(self, publication: Publication) -> QuerySet[Label]:
+        """None, if a filter is wrong."""
+        if not self.is_valid():
+            return Label.objects.none()
+        given = self.cleaned_data
+        records = find_records(publication, given["q"])[0] if given["q"] and publication.run else []
+        conditions = {
+            "q": Q(left__in=records) | Q(right__in=records),
+            "verdict": Q(verdict=given["verdict"]),
+            "origin": Q(decision__origin=given["origin"]),
+            "steward": Q(decision__steward__iexact=given["steward"]),
+            "stale": Q(is_stale=True),
+        }
+        labels = publication.campaign.labels.filter(between("decision__at", given["since"], given["until"]))
+        return labels.filter(*(condition for name, condition in conditions.items() if given[name]))

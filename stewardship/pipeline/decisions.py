@@ -1,0 +1,156 @@
+"""Apply new decisions to the published results, by resolving again only the records that they can reach."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+
+import polars as pl
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+
+from matching import pipeline
+from matching.io import Records, gather_records
+from matching.model import FULL, points
+from stewardship.campaigns.models import Campaign
+from stewardship.entities.models import Membership, crosswalk
+from stewardship.entities.writer import write_entities
+from stewardship.labels.frames import binding_on, label_frame, last_decision
+from stewardship.labels.models import Decision, Label, Verdict
+from stewardship.pipeline.follow_ups import after_deciding
+from stewardship.pipeline.leases import Lease, Overtaken
+from stewardship.review.closure import rows_to_settle
+from stewardship.review.pair_tasks import add_tasks
+from stewardship.runs.files import RunFiles
+from stewardship.runs.models import Pair, Publication, Run
+from stewardship.runs.pairs import (
+    STORED_WHOLE,
+    by_records,
+    by_rows,
+    missing_pairs,
+    pair_rows,
+    pairs_in_files,
+    worth_storing,
+)
+from stewardship.sources.models import RecordVersion
+from stewardship.sources.tables import stored_tables, with_stored_ids
+from stewardship.storage.generations import write_difference
+from stewardship.storage.rows import Guard, fits_one_transaction, insert_rows, narrowed, read_rows
+
+_PAIR_COLUMNS = {
+    "id": pl.Int64,
+    "left": pl.Int64,
+    "right": pl.Int64,
+    "score": pl.Int16,
+    "rule": pl.String,
+    "thin": pl.Boolean,
+    "explanation": pl.String,
+}
+_ROWS_FOR_A_RECORD = 5
+"""Its membership and its golden record each end and begin, and it may be given an id."""
+
+
+@dataclass(frozen=True)
+class _Component:
+    records: Records
+    resolved: pipeline.Resolved
+    stored: pl.Series
+    """The ids of the rows of the Pair table that grouping reads among the records."""
+    wanted: pl.DataFrame
+    """The rows that take their place."""
+    missing: pl.DataFrame
+    """Rows for the decided pairs that grouping does not read, and that have none yet."""
+
+    def rows_to_write(self) -> int:
+        """At most. A pair may get a task, and a record may have tasks with any number of records outside."""
+        pairs = len(self.stored) + 2 * self.wanted.height + self.missing.height
+        return _ROWS_FOR_A_RECORD * len(self.records) + pairs + rows_to_settle(self.records.ids["record"].to_list())
+
+
+def apply_decisions(campaign: Campaign) -> None:
+    """While a run or another worker is writing this does nothing: that one applies the decisions when it is done.
+
+    The work is done on one generation, outside any lock, and is done again if another was published meanwhile.
+    """
+    while (seen := Publication.of(campaign)).run and not seen.is_being_written:
+        latest = last_decision(campaign)
+        decisions = campaign.decisions.filter(pk__gt=seen.last_decision, pk__lte=latest)
+        decided = read_rows(decisions, left=pl.Int64, right=pl.Int64).unique()
+        if decided.is_empty():
+            return
+        touched = {*decided["left"], *decided["right"].drop_nulls()}
+        component = _resolve_again(seen, seen.run, touched, decided.drop_nulls())
+        # Most answers change a few rows. One transaction is quicker, and leaves no lease to wait for after a crash.
+        rows = decided.height + (component.rows_to_write() if component else 0)
+        is_small = fits_one_transaction(rows) and not seen.is_half_written
+        with suppress(Overtaken), transaction.atomic() if is_small else nullcontext():
+            lease = Lease.take(seen)
+            if component:
+                _write(lease.publication, component, lease.guard)
+            lease.publish()
+            after_deciding(lease.publication, touched, component.records if component else None, lease.guard)
+            lease.release(latest)
+
+
+def campaigns_behind() -> Iterable[int]:
+    unapplied = Decision.objects.filter(campaign=OuterRef("campaign"), pk__gt=OuterRef("last_decision"))
+    return Publication.objects.filter(Exists(unapplied)).values_list("campaign", flat=True)
+
+
+def _resolve_again(publication: Publication, run: Run, touched: set[int], decided: pl.DataFrame) -> _Component | None:
+    scope, reached = _reach(publication, points(run.rules.thresholds.merge), touched)
+    if not scope:
+        return None
+    tables = stored_tables(
+        list(run.loads.select_related("source")), narrowed(RecordVersion.objects.all(), "pk", scope.values())
+    )
+    records = with_stored_ids(gather_records([t.table for t in tables], run.rules.columns, run.rules.sources), tables)
+    grouped = narrowed(Pair.objects.at(publication.generation).filter(grouped=True), "left", scope)
+    stored = by_rows(pl.concat(read_rows(rows, **_PAIR_COLUMNS) for rows in grouped), records)
+    if len(records) > STORED_WHOLE:
+        pairs = pairs_in_files(RunFiles(run), records)
+    else:
+        # Only a vetoed pair that matches without comparing is grouped and yet has no score.
+        pairs = stored.with_columns(pl.col("score").fill_null(FULL))
+    labels = binding_on(records, label_frame(publication.campaign, reached))
+    resolved = pipeline.resolve(pipeline.prepare(records, run.rules), pairs, labels)
+    pairs = resolved.groups.pairs
+    wanted = pair_rows(pairs.filter(worth_storing(resolved.groups, run.rules)), records, grouped=True)
+    # A steward may answer any two records, or a pair from the run before.
+    outside = by_rows(decided, records).join(pairs.select("left", "right"), ["left", "right"], "anti")
+    return _Component(records, resolved, stored["id"], wanted, missing_pairs(publication, by_records(outside, records)))
+
+
+def _reach(publication: Publication, merge: int, frontier: set[int]) -> tuple[dict[int, int], set[int]]:
+    """The published records that could be in an entity with these, each with its version, and all on the way to them.
+
+    A pair below the merge threshold joins nothing by itself, so it leads no further. A match label leads on even
+    from a record that is gone.
+    """
+    members, pairs = Membership.objects.at(publication.generation), Pair.objects.at(publication.generation)
+    links = (
+        pairs.filter(Q(score__gte=merge) | Q(score=None), grouped=True),
+        Label.objects.filter(verdict=Verdict.MATCH),
+    )
+    seen, versions = set[int](), dict[int, int]()
+    while frontier:
+        seen |= frontier
+        queries = narrowed(members, "record", frontier)
+        found = [row for rows in queries for row in rows.values_list("record", "version", "entity_id")]
+        present = {record: version for record, version, _ in found}
+        versions |= present
+        fellows = narrowed(crosswalk(publication), "entity_id", {entity_id for _, _, entity_id in found})
+        onward = [rows.values_list("record", flat=True) for rows in fellows]
+        for table in links:
+            for near, far in (("left", "right"), ("right", "left")):
+                onward += [rows.values_list(far, flat=True) for rows in narrowed(table, near, frontier)]
+        frontier = set[int]().union(*onward) - seen
+    return versions, seen
+
+
+def _write(publication: Publication, component: _Component, guard: Guard) -> None:
+    records, campaign_id, generation = component.records, publication.campaign_id, publication.generation + 1
+    write_entities(publication, records, component.resolved, guard, records.ids["record"].to_list())
+    current = narrowed(Pair.objects.all(), "pk", component.stored)
+    write_difference(current, component.wanted, generation, guard, campaign_id=campaign_id)
+    insert_rows(Pair, component.missing, guard, campaign_id=campaign_id, since=generation)
+    add_tasks(campaign_id, component.wanted, records.ids["record"], component.resolved.groups.group, guard)

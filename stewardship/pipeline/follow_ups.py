@@ -1,0 +1,46 @@
+"""What follows from new results. Each part is safe to repeat."""
+
+from collections.abc import Collection
+
+from matching.io import Records
+from stewardship.labels.models import Verdict
+from stewardship.labels.staleness import mark_stale
+from stewardship.quality.mistakes import request_check
+from stewardship.quality.samples import carry_over
+from stewardship.review.closure import close_tasks_around
+from stewardship.review.entity_tasks import raise_golden, raise_groups
+from stewardship.review.pair_tasks import offer_stale_labels
+from stewardship.runs.files import RunFiles
+from stewardship.runs.models import Publication, Run
+from stewardship.storage.rows import Guard, short_transaction, write_batches
+
+_ROWS_FOR_A_RECORD = 10
+"""About how many labels and tasks a record may have to change."""
+
+
+def after_publishing(run: Run, records: Records | None = None, scope: Collection[int] | None = None) -> None:
+    """`records` are the run's, if they are at hand. Outside a `scope`, no doubtful group can have changed."""
+    publication = Publication.of(run.campaign)
+    if publication.run != run:
+        return
+    records = records or RunFiles(run).prepared().records
+    mark_stale(publication)
+    offer_stale_labels(run.campaign_id)
+    raise_groups(publication, scope)
+    raise_golden(publication, records)
+    carry_over(run)
+    if run.campaign.labels.filter(verdict=Verdict.MATCH).exists():
+        # Decisions may have moved the generation on since it was read above.
+        request_check(Publication.of(run.campaign))
+
+
+def after_deciding(publication: Publication, decided: Collection[int], rebuilt: Records | None, guard: Guard) -> None:
+    """Once the decisions are published. `rebuilt` are the records of the entities that they touch."""
+    for some in write_batches(sorted(decided), _ROWS_FOR_A_RECORD):
+        with short_transaction(guard):
+            publication.campaign.lock()
+            mark_stale(publication, some)
+            offer_stale_labels(publication.campaign_id, some)
+    close_tasks_around(publication.campaign, decided, guard)
+    if rebuilt:
+        raise_golden(publication, rebuilt, rebuilt.ids["record"].to_list())

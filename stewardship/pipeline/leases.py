@@ -1,0 +1,75 @@
+"""One writer at a time adds a campaign's next generation: a run, or else a worker that applies decisions.
+
+Each first removes what a writer that never finished has left.
+"""
+
+from dataclasses import dataclass
+from uuid import uuid4
+
+from django.db import transaction
+from django.utils import timezone
+
+from stewardship.entities.writer import roll_back_entities
+from stewardship.runs.models import Pair, Publication, Run
+from stewardship.storage.rows import Guard
+
+
+class Overtaken(Exception):
+    """Another writer has the next generation, or has published it."""
+
+
+@dataclass(frozen=True)
+class Lease:
+    """The right to apply decisions. It lapses unless it is used, and a run takes it away."""
+
+    publication: Publication
+
+    @classmethod
+    def take(cls, seen: Publication) -> "Lease":
+        """Only if the results are still those that were seen."""
+        with transaction.atomic():
+            publication = Publication.locked(seen.campaign)
+            has_moved = (publication.generation, publication.last_decision) != (seen.generation, seen.last_decision)
+            if has_moved or publication.is_being_written:
+                raise Overtaken
+            has_leftovers = publication.is_half_written
+            publication.incoming, publication.lease, publication.renewed_at = None, uuid4(), timezone.now()
+            publication.save()
+        lease = cls(publication)
+        if has_leftovers:
+            _roll_back(publication, lease.guard)
+        return lease
+
+    def guard(self) -> None:
+        """Stop unless the lease is still ours. Inside a transaction this holds until the commit."""
+        self._update(renewed_at=timezone.now())
+
+    def publish(self) -> None:
+        self._update(generation=self.publication.generation + 1, renewed_at=timezone.now())
+        self.publication.generation += 1
+
+    def release(self, last_decision: int) -> None:
+        """Until this, the decisions count as outstanding, so that another worker would finish what follows them."""
+        self._update(last_decision=last_decision, lease=None, renewed_at=None)
+
+    def _update(self, **changes: object) -> None:
+        if not Publication.objects.filter(pk=self.publication.pk, lease=self.publication.lease).update(**changes):
+            raise Overtaken
+
+
+def take_for_run(run: Run, guard: Guard) -> Publication:
+    """A run waits for no decisions, since it replays them afterwards."""
+    with transaction.atomic():
+        guard()
+        publication = Publication.locked(run.campaign)
+        has_leftovers = publication.is_half_written
+        publication.incoming, publication.lease, publication.renewed_at = run, None, None
+        publication.save()
+    if has_leftovers:
+        _roll_back(publication, guard)
+    return publication
+
+
+def _roll_back(publication: Publication, guard: Guard) -> None:
+    roll_back_entities(publication, guard)
+    Pair.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation, guard)

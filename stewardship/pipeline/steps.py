@@ -1,0 +1,120 @@
+"""A run's steps up to publishing. Each reads what the one before stored, and is safe to repeat."""
+
+from dataclasses import asdict
+from math import ceil
+
+from django.conf import settings
+from django.db import transaction
+
+from matching import pipeline
+from matching.core import InputError
+from matching.io import shared_names
+from matching.rules import RuleSet, dump_rules
+from stewardship.campaigns.changes import add_version
+from stewardship.campaigns.models import RuleSetVersion, parsed_rules
+from stewardship.jobs.attempts import Attempt
+from stewardship.labels.frames import binding_on, label_frame, last_decision
+from stewardship.runs.files import ALL_SHARDS, RunFiles
+from stewardship.runs.models import Run
+from stewardship.runs.pairs import by_rows
+from stewardship.sources.models import Load
+from stewardship.sources.tables import current_loads, gather_stored, stored_tables
+
+
+def inputs(run: Run) -> tuple[RuleSetVersion, RuleSet, list[Load]]:
+    """An erasure changes nothing else, so it keeps to the published run's rules and loads."""
+    if run.purpose == Run.Purpose.ERASURE:
+        assert run.rule_set
+        return run.rule_set, run.rules, run.ordered_loads()
+    rule_set, loads = run.campaign.latest_rule_set(), current_loads(run.campaign)
+    if not loads or rule_set is None:
+        raise InputError("There are no rules to match by." if loads else "There are no records. Upload a file first.")
+    if run.purpose == Run.Purpose.WHAT_IF:
+        assert run.rule_set
+        return run.rule_set, parsed_rules(run.draft_yaml), loads
+    return rule_set, rule_set.rules, loads
+
+
+def normalise(attempt: Attempt) -> None:
+    run = run_of(attempt)
+    rule_set, rules, loads = inputs(run)
+    save(run, attempt, rule_set=rule_set)
+    prepared = pipeline.prepare(gather_stored(stored_tables(loads), rules), rules)
+    attempt.guard()
+    RunFiles(run).write_prepared(prepared)
+    columns, names = prepared.records.values.columns, {}
+    for load in loads:
+        source = str(load.source)
+        shared = shared_names(load.columns, prepared.rules.source(source).rename, columns, source)
+        names[source] = dict(zip(load.columns, shared, strict=True))
+    with transaction.atomic():
+        save(run, attempt, yaml=dump_rules(prepared.rules), columns=columns, shared_names=names)
+        run.loads.set(loads)
+
+
+def block(attempt: Attempt) -> None:
+    files = RunFiles(run_of(attempt))
+    candidates, passes = pipeline.block(files.prepared())
+    attempt.guard()
+    files.write_candidates(candidates)
+    save(files.run, attempt, passes=[asdict(report) for report in passes])
+
+
+def fit(attempt: Attempt) -> None:
+    """A learned rule without a model gets one. It belongs to a version, so that every later run scores alike."""
+    files = RunFiles(run_of(attempt))
+    run, candidates = files.run, files.candidates()
+    if run.rules.needs_fitting:
+        prepared = files.prepared()
+        rules = pipeline.fit(prepared, candidates, by_rows(label_frame(run.campaign), prepared.records)).rules
+        assert run.rule_set and rules.learned_rule
+        with transaction.atomic():
+            save(run, attempt, yaml=dump_rules(rules))
+            run.campaign.lock()
+            if run.purpose == Run.Purpose.MATCH and run.campaign.latest_rule_set() == run.rule_set:
+                fitted = run.rule_set.rules.with_model(rules.learned_rule.model)
+                save(run, attempt, rule_set=add_version(run.campaign, fitted, None, f"Fitted by run {run.number}"))
+    attempt.fan_out(ceil(candidates.size / settings.PAIRS_IN_A_SHARD))
+
+
+def score(attempt: Attempt) -> None:
+    files, shards, done = RunFiles(run_of(attempt)), _shards(attempt), 0
+    candidates = files.candidates()
+
+    def advance(more: int) -> None:
+        nonlocal done
+        done += more
+        attempt.report(min(done * shards / candidates.size, 1))
+
+    shard = attempt.step.shard
+    files.write_scores(
+        shard, pipeline.score_apart(files.run.rules, candidates, files.normalised, shard, shards, advance)
+    )
+
+
+def cluster(attempt: Attempt) -> None:
+    files = RunFiles(run_of(attempt))
+    campaign, prepared = files.run.campaign, files.prepared()
+    scores, pairs = pipeline.finish(prepared, files.candidates(), map(files.scores, range(_shards(attempt))))
+    files.write_scores(ALL_SHARDS, scores)
+    attempt.report(0.5)
+    decided = last_decision(campaign)
+    resolved = pipeline.resolve(prepared, pairs, binding_on(prepared.records, label_frame(campaign)))
+    # A worker that was given up on has older labels than the one that took over.
+    attempt.guard()
+    files.write_resolved(resolved)
+    save(files.run, attempt, last_decision=decided)
+
+
+def run_of(attempt: Attempt) -> Run:
+    return Run.objects.select_related("campaign").get(job=attempt.step.job)
+
+
+def _shards(attempt: Attempt) -> int:
+    return attempt.step.job.steps.filter(kind="score").count()
+
+
+@transaction.atomic
+def save(run: Run, attempt: Attempt, **changes: object) -> None:
+    attempt.guard()
+    Run.objects.filter(pk=run.pk).update(**changes)

@@ -1,0 +1,124 @@
+"""A run that matches only what has changed, and the part of the published results that it has to write."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import polars as pl
+from django.db import transaction
+
+from matching.cluster import MATCH
+from matching.core import Flags, Ints
+from matching.incremental import ABSENT, Change, NeedsFullRun, is_exact, reach, update
+from matching.io import Records, gather_records
+from matching.model import points
+from matching.pipeline import Finished
+from stewardship.jobs.attempts import Attempt
+from stewardship.labels.frames import binding_on, label_frame, last_decision
+from stewardship.pipeline.steps import inputs, run_of, save
+from stewardship.runs.files import RunFiles
+from stewardship.runs.lifecycle import UP_TO_PUBLISHING, why_full
+from stewardship.runs.models import Publication, Run
+from stewardship.sources.models import Load
+from stewardship.sources.tables import arrivals, ended_versions, erased_records, with_stored_ids
+from stewardship.storage.rows import read_rows
+
+
+def update_run(attempt: Attempt) -> None:
+    """Where it turns out that only a full run will do, that follows instead."""
+    run = run_of(attempt)
+    try:
+        _update(run, attempt)
+    except NeedsFullRun as reason:
+        save(run, attempt, why_full=str(reason))
+        attempt.put_next(UP_TO_PUBLISHING)
+
+
+def decisions_since(run: Run) -> pl.DataFrame:
+    """left and right, as record ids. A decision about golden values has no right."""
+    return read_rows(run.campaign.decisions.filter(pk__gt=run.last_decision), left=pl.Int64, right=pl.Int64)
+
+
+def rows_in(pairs: pl.DataFrame, records: Records) -> Ints:
+    named = pl.concat([pairs["left"], pairs["right"]]).drop_nulls()
+    return np.flatnonzero(records.ids["record"].is_in(named.implode()))
+
+
+def _update(run: Run, attempt: Attempt) -> None:
+    campaign, base = run.campaign, Publication.of(run.campaign).run
+    rule_set, rules, loads = inputs(run)
+    if reason := why_full(base, rule_set, loads):
+        raise NeedsFullRun(reason)
+    assert base
+    earlier = RunFiles(base).finished()
+    change, decided = _change(base, earlier, loads), last_decision(campaign)
+    attempt.report(0.2)
+
+    def labels(records: Records) -> tuple[pl.DataFrame, Ints]:
+        attempt.report(0.6)
+        given = label_frame(campaign)
+        unsettled = pl.concat([decisions_since(base), _not_among_staying(given, earlier.prepared.records, change)])
+        return binding_on(records, given), rows_in(unsettled, records)
+
+    updated, files = update(earlier, change, rules, labels), RunFiles(run)
+    attempt.report(0.8)
+    files.write_finished(updated.run)
+    files.write_change(updated.was, updated.touched, earlier.prepared.records.ids["record"].filter(change.leaving))
+    changed = int(change.arriving.ids["record"].is_in(files.left().implode()).sum())
+    changes = {
+        "new": int((updated.was == ABSENT).sum()) - changed,
+        "changed": changed,
+        "removed": int(change.leaving.sum()) - changed,
+        "pairs": updated.scored,
+        "is_exact": is_exact(rules),
+    }
+    alike = {name: getattr(base, name) for name in ("yaml", "columns", "shared_names")}
+    passes = [asdict(report) for report in updated.passes]
+    with transaction.atomic():
+        save(run, attempt, base=base, rule_set=rule_set, last_decision=decided, passes=passes, **alike)
+        save(run, attempt, changes=changes)
+        run.loads.set(loads)
+
+
+def _not_among_staying(labels: pl.DataFrame, earlier: Records, change: Change) -> pl.DataFrame:
+    """The labelled pairs with a record that is gone or arrives. What follows through that one may have changed."""
+    staying = earlier.ids["record"].filter(~change.leaving).implode()
+    return labels.select("left", "right").filter(~(pl.col("left").is_in(staying) & pl.col("right").is_in(staying)))
+
+
+def _change(base: Run, earlier: Finished, loads: Sequence[Load]) -> Change:
+    then, ids, rules = base.ordered_loads(), earlier.prepared.records.ids, base.rules
+    leaving = ids["version"].is_in(ended_versions(then, loads).implode()) | ids["record"].is_in(erased_records(loads))
+    tables = arrivals(then, loads)
+    arriving = gather_records([stored.table for stored in tables], rules.columns, rules.sources)
+    return Change(leaving.to_numpy(), with_stored_ids(arriving, tables))
+
+
+@dataclass(frozen=True)
+class Touched:
+    rows: Flags
+    """Whole entities, both of the run and of the results that it replaces."""
+    records: list[int]
+    """Their ids, and those of the records that have left."""
+    around: list[int]
+    """Those, and all that pairs of any band or labels connect to them."""
+    arrived: Flags
+    earlier_ids: pl.Series
+    """Each record's entity id in the base run, which still holds for those that are not touched."""
+
+    @classmethod
+    def of(cls, files: RunFiles, run: Finished, labels: pl.DataFrame) -> "Touched":
+        """Decisions made since the update began may have been applied already, so they widen what it touched."""
+        base, records = files.run.base, run.prepared.records
+        assert base
+        (was, touched), decided = files.change(), decisions_since(base)
+        merging = run.resolved.groups.pairs.filter(pl.col("score") >= points(run.prepared.rules.thresholds.merge))
+        # A label that has been taken back links nothing, but both its records are among the decided.
+        binding = binding_on(records, labels)
+        links = merging, binding.filter(label=MATCH)
+        rows = reach(len(records), np.append(np.flatnonzero(touched), rows_in(decided, records)), links)
+        ids = pl.concat([records.ids["record"].filter(rows), files.left()]).unique().sort()
+        wider = reach(len(records), np.flatnonzero(rows), (run.resolved.groups.pairs, binding))
+        around = pl.concat([records.ids["record"].filter(wider), ids]).unique().sort()
+        earlier_ids = RunFiles(base).entity_ids().gather(pl.Series(was).replace(ABSENT, None))
+        return cls(rows, ids.to_list(), around.to_list(), was == ABSENT, earlier_ids)

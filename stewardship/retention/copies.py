@@ -1,0 +1,186 @@
+"""Everywhere that a record's values can be, other than in its own versions. Each part is safe to repeat."""
+
+import json
+from collections.abc import Callable, Collection
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db.models import Q, QuerySet
+
+from stewardship.campaigns.models import Campaign
+from stewardship.entities.corrections import rebuild_entities_of
+from stewardship.entities.entity import entity_of
+from stewardship.entities.models import GoldenRecord, Membership, Override, OverrideMember
+from stewardship.entities.overrides import OVERRIDE, overrides_by_entity
+from stewardship.jobs.models import UNFINISHED, Job
+from stewardship.label_io.uploads import remove_uploads
+from stewardship.labels.models import Origin
+from stewardship.review.models import Answer, Comment, Queue, State
+from stewardship.runs.files import RunFiles
+from stewardship.runs.models import Publication, Run
+from stewardship.sources.loads import discard
+from stewardship.sources.models import Record, Tombstone
+from stewardship.storage.rows import Guard, change_in_batches, delete_rows, short_transaction, write_batches
+
+_NO_REASON = "The reason was removed when a record was erased."
+_ROWS_FOR_A_REWRITE, _ROWS_FOR_A_RUN, _ROWS_FOR_AN_OVERRIDE = 10, 100, 500
+"""What each costs, in rows of a bulk write, since each takes statements of its own."""
+
+
+def remove_values(record: Record, guard: Guard) -> None:
+    """In short transactions. The campaign is searched outside them."""
+    campaign, versions = record.source.campaign, set(record.versions.values_list("pk", flat=True))
+
+    def locked() -> None:
+        guard()
+        Publication.locked(campaign)
+        campaign.lock()
+
+    overridden = _from_overrides(campaign, record, locked)
+    _from_golden_records(campaign, record, overridden, locked)
+    _from_answers(campaign, versions, overridden, locked)
+    _from_comments(campaign, record, locked)
+    _from_reports(campaign, record, locked)
+
+
+def remove_files(campaign: Campaign) -> None:
+    """An upload that is queued is deleted when it is stored, and the tombstone keeps the record out of that."""
+    for run in campaign.runs.exclude(pk=Publication.of(campaign).run_id or 0):
+        RunFiles(run).folder.delete()
+    for load in campaign.loads.exclude(file="").exclude(job__state__in=UNFINISHED):
+        if load.job_id:
+            default_storage.delete(load.file)
+        else:
+            discard(load)
+    remove_uploads(campaign)
+
+
+def _from_overrides(campaign: Campaign, record: Record, guard: Guard) -> set[str]:
+    """What was typed for the record may be its own, and so may any value replaced while it was a member.
+
+    Gives the values that have been taken away, by this call or an earlier one.
+    """
+    rows, tombstone = OverrideMember.objects.filter(record=record), Tombstone.objects.filter(record=record)
+    held = campaign.overrides.filter(pk__in=rows.filter(is_holder=True).values("override"), value__isnull=False)
+    change_in_batches(held, lambda some: _drop(some, record), guard, _ROWS_FOR_AN_OVERRIDE)
+    values = set(tombstone.get().dropped_values)
+    replaced = campaign.overrides.filter(Q(pk__in=rows.values("override")) | Q(before__in=values)).exclude(before="")
+    change_in_batches(replaced, lambda some: some.update(before=""), guard)
+    return values
+
+
+def _drop(held: QuerySet[Override], record: Record) -> None:
+    publication, tombstone = Publication.of(record.source.campaign), Tombstone.objects.get(record=record)
+    dropped = [one for one in held.select_related("decision__action") if not _pass_to_another_record(one, record)]
+    dropped += _claims_not_in_force(publication, dropped)
+    tombstone.dropped_values += [one.value for one in dropped]
+    tombstone.save(update_fields=["dropped_values"])
+    Override.objects.filter(pk__in=[one.pk for one in dropped]).update(value=None)
+    if not entity_of(publication, record.pk):
+        # No run follows to rebuild the entities that it left a typed value to.
+        for one in dropped:
+            rebuild_entities_of(set(one.members.values_list("record", flat=True)), one.decision.action, Origin.SEARCH)
+
+
+def _pass_to_another_record(override: Override, record: Record) -> bool:
+    """A chosen value that other members had too stays, as theirs."""
+    others = override.members.filter(is_holder=True, record__tombstone=None).exclude(record=record).order_by("record")
+    if override.is_typed or (other := others.first()) is None:
+        return False
+    Override.objects.filter(pk=override.pk).update(source_record=other.record_id)
+    return True
+
+
+def _claims_not_in_force(publication: Publication, dropped: list[Override]) -> list[Override]:
+    """A typed value is copied to the part of a split that claims it. A claim that was taken back keeps no copy."""
+    claims = []
+    for one in (one for one in dropped if one.is_typed):
+        fellows = OverrideMember.objects.filter(record__in=one.members.values("record")).values("override")
+        alike = Override.objects.filter(pk__in=fellows, column=one.column, value=one.value, source_record=None)
+        claims += list(alike.exclude(pk=one.pk).select_related("decision__action"))
+    by_entity = overrides_by_entity(publication) if claims else {}
+    in_force = {one for ones in by_entity.values() for one in (*ones.holding.values(), *ones.withheld)}
+    return [one for one in claims if one not in in_force]
+
+
+def _from_golden_records(campaign: Campaign, record: Record, overridden: Collection[str], guard: Guard) -> None:
+    """Of every generation. Under an override lies the rules' own pick, which then holds again."""
+    standing = set(campaign.overrides.filter(value__in=overridden, is_undone=False).values_list("column", "value"))
+    may_hold = Q(surviving_values__contains=str(record.pk)) | Q(surviving_values__contains=OVERRIDE)
+
+    def cleaned(golden: GoldenRecord) -> str:
+        surviving_values = json.loads(golden.surviving_values)
+        kept = [
+            surviving
+            for surviving in surviving_values
+            if record.pk not in surviving["records"]
+            and not (
+                surviving["strategy"] == OVERRIDE
+                and surviving["value"] in overridden
+                and (surviving["column"], surviving["value"]) not in standing
+            )
+        ]
+        return golden.surviving_values if kept == surviving_values else json.dumps(kept) if kept else ""
+
+    _rewrite(
+        GoldenRecord.objects.filter(may_hold, campaign=campaign).only("surviving_values"),
+        "surviving_values",
+        cleaned,
+        guard,
+    )
+
+
+def _from_answers(campaign: Campaign, versions: set[int], overridden: Collection[str], guard: Guard) -> None:
+    def cleaned(answer: Answer) -> dict[str, Any]:
+        was_member = versions.intersection(answer.said["seen"])
+        is_pending = answer.is_standing and answer.task.state == State.TO_VALIDATE
+        choices = {
+            column: one | {"typed": None} if was_member or (one["typed"] in overridden and not is_pending) else one
+            for column, one in answer.said["choices"].items()
+        }
+        return {**answer.said, "choices": choices}
+
+    answers = Answer.objects.filter(task__campaign=campaign, task__queue=Queue.GOLDEN).select_related("task")
+    _rewrite(answers, "said", cleaned, guard)
+
+
+def _from_comments(campaign: Campaign, record: Record, guard: Guard) -> None:
+    """On the tasks about it, and about the golden record of any entity that it has been in."""
+    entities = Membership.objects.filter(record=record).values("entity_id")
+    fellows = Membership.objects.filter(campaign=campaign, entity_id__in=entities).values("record")
+    comments = Comment.objects.filter(task__campaign=campaign)
+    of_groups = comments.filter(task__queue=Queue.GROUPS).values_list("pk", "task__records")
+    about_it = comments.filter(
+        Q(task__left=record)
+        | Q(task__right=record)
+        | Q(task__queue=Queue.GOLDEN, task__left__in=fellows)
+        | Q(pk__in=[pk for pk, records in of_groups if record.pk in (records or [])])
+    )
+    delete_rows(about_it, guard)
+
+
+def _from_reports(campaign: Campaign, record: Record, guard: Guard) -> None:
+    """Block keys, warnings, a what-if's examples and the reasons of failures all quote values."""
+    failed = Job.objects.filter(serial_queue=campaign.serial_queue).exclude(error__in=["", _NO_REASON])
+    change_in_batches(failed, lambda some: some.update(error=_NO_REASON), guard)
+    publication = Publication.of(campaign)
+    is_free_of_it = not Membership.objects.at(publication.generation).filter(record=record).exists()
+    runs = campaign.runs.exclude(pk=publication.run_id if is_free_of_it and publication.run_id else 0)
+    change_in_batches(runs, _from_runs, guard, _ROWS_FOR_A_RUN)
+
+
+def _from_runs(runs: QuerySet[Run]) -> None:
+    for run in runs:
+        passes = [one | {"largest_blocks": []} for one in run.passes]
+        told = [one | {"largest_blocks": []} for one in run.summary.get("passes", [])]
+        summary = run.summary and run.summary | {"passes": told, "warnings": []}
+        Run.objects.filter(pk=run.pk).update(passes=passes, summary=summary, comparison={})
+
+
+def _rewrite(rows: QuerySet[Any], field: str, cleaned: Callable[[Any], object], guard: Guard) -> None:
+    """Find the rows whose field is not clean, and then read each again in the transaction that writes it."""
+    found = [row.pk for row in rows.iterator() if cleaned(row) != getattr(row, field)]
+    for some in write_batches(found, _ROWS_FOR_A_REWRITE):
+        with short_transaction(guard):
+            for row in list(rows.filter(pk__in=some)):
+                rows.model._base_manager.filter(pk=row.pk).update(**{field: cleaned(row)})

@@ -1,0 +1,233 @@
+"""Answering a task, validating an answer, and undoing either."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+
+from stewardship.audit.log import log
+from stewardship.audit.models import Entry, Event
+from stewardship.campaigns.access import Access
+from stewardship.campaigns.models import Campaign, Role
+from stewardship.entities.corrections import take_back_overrides
+from stewardship.jobs.scheduler import start_job
+from stewardship.labels import decisions
+from stewardship.labels.batches import Work, needs_a_batch, write_batch
+from stewardship.labels.decisions import Changes, Refused
+from stewardship.labels.implications import Ends
+from stewardship.labels.models import Action, Batch, Decision
+from stewardship.review import replies
+from stewardship.review.closure import answers_task, close_group_tasks, close_tasks
+from stewardship.review.models import OPEN, PAIR_QUEUES, Answer, Outcome, Queue, Skip, State, Task
+from stewardship.review.queue import free_for
+from stewardship.review.replies import PairReply, Reply
+
+
+@transaction.atomic
+def decide(task: Task, reply: Reply, access: Access) -> Action:
+    """The same answer sent twice counts once."""
+    return _once(task, reply, access, Action.Kind.ANSWER)
+
+
+@transaction.atomic
+def validate(task: Task, reply: Reply, access: Access) -> Action:
+    """Give the last word on a task that others have answered."""
+    access.require(Role.VALIDATOR, changing=True)
+    return _once(task, reply, access, Action.Kind.VALIDATION)
+
+
+@transaction.atomic
+def decide_many(answers: Iterable[tuple[Task, Reply]], access: Access) -> Action:
+    """All or none. Of tasks that wait for it, a validator's answer is their validation."""
+    access.require(Role.STEWARD, changing=True)
+    access.campaign.lock()
+    action, answers = access.campaign.actions.create(kind=Action.Kind.BULK, by=access.user), list(answers)
+    now = access.campaign.tasks.in_bulk([task.pk for task, _ in answers])
+    for task, reply in ((now[task.pk], reply) for task, reply in answers):
+        try:
+            _answer(action, task, reply, access, is_final=access.validates and task.state == State.TO_VALIDATE)
+        except Refused as refusal:
+            refusal.args = (f"Nothing was recorded, because of task {task.pk}. {refusal}",)
+            raise
+    return action
+
+
+def _once(task: Task, reply: Reply, access: Access, kind: Action.Kind) -> Action:
+    access.require(Role.STEWARD, changing=True)
+    access.campaign.lock()
+    task.refresh_from_db()
+    own = task.answers.filter(by=access.user, is_standing=True).first()
+    if own and own.said == replies.stored(reply):
+        return own.action
+    action = access.campaign.actions.create(kind=kind, by=access.user)
+    _answer(action, task, reply, access, is_final=kind == Action.Kind.VALIDATION)
+    return action
+
+
+def _answer(action: Action, task: Task, reply: Reply, access: Access, *, is_final: bool) -> None:
+    campaign, earlier = access.campaign, list(task.answers.filter(is_standing=True).select_related("by").order_by("pk"))
+    _refuse_out_of_turn(task, earlier, access, is_final=is_final)
+    first = earlier[0] if earlier and not is_final else None
+    if is_final:
+        state = State.RESOLVED
+    elif first is None and _goes_to_two(task, campaign):
+        state = State(task.state)
+    elif (
+        campaign.needs_validation
+        or _holds_pairs_for_two(task, campaign)
+        or (first and not _confirms(first, reply, access))
+    ):
+        state = State.TO_VALIDATE
+    else:
+        state = State.RESOLVED
+    if not (state == State.RESOLVED and task.is_pair and isinstance(reply, PairReply)):
+        # Recording a pair's answer checks it anyway.
+        replies.check(reply, task)
+    was = task.state if task.state != State.RESOLVED else State.NEW
+    task.answers.create(action=action, by=access.user, said=replies.stored(reply), state_before=was, blind_to=first)
+    resolved = state == State.RESOLVED
+    moved = {"state": state, "outcome": Outcome.ANSWERED if resolved else "", "holder": None, "held_until": None}
+    # Whoever comes next must be another person.
+    Task.objects.filter(pk=task.pk).update(**moved, assignee=task.assignee_id if resolved else None)
+    task.skips.all().delete()
+    if earlier or not resolved:
+        _log_answer(action, task, state, [*earlier, task.answers.latest("pk")])
+    if resolved:
+        replies.apply(reply, task, action)
+        records = task.records or task.ends
+        close_tasks(Task.objects.filter(left__in=records, right__in=records))
+    close_group_tasks([task.group_id])
+
+
+def _refuse_out_of_turn(task: Task, earlier: list[Answer], access: Access, *, is_final: bool) -> None:
+    label = task.is_pair and task.state not in OPEN and decisions.labels_of([task.ends]).get(task.ends)
+    if label and (task.state == State.RESOLVED or answers_task(label, task)):
+        raise Refused(f"{label.decision.steward} has already answered “{label.get_verdict_display()}” for that pair.")
+    if task.outcome == Outcome.ANSWERED or (task.state == State.TO_VALIDATE and not is_final):
+        raise Refused(f"{earlier[-1].by if earlier else 'Someone'} has already answered that task.")
+    if any(answer.by == access.user for answer in earlier):
+        raise Refused("You have already answered that task, and it takes a second person.")
+    if is_final and not earlier:
+        raise Refused("That task has no answer to validate. It may have been undone.")
+    if task.assignee_id not in (None, access.user.pk) and not access.validates:
+        raise Refused(f"That task has been assigned to {task.assignee}.")
+    if not Task.objects.filter(free_for(access.user), pk=task.pk).exists():
+        raise Refused("That task is open on another screen: another steward has taken it.")
+
+
+def _goes_to_two(task: Task, campaign: Campaign) -> bool:
+    # The multiples of the golden ratio spread evenly, and nobody can tell from the screen which tasks they pick.
+    is_picked = task.pk * 0.6180339887498949 % 1 * 100 < campaign.double_percent
+    return is_picked and task.queue in (Queue.REVIEW, Queue.AUDIT) and task.state in OPEN
+
+
+def _holds_pairs_for_two(group: Task, campaign: Campaign) -> bool:
+    """A group's answer labels its pairs, so it must not be a way round their second person."""
+    if not group.records:
+        return False
+    pairs = Task.objects.filter(left__in=group.records, right__in=group.records, queue__in=PAIR_QUEUES)
+    return any(pair.state == State.TO_VALIDATE or _goes_to_two(pair, campaign) for pair in pairs)
+
+
+def _confirms(first: Answer, reply: Reply, access: Access) -> bool:
+    """Whoever has disagreed and undone it could read the first answer meanwhile."""
+    if first.task.answers.filter(by=access.user, blind_to=first, is_undone=True).exclude(said=first.said).exists():
+        return False
+    said = replies.restored(first.said)
+    return isinstance(said, PairReply) and isinstance(reply, PairReply) and said.verdict == reply.verdict
+
+
+def _log_answer(action: Action, task: Task, state: State, answers: list[Answer]) -> None:
+    """What a first steward said is left out for as long as a second is to answer blind."""
+    said = "; ".join(f"{answer.by}: {replies.restored(answer.said)}" for answer in answers)
+    after = "waits for a second steward" if state in OPEN else f"{state.label.lower()} ({said})"
+    about = {"left": task.left_id, "right": task.right_id if task.is_pair else None}
+    entry = {"what": f"Answered task {task.pk}", "before": task.get_state_display().lower(), "after": after}
+    Entry.objects.create(campaign_id=task.campaign_id, by=action.by, event=Event.TASK, **about, **entry)
+
+
+@transaction.atomic
+def skip(task: Task, access: Access) -> None:
+    Skip.objects.get_or_create(task=task, user=access.user)
+    Task.objects.filter(pk=task.pk, holder=access.user).update(holder=None, held_until=None)
+
+
+def undo(action: Action, access: Access) -> list[Task]:
+    """Gives the tasks that are open again, a single one in the user's hands. Undoing twice undoes once."""
+    if not action.may_be_undone(access):
+        raise PermissionDenied("Only whoever did that, or a validator, can undo it.")
+    if Batch.objects.filter(action=action, holds=False).exists():
+        raise Refused("That has not taken effect, so there is nothing to undo.")
+    if _is_undone_as_a_batch(action):
+        with suppress(_AlreadyUndone):
+            write_batch(_Undoing(Action(campaign=access.campaign, kind=Action.Kind.UNDO, by=access.user), action))
+        return []
+    return _undo_at_once(action, access)
+
+
+def _is_undone_as_a_batch(action: Action) -> bool:
+    if Batch.objects.filter(action=action).exists() or action.kind == Action.Kind.IMPORT:
+        return True
+    made = Decision.made.filter(action=action)
+    is_labels_alone = not (action.answers.exists() or made.filter(right=None).exists())
+    return is_labels_alone and needs_a_batch(made.count())
+
+
+class _AlreadyUndone(Exception):
+    pass
+
+
+@dataclass
+class _Undoing(Work):
+    """Of an action that only made labels. The tasks that they settled open again when the decisions are applied."""
+
+    undone: Action
+
+    def plan(self) -> Changes:
+        if Action.objects.filter(undoes=self.undone).exists():
+            raise _AlreadyUndone
+        changes = decisions.reversed_labels(self.undone, self.action)
+        decisions.refuse_contradictions(changes)
+        return changes
+
+    def revise(self, pairs: set[Ends]) -> Changes:
+        return decisions.reversed_labels(self.undone, self.action, pairs)
+
+    def finish(self) -> None:
+        Action.objects.filter(pk=self.action.pk).update(undoes=self.undone)
+        # An audit sample that came with an import lapses with it, and the step that drew it takes its tasks away.
+        for sample in self.undone.samples.all():
+            sample.job = start_job(self.action.campaign.serial_queue, ["sample"])
+            sample.save(update_fields=["job"])
+
+
+@transaction.atomic
+def _undo_at_once(action: Action, access: Access) -> list[Task]:
+    campaign, user = access.campaign, access.user
+    campaign.lock()
+    if Action.objects.filter(undoes=action).exists():
+        return []
+    answers = list(action.answers.filter(is_standing=True).select_related("task"))
+    for answer in answers:
+        if later := answer.task.answers.filter(is_standing=True, pk__gt=answer.pk).first():
+            raise Refused(f"{later.by} has answered task {answer.task_id} since, so that can no longer be undone.")
+    undoing = campaign.actions.create(kind=Action.Kind.UNDO, undoes=action, by=user)
+    decisions.take_back(action, undoing)
+    take_back_overrides(action, undoing)
+    action.answers.update(is_standing=False, is_undone=True)
+    for task, state in ((answer.task, answer.state_before) for answer in answers):
+        if task.state != State.RESOLVED:
+            log(campaign.pk, user, Event.TASK, f"Undid the answer to task {task.pk}", before=task.state, after=state)
+        Task.objects.filter(pk=task.pk).update(state=state, outcome="")
+        records = task.records or task.ends
+        close_tasks(Task.objects.filter(left__in=records, right__in=records))
+    close_group_tasks([answer.task.group_id for answer in answers])
+    tasks = campaign.tasks.filter(pk__in=[answer.task_id for answer in answers]).exclude(state=State.RESOLVED)
+    if len(answers) == 1 and action.by_id == user.pk:
+        campaign.tasks.filter(holder=user).update(holder=None, held_until=None)
+        tasks.update(holder=user, held_until=timezone.now() + timedelta(minutes=campaign.lease_minutes))
+    return list(tasks)

@@ -1,0 +1,77 @@
+"""Tasks that other answers have settled close themselves, and open again if those are undone."""
+
+from collections.abc import Collection
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from stewardship.campaigns.models import Campaign
+from stewardship.labels.decisions import labels_of
+from stewardship.labels.implications import Known
+from stewardship.labels.models import Label
+from stewardship.review.models import OPEN, PAIR_QUEUES, Answer, Outcome, Queue, Reason, State, Task
+from stewardship.storage.rows import Guard, narrowed, short_transaction, write_batches
+
+_UNANSWERED = ~Q(state=State.RESOLVED) | Q(outcome=Outcome.SETTLED)
+_ROWS_FOR_A_TASK = 3
+"""Itself, its group and an answer that lapses."""
+
+
+def close_tasks_around(campaign: Campaign, records: Collection[int], guard: Guard) -> None:
+    """After the labels of these records have changed."""
+    for some in write_batches(sorted(_tasks_of(Known(records).records)), _ROWS_FOR_A_TASK):
+        with short_transaction(guard):
+            campaign.lock()
+            close_tasks(Task.objects.filter(pk__in=some))
+
+
+def rows_to_settle(records: Collection[int]) -> int:
+    """The most that settling the tasks of these records would write."""
+    return _ROWS_FOR_A_TASK * len(_tasks_of(records))
+
+
+def _tasks_of(records: Collection[int]) -> set[int]:
+    tasks = Task.objects.filter(_UNANSWERED, queue__in=PAIR_QUEUES)
+    queries = (rows for side in ("left", "right") for rows in narrowed(tasks, side, records))
+    return {pk for rows in queries for pk in rows.values_list("pk", flat=True)}
+
+
+def close_tasks(tasks: QuerySet[Task]) -> set[int]:
+    """Gives the ids of those that are settled."""
+    found = list(tasks.filter(_UNANSWERED, queue__in=PAIR_QUEUES))
+    if not found:
+        return set()
+    labels, known = labels_of([task.ends for task in found]), Known({end for task in found for end in task.ends})
+
+    def is_settled(task: Task) -> bool:
+        if label := labels.get(task.ends):
+            return answers_task(label, task)
+        # A drawn pair stands for others, so it needs an answer of its own. An answered one needs its validator.
+        return task.queue != Queue.AUDIT and task.state != State.TO_VALIDATE and known.verdict(task.ends) is not None
+
+    settled = {task.pk for task in found if is_settled(task)}
+    changed = [task for task in found if (task.pk in settled) != (task.outcome == Outcome.SETTLED)]
+    for rows in narrowed(Task.objects.filter(_UNANSWERED), "pk", [task.pk for task in changed]):
+        # The answers that waited for a validator lapse, so that a task which opens again starts afresh.
+        overtaken = rows.filter(state=State.TO_VALIDATE)
+        Answer.objects.filter(task__in=overtaken).update(is_standing=False)
+        overtaken.update(state=State.REOPENED)
+        _apply(rows, Q(pk__in=[task.pk for task in changed if task.pk in settled]))
+    close_group_tasks({task.group_id for task in changed})
+    return settled
+
+
+def answers_task(label: Label, task: Task) -> bool:
+    return not label.is_stale and label.decision_id > task.after_decision
+
+
+def close_group_tasks(ids: Collection[int | None]) -> None:
+    """A group that the rules doubted is settled once none of its pairs is left to ask."""
+    groups = Task.objects.filter(_UNANSWERED, reason=Reason.DOUBTFUL)
+    for rows in narrowed(groups, "pk", set(ids) - {None}) if any(ids) else []:
+        _apply(rows, ~Q(Exists(Task.objects.filter(group=OuterRef("pk"), state__in=OPEN))))
+
+
+def _apply(tasks: QuerySet[Task], is_settled: Q) -> None:
+    closed = {"state": State.RESOLVED, "outcome": Outcome.SETTLED, "holder": None, "held_until": None}
+    tasks.filter(is_settled, state__in=OPEN).update(**closed)
+    tasks.filter(~is_settled, outcome=Outcome.SETTLED).update(state=State.REOPENED, outcome="")

@@ -1,0 +1,131 @@
+"""Make tasks about pairs."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+import polars as pl
+from django.db.models import Exists, Q, Subquery
+from django.utils import timezone
+
+from matching.cluster import REVIEW
+from matching.core import Ints
+from stewardship.campaigns.models import Campaign
+from stewardship.labels.models import Label
+from stewardship.review.closure import close_tasks
+from stewardship.review.models import OPEN, Answer, Outcome, Queue, Reason, State, Task
+from stewardship.runs.models import SAME_PAIR, Pair
+from stewardship.storage.rows import (
+    Guard,
+    insert_rows,
+    narrowed,
+    read_rows,
+    short_transaction,
+    unguarded,
+    write_batches,
+)
+
+_ROWS_FOR_A_TASK = 3
+_PAIR = ["left_id", "right_id"]
+
+
+def add_tasks(campaign_id: int, pairs: pl.DataFrame, records: pl.Series, groups: Ints, guard: Guard) -> None:
+    """Give each row of the Pair table in the review band a task. It shows once its generation is published.
+
+    The likeliest come first. Those within one of the records' `groups` come last, as "same" would change nothing.
+    """
+    newest = Subquery(Pair.objects.filter(**SAME_PAIR, until=None).values("score")[:1])
+    doubtful = pairs.filter(pl.col("band") == REVIEW)
+    one, other = (doubtful[side].replace_strict(records, pl.Series(groups), default=None) for side in _PAIR)
+    wanted = doubtful.select(*_PAIR, "score", rank=pl.when(one == other).then(-pl.col("score")).otherwise("score"))
+    for some in _batches(wanted):
+        with _locked(campaign_id, guard):
+            tasks = _tasks(campaign_id, some, Queue.REVIEW, Reason.DOUBTFUL)
+            moved = tasks.filter(pl.col("rank") != pl.col("rank_right"))
+            for (is_last,), same_end in moved.group_by(pl.col("rank") < 0):
+                ranked = Task.objects.filter(pk__in=same_end["id"].to_list())
+                ranked.update(score=newest, rank=-newest if is_last else newest)
+            withdrawn = Task.objects.filter(pk__in=tasks["id"].to_list(), outcome=Outcome.WITHDRAWN)
+            withdrawn.update(state=State.NEW, outcome="", reason=Reason.DOUBTFUL)
+            close_tasks(Task.objects.filter(pk__in=tasks["id"].to_list()))
+
+
+def ask(campaign: Campaign, pairs: pl.DataFrame, origin: str) -> list[int]:
+    """Make tasks of pairs of record ids (left, right and, if known, score), to be asked in this order.
+
+    Gives their ids. A pair that is already answered keeps its answer.
+    """
+    wanted = pairs.select(
+        left_id=pl.min_horizontal("left", "right"),
+        right_id=pl.max_horizontal("left", "right"),
+        score=pl.col("score") if "score" in pairs.columns else pl.lit(None, pl.Int16),
+        rank=-pl.int_range(pl.len()),
+    ).unique(_PAIR, keep="first", maintain_order=True)
+    ids: list[int] = []
+    for some in _batches(wanted):
+        with _locked(campaign.pk, unguarded):
+            found = _tasks(campaign.pk, some, origin, Reason.ASKED)["id"].to_list()
+            tasks, ids = Task.objects.filter(pk__in=found), ids + found
+            tasks.filter(outcome=Outcome.WITHDRAWN).update(state=State.NEW, outcome="", reason=Reason.ASKED)
+            tasks.filter(reason=Reason.DOUBTFUL).update(reason=Reason.ASKED)
+            close_tasks(tasks)
+    return ids
+
+
+def replace_questions(campaign: Campaign, pairs: pl.DataFrame) -> None:
+    """Make these pairs of record ids the teaching tasks, in this order. A question on someone's screen stays."""
+    campaign.tasks.filter(queue=Queue.TEACHING, state__in=OPEN).exclude(held_until__gte=timezone.now()).update(
+        state=State.RESOLVED, outcome=Outcome.WITHDRAWN
+    )
+    ranked = [Task(pk=pk, rank=-place) for place, pk in enumerate(ask(campaign, pairs, Queue.TEACHING))]
+    Task.objects.bulk_update(ranked, ["rank"])
+
+
+def offer_stale_labels(campaign_id: int, records: Collection[int] | None = None) -> None:
+    """Ask again about the stale labels, and no longer about those that are fresh again."""
+    labels = narrowed(Label.objects.filter(campaign=campaign_id, is_stale=True), "left", records)
+    stale = pl.concat(read_rows(rows, left_id=pl.Int64, right_id=pl.Int64) for rows in labels)
+    label = Label.objects.filter(**SAME_PAIR)
+    for some in _batches(stale.with_columns(score=pl.lit(None, pl.Int16))):
+        with _locked(campaign_id, unguarded):
+            tasks = Task.objects.filter(pk__in=_tasks(campaign_id, some, Queue.REVIEW, Reason.CHANGED)["id"].to_list())
+            idle = Q(state__in=[State.NEW, State.RESOLVED]) | Q(state=State.REOPENED, reason=Reason.DOUBTFUL)
+            due = tasks.filter(idle, Exists(label.filter(is_stale=True)))
+            due = Task.objects.filter(pk__in=list(due.values_list("pk", flat=True)))
+            Answer.objects.filter(task__in=due).update(is_standing=False)
+            again = {
+                "state": State.REOPENED,
+                "outcome": "",
+                "reason": Reason.CHANGED,
+                "holder": None,
+                "held_until": None,
+            }
+            due.update(**again, after_decision=Subquery(label.values("decision")))
+    asked = Task.objects.filter(campaign=campaign_id, queue=Queue.REVIEW, state=State.REOPENED, reason=Reason.CHANGED)
+    fresh = asked.filter(after_decision=Subquery(label.filter(is_stale=False).values("decision")))
+    found = [pk for tasks in narrowed(fresh, "left", records) for pk in tasks.values_list("pk", flat=True)]
+    for ids in write_batches(found):
+        with _locked(campaign_id, unguarded):
+            fresh.filter(pk__in=ids).update(state=State.RESOLVED, outcome=Outcome.SETTLED, after_decision=0)
+
+
+def _batches(pairs: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    return (pairs[some] for some in write_batches(range(pairs.height), _ROWS_FOR_A_TASK))
+
+
+@contextmanager
+def _locked(campaign_id: int, guard: Guard) -> Iterator[None]:
+    with short_transaction(guard):
+        Campaign(pk=campaign_id).lock()
+        yield
+
+
+def _tasks(campaign_id: int, pairs: pl.DataFrame, queue: str, reason: Reason) -> pl.DataFrame:
+    """The pairs, each with its task's `id` and `rank_right`. Those that had no task get one."""
+
+    def known() -> pl.DataFrame:
+        tasks = Task.objects.filter(queue=queue, left__in=pairs["left_id"].unique().to_list())
+        return read_rows(tasks, id=pl.Int64, left_id=pl.Int64, right_id=pl.Int64, rank=pl.Int64)
+
+    new = pairs.join(known(), _PAIR, "anti", maintain_order="left")
+    insert_rows(Task, new, unguarded, campaign_id=campaign_id, queue=str(queue), reason=reason.value)
+    return pairs.join(known(), _PAIR, maintain_order="left")

@@ -1,0 +1,132 @@
+"""Refit the learned rule as answers come, and adopt what it has learned."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import polars as pl
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from matching import pipeline
+from matching.cluster import UNSURE
+from matching.core import InputError
+from matching.io import Records
+from matching.learning import Taught, teach
+from matching.rules import dump_rules
+from stewardship.accounts.models import User
+from stewardship.campaigns.changes import add_version
+from stewardship.campaigns.models import Campaign, RuleSetVersion
+from stewardship.jobs.attempts import Attempt
+from stewardship.jobs.broker import DECISIONS, send
+from stewardship.jobs.models import State
+from stewardship.jobs.scheduler import queue_locked, start_job
+from stewardship.labels.frames import binding_on, label_frame, last_decision
+from stewardship.labels.models import Decision
+from stewardship.review.models import OPEN, Queue, Task, Teaching
+from stewardship.review.pair_tasks import replace_questions
+from stewardship.runs.files import RunFiles
+from stewardship.runs.models import Publication, Run
+from stewardship.storage.rows import read_rows
+
+REFIT = "stewardship.refit"
+QUESTIONS = 20
+"""Enough to keep stewards busy while the next refit is on its way."""
+
+
+def start_teaching(run: Run) -> None:
+    """Starting again does nothing, unless the first try failed."""
+    with queue_locked(run.campaign.serial_queue):
+        if not Teaching.objects.filter(run=run).exclude(job__state=State.FAILED).exists():
+            Teaching.objects.update_or_create(
+                run=run, defaults={"job": start_job(run.campaign.serial_queue, ["measure"])}
+            )
+
+
+def measure(attempt: Attempt) -> None:
+    run = Teaching.objects.get(job=attempt.step.job).run
+    if Publication.of(run.campaign).run != run:
+        raise InputError("A newer run has been published.")
+    files = RunFiles(run)
+    lessons = pipeline.feature_matrix(files.prepared(), files.candidates())
+    assert lessons is not None
+    files.work.write("lessons", lessons)
+    refit(run.campaign)
+
+
+def refit(campaign: Campaign) -> bool:
+    """Gives whether it did, which it does if the published run is being taught and there are new answers or skips."""
+    teaching = _behind().filter(run__campaign=campaign).select_related("run").first()
+    if teaching is None or not RunFiles(teaching.run).work.holds("lessons"):
+        return False
+    decided = last_decision(campaign)
+    lessons, records = _material(teaching.run, teaching.job.created_at)
+    taught = teach(lessons, teaching.run.rules, binding_on(records, _with_skips(campaign)), QUESTIONS)
+    return _store(teaching, taught, records, decided)
+
+
+def request_refit(campaign_id: int) -> None:
+    if _behind().filter(run__campaign=campaign_id).exists():
+        send(REFIT, campaign_id, DECISIONS)
+
+
+def campaigns_behind() -> Iterable[int]:
+    return _behind().filter(job__state=State.DONE).values_list("run__campaign", flat=True)
+
+
+def _behind() -> QuerySet[Teaching]:
+    later = Decision.objects.filter(campaign=OuterRef("run__campaign"), pk__gt=OuterRef("last_decision"))
+    questions = Task.objects.filter(campaign=OuterRef("run__campaign"), queue=Queue.TEACHING, state__in=OPEN)
+    skipped = questions.filter(skips__isnull=False, holder=None)
+    return Teaching.objects.filter(
+        Q(last_decision=None) | Exists(later) | Exists(skipped), run__campaign__publication__run=F("run")
+    )
+
+
+def _with_skips(campaign: Campaign) -> pl.DataFrame:
+    """A skipped question is like an unsure one: it teaches nothing, and makes room for another."""
+    labels, skipped = label_frame(campaign), campaign.tasks.filter(queue=Queue.TEACHING, skips__isnull=False)
+    passed = read_rows(skipped, left=pl.Int64, right=pl.Int64).with_columns(
+        label=pl.lit(UNSURE), origin=pl.lit("teaching")
+    )
+    return pl.concat([labels, passed], how="diagonal").unique(["left", "right"], keep="first")
+
+
+@lru_cache(maxsize=2)
+def _material(run: Run, started: object) -> tuple[pl.DataFrame, Records]:
+    work = RunFiles(run).work
+    return work.read("lessons"), Records(work.read("ids"), pl.DataFrame())
+
+
+def _store(teaching: Teaching, taught: Taught, records: Records, decided: int) -> bool:
+    ends = [records.ids["record"].gather(taught.questions[side]) for side in ("left", "right")]
+    questions = pl.DataFrame({"left": ends[0], "right": ends[1]})
+    rule = taught.rules.learned_rule
+    assert rule and rule.model
+    with transaction.atomic():
+        publication = Publication.locked(teaching.run.campaign)
+        teaching.refresh_from_db()
+        overtaken = teaching.last_decision is not None and teaching.last_decision > decided
+        if overtaken or publication.run_id != teaching.run_id or publication.is_being_replaced:
+            return False
+        publication.campaign.lock()
+        replace_questions(publication.campaign, questions)
+        earlier = [point for point in teaching.history if point[0] < rule.model.labels]
+        teaching.history = [*earlier, [rule.model.labels, taught.review_pairs]]
+        teaching.last_decision, teaching.yaml = decided, dump_rules(taught.rules)
+        teaching.save(update_fields=["history", "last_decision", "yaml"])
+    return True
+
+
+@transaction.atomic
+def adopt(teaching: Teaching, user: User) -> RuleSetVersion:
+    """The latest rules with the refitted model, so that edits made since the run are kept."""
+    campaign, taught = teaching.run.campaign, teaching.rules.learned_rule
+    campaign.lock()
+    latest = campaign.latest_rule_set()
+    assert latest and taught and taught.model
+    rules = latest.rules.with_model(taught.model)
+    if rules.learned_rule is None or rules.needs_fitting:
+        raise InputError(
+            "The learned rule has been changed since this run. Run the new rules: they learn from every answer."
+        )
+    return add_version(campaign, rules, user, f"Adopted the model taught by {taught.model.labels:,} answers")

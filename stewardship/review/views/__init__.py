@@ -1,0 +1,1 @@
+"""The pages on which tasks are answered and managed."""

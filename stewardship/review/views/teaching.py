@@ -1,0 +1,68 @@
+"""The page on which stewards teach the model."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from stewardship.campaigns.access import CampaignRequest, for_members, for_stewards
+from stewardship.campaigns.models import Campaign
+from stewardship.jobs.progress import stages
+from stewardship.labels.frames import last_decision
+from stewardship.review.models import Queue, Teaching
+from stewardship.review.teaching import start_teaching
+from stewardship.review.views.screen import screen
+from stewardship.runs.models import Publication
+from stewardship.web.charts import count_chart
+
+
+@never_cache
+@for_stewards
+def teach(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
+    run = Publication.of(campaign).run
+    teaching = Teaching.objects.filter(run=run).select_related("job").first()
+    if teaching and teaching.yaml and request.htmx.target != "preparing":
+        return screen(request, campaign, Queue.TEACHING)
+    if teaching and teaching.yaml:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    context = {
+        "run": run,
+        "learns": run and run.rules.learned_rule,
+        "job": teaching and teaching.job,
+        "stages": teaching and stages(teaching.job),
+    }
+    return render(request, "review/teaching_start.html#live" if request.htmx else "review/teaching_start.html", context)
+
+
+@require_POST
+@for_stewards
+def start(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
+    run = Publication.of(campaign).run
+    if run and run.rules.learned_rule:
+        start_teaching(run)
+    return redirect("teaching", campaign.pk)
+
+
+@for_members
+def progress(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
+    """Polled by the teaching screen, and answered with nothing while there is nothing new."""
+    teaching = Teaching.objects.filter(run=Publication.of(campaign).run).exclude(yaml="").first()
+    if teaching is None:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    state = f"{teaching.last_decision}-{last_decision(campaign)}"
+    if request.GET.get("seen") == state:
+        return HttpResponse(status=204)
+    (first_labels, before), (labels, now) = teaching.history[0], teaching.history[-1]
+    context: dict[str, Any] = {
+        "state": state,
+        "labels": labels,
+        "before": before,
+        "now": now,
+        "since": labels - first_labels,
+    }
+    context["is_learning"] = teaching.last_decision != last_decision(campaign)
+    context["is_new"] = labels and teaching.yaml != teaching.run.yaml
+    context["chart"] = len(teaching.history) > 1 and count_chart("Pairs for review", teaching.history)
+    return render(request, "review/teaching_progress.html", context)

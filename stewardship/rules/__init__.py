@@ -1,0 +1,1 @@
+"""The rule editor: drafts, their forms, and previews of what they would do."""

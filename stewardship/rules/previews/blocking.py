@@ -1,0 +1,125 @@
+"""What each blocking pass finds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from matching import pipeline
+from matching.blocking import (
+    BLOCKING_METHODS,
+    BlockingReport,
+    BlockingRule,
+    CandidatePairs,
+    Found,
+    Scope,
+    build_keys,
+    key_parts,
+    report_blocking_rule,
+    shown,
+)
+from matching.compare import tfidf_vectors
+from stewardship.rules.previews.workbench import Memory, Workbench
+from stewardship.runs.models import Run
+
+_unblocked, _found, _vectors = Memory(2), Memory(20), Memory(2)
+
+
+@dataclass(frozen=True)
+class PassFacts:
+    report: BlockingReport
+    at_most: bool
+    """Whether the count of pairs is a bound, as finding each record's nearest takes as long as a run."""
+    matches_only_here: int | None
+    """In the published run, if that had this pass as it is now."""
+
+
+def pass_facts(bench: Workbench, run: Run | None) -> list[PassFacts]:
+    passes, scope = bench.prepared.rules.blocking.passes, _scope(bench)
+    only_here = {report["name"]: report["matches_only_here"] for report in run.summary["passes"]} if run else {}
+    facts = []
+    for one in passes:
+        if nearest := one.method == "nearest":
+            keyed = _texts(bench, one).height
+            others = len(np.unique(scope.normalised.sources)) - 1 if scope.link else 1
+            pairs = min(keyed * one.neighbours * others, keyed * (keyed - 1) // 2)
+            report = BlockingReport(one.name, pairs, int(scope.active.sum()) - keyed, [])
+        else:
+            report = report_blocking_rule(one.name, found_by(bench, one), scope)
+        facts.append(
+            PassFacts(report, nearest, only_here.get(one.name) if run and one in run.rules.blocking.passes else None)
+        )
+    return facts
+
+
+def all_pairs(bench: Workbench) -> int:
+    """How many pairs there are with no blocking."""
+    candidates = without_blocking(bench)
+    return candidates.passes[0].count_across(candidates.by_row["source"]) if candidates.link else candidates.size
+
+
+def without_blocking(bench: Workbench) -> CandidatePairs:
+    """The plan of all pairs, which also knows the exact copies and the express key."""
+    rules = bench.prepared.rules
+    blocking = rules.blocking.model_copy(update={"passes": [], "max_pairs": 2**62})
+    prepared = pipeline.Prepared(
+        rules.model_copy(update={"blocking": blocking}), bench.prepared.records, bench.prepared.normalised
+    )
+    return _unblocked.recall((bench.key, rules.mode, repr(blocking)), lambda: pipeline.block(prepared)[0])
+
+
+def found_by(bench: Workbench, one: BlockingRule) -> Found:
+    return _found.recall(_key(bench, one), lambda: BLOCKING_METHODS[one.method].find(one, _scope(bench)))
+
+
+def why_not_paired(bench: Workbench, one: BlockingRule, left: int, right: int) -> str | None:
+    """Why a pass does not find a pair of rows, or None if it does."""
+    if one.method == "nearest":
+        return None if _near(bench, one, left, right) else f"neither is among the other's {one.neighbours} nearest"
+    if found_by(bench, one).pairs.holds(np.array([left]), np.array([right]))[0]:
+        return None
+    keys = build_keys(one.key, bench.prepared.normalised).gather([left, right])
+    if lacking := [
+        bench.prepared.records.name(row) for row, key in zip((left, right), keys, strict=True) if key is None
+    ]:
+        return f"no key for {' and '.join(lacking)}"
+    if one.method == "window" or keys[0] == keys[1]:
+        return f"they are more than {one.window} places apart" + " in an oversized block" * (one.method != "window")
+    return f"the keys are “{shown(keys[0])}” and “{shown(keys[1])}”"
+
+
+def _key(bench: Workbench, one: BlockingRule) -> tuple[object, ...]:
+    rules = bench.prepared.rules
+    return (bench.key, rules.mode, rules.blocking.merge_copies, one.model_dump_json(exclude={"name"}))
+
+
+def _scope(bench: Workbench) -> Scope:
+    candidates = without_blocking(bench)
+    active = np.zeros(candidates.records.height, dtype=bool)
+    active[candidates.passes[0].to_frame()["order"].to_numpy()] = True
+    return Scope(bench.prepared.normalised, active, candidates.link)
+
+
+def _texts(bench: Workbench, one: BlockingRule) -> pl.DataFrame:
+    parts = key_parts(one.key, bench.prepared.normalised)
+    return _scope(bench).entries(
+        parts.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).replace("", None))[:, 0]
+    )
+
+
+def _near(bench: Workbench, one: BlockingRule, left: int, right: int) -> bool:
+    texts = _texts(bench, one)
+    rows, sources = texts["row"].to_numpy(), bench.prepared.normalised.sources
+    if not np.isin([left, right], rows).all():
+        return False
+    vectors = _vectors.recall(_key(bench, one), lambda: tfidf_vectors(texts["key"]))
+    for asking, asked in ((left, right), (right, left)):
+        cosines = np.asarray(vectors @ vectors[[int(np.searchsorted(rows, asking))]].toarray().ravel())
+        rivals = (rows != asking) & ((sources[rows] == sources[asked]) | (not bench.prepared.rules.link))
+        theirs = cosines[np.searchsorted(rows, asked)]
+        if (
+            theirs > 0
+            and (rivals & ((cosines > theirs) | ((cosines == theirs) & (rows < asked)))).sum() < one.neighbours
+        ):
+            return True
+    return False

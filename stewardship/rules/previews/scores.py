@@ -1,0 +1,165 @@
+"""What a draft makes of a pair, and where its thresholds would cut the published scores."""
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from matching import pipeline
+from matching.blocking import CandidatePairs
+from matching.cluster import no_labels
+from matching.core import InputError
+from matching.evaluation import Counts, count_by_threshold
+from matching.io import Records
+from matching.model import NO_VETO, Thresholds, points
+from stewardship.labels.frames import tally_labels
+from stewardship.labels.implications import implied
+from stewardship.review.side_by_side import SideBySide, side_by_side
+from stewardship.rules.previews.blocking import found_by, why_not_paired, without_blocking
+from stewardship.rules.previews.workbench import Memory, Workbench
+from stewardship.runs.models import Publication
+from stewardship.web.charts import Chart, score_histogram
+
+_RECORDS_FOR_NEAREST = 4_000
+"""With more, a nearest pass takes too long to wait for."""
+_fitted, _scorers = Memory(4), Memory(2)
+
+
+@dataclass(frozen=True)
+class Scoring:
+    prepared: pipeline.Prepared
+    candidates: CandidatePairs
+    is_provisional: bool
+    """Whether a run's scores may differ, because it fits its own model or sees more of each record's rivals."""
+
+
+def scoring(bench: Workbench) -> Scoring:
+    return _scorers.recall((bench.key, bench.prepared.rules.model_dump_json()), lambda: _scoring(bench))
+
+
+def _scoring(bench: Workbench) -> Scoring:
+    prepared, candidates = bench.prepared, without_blocking(bench)
+    rules, passes = prepared.rules, prepared.rules.blocking.passes
+    quick = [one for one in passes if one.method != "nearest" or len(prepared.records) <= _RECORDS_FOR_NEAREST]
+    if passes:
+        candidates = replace(candidates, passes=[found_by(bench, one).pairs for one in quick or passes])
+    rule = rules.learned_rule
+    if rule and rules.needs_fitting:
+        key = (bench.key, rules.mode, repr((rule.compare, rules.blocking)))
+        fitted = _fitted.recall(key, lambda: pipeline.fit(prepared, candidates, no_labels()).rules.learned_rule)
+        prepared = replace(prepared, rules=rules.with_model(fitted.model if fitted else None))
+    return Scoring(
+        prepared, candidates, rule is not None and (rules.needs_fitting or len(candidates.passes) < len(passes))
+    )
+
+
+@dataclass(frozen=True)
+class PairAnswer:
+    names: list[str]
+    table: SideBySide
+    score: int
+    rule: str
+    band: str
+    reason: str
+    is_provisional: bool
+    missed_by: list[tuple[str, str]]
+    """Where no pass finds the pair: each pass, and why not."""
+
+
+def find_record(records: Records, typed: str) -> int:
+    """By its key, or by its source and key."""
+    ids, wanted = records.ids, " ".join(typed.split())
+    spellings = [*(ids[name] + " " + ids["source_key"] for name in ("source", "table")), ids["source_key"]]
+    rows = next((found for names in spellings if len(found := (names == wanted).arg_true())), pl.Series())
+    if len(rows) != 1:
+        raise InputError(
+            f"Several sources have the key {wanted}. Put the source first, as in “{records.name(rows[0])}”."
+            if len(rows)
+            else f"No record has the key “{wanted}”."
+        )
+    return int(rows[0])
+
+
+def explain_pair(bench: Workbench, one: int, other: int) -> PairAnswer:
+    if one == other:
+        raise InputError("Those are the same record.")
+    prepared, (left, right) = bench.prepared, sorted((one, other))
+    scorer = scoring(bench)
+    scored = pipeline.score_pair(scorer.prepared, scorer.candidates, left, right)
+    figures = scored.row(0, named=True)
+    values = prepared.records.values[[one, other]].to_dicts()
+    missed_by = _missed_by(bench, left, right)
+    band, reason = _settled(bench, left, right, scored) or _by_score(bench, figures, compared=not missed_by)
+    table = side_by_side(values[0], values[1], prepared.rules, figures["rule"], figures)
+    names = [prepared.records.name(row) for row in (one, other)]
+    return PairAnswer(
+        names,
+        table,
+        figures["score"],
+        figures["rule"],
+        band,
+        reason,
+        scorer.is_provisional,
+        missed_by * (band == "uncompared"),
+    )
+
+
+def _settled(bench: Workbench, left: int, right: int, scored: pl.DataFrame) -> tuple[str, str] | None:
+    """Whatever outranks the score, in the order of precedence."""
+    prepared, candidates = bench.prepared, without_blocking(bench)
+    if chain := implied(*prepared.records.ids["record"].gather([left, right])):
+        return "distinct" if chain.apart else "merge", f"Stewards have answered that {chain}."
+    if excluded := [prepared.records.name(row) for row in (left, right) if prepared.normalised.excluded[row]]:
+        return "distinct", f"A placeholder keeps {' and '.join(excluded)} out of matching."
+    if (veto := scored["veto"][0]) != NO_VETO:
+        return "distinct", f"The veto on {prepared.rules.vetoes[veto].field} holds them apart."
+    if candidates.link and candidates.by_row["source"][left] == candidates.by_row["source"][right]:
+        return "distinct", "They are from one source, and linking compares only across sources."
+    for column, reason in (("merged_copy", "They are exact copies"), ("express", "They share the express key")):
+        if candidates.by_row[column][left] == candidates.by_row[column][right]:
+            return "merge", f"{reason}, so they match without being compared."
+    return None
+
+
+def _missed_by(bench: Workbench, left: int, right: int) -> list[tuple[str, str]]:
+    candidates, missed = without_blocking(bench), []
+    # An exact copy is compared through the first of its kind.
+    rows = sorted(row if candidates.link else int(candidates.by_row["merged_copy"][row]) for row in (left, right))
+    for one in sorted(bench.prepared.rules.blocking.passes, key=lambda one: one.method == "nearest"):
+        if (reason := why_not_paired(bench, one, *rows)) is None:
+            return []
+        missed.append((one.name, reason))
+    return missed
+
+
+def _by_score(bench: Workbench, figures: dict[str, int], *, compared: bool) -> tuple[str, str]:
+    thresholds = bench.prepared.rules.thresholds
+    if not compared:
+        return "uncompared", "No pass finds this pair, so a run never scores it."
+    if figures["score"] >= points(thresholds.merge):
+        return "merge", "The score reaches the merge threshold."
+    if figures["thin"]:
+        return "review", "They agree, but share too few values to merge unasked."
+    if figures["score"] >= points(thresholds.review):
+        return "review", "The score is between the two thresholds."
+    return "distinct", "The score is below the review threshold."
+
+
+@dataclass(frozen=True)
+class Bands:
+    chart: Chart
+    merge: int
+    review: int
+    labelled: Counts
+    """The labelled pairs, counted at the draft's merge threshold."""
+
+
+def bands_at(thresholds: Thresholds, publication: Publication) -> Bands:
+    """To the nearest hundredth, which is how the run's scores are tallied."""
+    assert publication.run
+    counts = publication.run.summary["histogram"]
+    review, merge = (min(round(at * len(counts)), len(counts) - 1) for at in (thresholds.review, thresholds.merge))
+    lowest = min(thresholds.floor, publication.run.rules.thresholds.lowest_kept / 10_000)
+    chart = score_histogram(counts, thresholds.model_copy(update={"floor": lowest}))
+    rows = count_by_threshold(tally_labels(publication)[0], also=[thresholds.merge])
+    labelled = next(row for row in rows if points(row.threshold) == points(thresholds.merge))
+    return Bands(chart, sum(counts[merge:]), sum(counts[review:merge]), labelled)

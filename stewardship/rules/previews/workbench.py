@@ -1,0 +1,101 @@
+"""A draft applied to the campaign's records. What a small edit leaves unchanged is remembered, not done again."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any, TypeVar
+
+import polars as pl
+
+from matching.core import InputError
+from matching.io import Records, Roles, SourceSettings, gather_records
+from matching.normalise import FieldSettings, NormalisedRecords, normalise
+from matching.pipeline import Prepared
+from matching.rules import RuleError, RuleSet, check_columns, checked_rules, infer_formats
+from stewardship.rules.drafts import Editing
+from stewardship.rules.form_layout import STEPS, step_of
+from stewardship.sources.tables import stored_tables, with_keys, with_stored_ids
+
+_Made = TypeVar("_Made")
+_ALWAYS = ("mode", "fields", "placeholders", "columns", "formats", "sources")
+
+
+class Memory:
+    """The last few things that were made, by what they were made from."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._kept, self._lock = size, OrderedDict[Hashable, Any](), Lock()
+
+    def recall(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
+        with self._lock:
+            found: _Made | None = self._kept.get(key)
+        made = make() if found is None else found
+        with self._lock:
+            self._kept[key] = made
+            self._kept.move_to_end(key)
+            while len(self._kept) > self._size:
+                self._kept.popitem(last=False)
+        return made
+
+
+_tables, _records, _fields, _normalised_fields = Memory(2), Memory(2), Memory(40), Memory(2)
+
+
+@dataclass(frozen=True)
+class Workbench:
+    prepared: Prepared
+    key: Hashable
+    """Equal for equal records and cleaning."""
+
+
+def records_of(editing: Editing) -> tuple[Records, Hashable]:
+    """Needs nothing of the draft to be complete."""
+    if not editing.loads:
+        raise InputError("Once a file is loaded, this shows what the settings do to it.")
+    loaded = tuple((load.pk, load.uploaded_at) for load in editing.loads)
+    tables = _tables.recall(loaded, lambda: stored_tables(editing.loads))
+    roles = Roles(source=editing.data.get("columns", {}).get("source"))
+    named = [source for source in editing.data.get("sources", []) if source.get("name")]
+    sources = [SourceSettings(name=source["name"][:200], rename=source.get("rename", {})) for source in named]
+    key = (loaded, repr((roles, sources)))
+    return _records.recall(
+        key, lambda: with_stored_ids(gather_records([t.table for t in tables], roles, sources), tables)
+    ), key
+
+
+def partial_rules(editing: Editing, settings: Sequence[str]) -> RuleSet:
+    """The fields and these settings, so that a gap in another step does not silence this one's answers."""
+    data = {name: value for name, value in editing.data.items() if name in (*_ALWAYS, *settings)}
+    if "rules" not in settings:
+        first = next((field.get("name") for field in data.get("fields", [])), None)
+        data["rules"] = [{"name": "any", "compare": [{"field": first}]}]
+    try:
+        rules = checked_rules(data)
+        check_columns(rules, editing.columns)
+    except RuleError as error:
+        step = STEPS[step_of(error.faults[0].at[0])].title
+        raise InputError(f"This shows once the step “{step}” is complete.") from None
+    return with_keys(rules, editing.campaign)
+
+
+def workbench(editing: Editing, *settings: str) -> Workbench:
+    records, loaded = records_of(editing)
+    rules = partial_rules(editing, settings)
+    cleaning = (loaded, rules.model_dump_json(include=set(_ALWAYS) - {"mode"}))
+    sources, normalised = _normalised_fields.recall(cleaning, lambda: _standardise(records, loaded, rules))
+    return Workbench(Prepared(rules.model_copy(update={"sources": sources}), records, normalised), cleaning)
+
+
+def _standardise(records: Records, loaded: Hashable, rules: RuleSet) -> tuple[list[SourceSettings], NormalisedRecords]:
+    rules = infer_formats(rules, records)
+    formats = rules.formats_of(sorted(records.ids["table"].unique()))
+
+    def one(field: FieldSettings) -> pl.DataFrame:
+        key = (loaded, repr((field, rules.placeholders, formats)))
+        return _fields.recall(key, lambda: normalise(records, [field], rules.placeholders, formats).frame)
+
+    frames = list(map(one, rules.fields))
+    excluded = pl.DataFrame({str(at): frame[".excluded"] for at, frame in enumerate(frames)}).max_horizontal()
+    columns = {column.name: column for frame in frames for column in frame} | {".excluded": excluded}
+    return rules.sources, NormalisedRecords(pl.DataFrame(columns), {field.name: field for field in rules.fields})

@@ -1,0 +1,73 @@
+"""Start and cancel runs, and choose between a full run and an update."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from stewardship.accounts.models import User
+from stewardship.audit.log import log
+from stewardship.audit.models import Event
+from stewardship.campaigns.models import Campaign, RuleSetVersion
+from stewardship.jobs.models import UNFINISHED, Job, State
+from stewardship.jobs.scheduler import end_job, queue_locked, start_job
+from stewardship.runs.files import RunFiles
+from stewardship.runs.models import Publication, Run
+from stewardship.sources.models import Load
+from stewardship.sources.tables import current_loads
+
+UP_TO_PUBLISHING = ("standardise", "block", "fit", "score", "group")
+
+
+def start_run(campaign: Campaign, user: User | None, *, full: bool = False) -> Run:
+    """It matches only what has changed, where it can. If a run that is going will do as well, this gives that one."""
+    # This asks the storage, which may be slow, so it comes before the lock. An update asks again when its turn comes.
+    published = Publication.of(campaign).run
+    reason = "A full run was asked for." if full else why_full(published, campaign.latest_rule_set(), None)
+    with queue_locked(campaign.serial_queue):
+        going = campaign.runs.filter(job__state__in=UNFINISHED, purpose=Run.Purpose.MATCH).order_by("number").last()
+        if going and (going.why_full or not full) and _will_be_current(going):
+            return going
+        steps = UP_TO_PUBLISHING if reason else ("update",)
+        return add_run(campaign, user, start_job(campaign.serial_queue, [*steps, "publish"]), why_full=reason)
+
+
+def _will_be_current(going: Run) -> bool:
+    campaign = going.campaign
+    if campaign.loads.filter(job__gt=going.job_id).exists():
+        return False
+    return not going.yaml or is_current(going)
+
+
+def is_current(run: Run) -> bool:
+    """Whether it has the latest rules and records."""
+    return run.rule_set == run.campaign.latest_rule_set() and run.ordered_loads() == current_loads(run.campaign)
+
+
+def add_run(campaign: Campaign, user: User | None, job: Job, **more: Any) -> Run:
+    """The caller holds the lane's lock."""
+    run = campaign.runs.create(number=campaign.runs.count() + 1, job=job, started_by=user, **more)
+    kind = "" if run.purpose == Run.Purpose.MATCH else f" ({run.purpose})"
+    published = Publication.of(campaign).run
+    before = f"run {published.number} published" if published else "nothing published"
+    log(campaign.pk, user, Event.RUN, f"Started run {run.number}{kind}", before=before, after=f"run {run.number} going")
+    return run
+
+
+def cancel_run(run: Run, user: User | None = None) -> None:
+    """Too late once it is published. An erasure goes on."""
+    with queue_locked(run.campaign.serial_queue):
+        going = Run.objects.filter(pk=run.pk, published_at=None, job__state__in=UNFINISHED)
+        if found := going.exclude(purpose=Run.Purpose.ERASURE).first():
+            end_job(found.job, State.CANCELLED)
+            log(run.campaign_id, user, Event.RUN, f"Cancelled run {run.number}", before="going", after="cancelled")
+
+
+def why_full(published: Run | None, rule_set: RuleSetVersion | None, loads: Sequence[Load] | None) -> str:
+    """Why the published run cannot be brought up to date, if it cannot. Without `loads` they are not looked at."""
+    if published is None or published.rule_set is None:
+        return "It is the first run."
+    if rule_set is None or rule_set.yaml != published.rule_set.yaml:
+        return "The rules have changed."
+    then = [(load.source_id, load.columns) for load in published.ordered_loads()]
+    if loads is not None and [(load.source_id, load.columns) for load in loads] != then:
+        return "The sources or their columns have changed."
+    return "" if RunFiles(published).can_be_updated else "The published run's files are missing."

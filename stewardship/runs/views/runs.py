@@ -1,0 +1,95 @@
+"""Start and cancel a run, show it, and download its outputs."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from matching.core import InputError
+from stewardship.audit.log import log
+from stewardship.audit.models import Event
+from stewardship.campaigns.access import CampaignRequest, for_members, for_owners
+from stewardship.campaigns.models import Campaign
+from stewardship.entities.entity import WITH_SURVIVOR, golden_values
+from stewardship.entities.models import golden_records
+from stewardship.jobs.models import UNFINISHED, State
+from stewardship.jobs.progress import stages
+from stewardship.review.models import Teaching
+from stewardship.review.queue import waiting
+from stewardship.review.teaching import adopt
+from stewardship.runs import lifecycle
+from stewardship.runs.files import RunFiles
+from stewardship.runs.models import Publication, Run
+from stewardship.runs.views.what_if import what_if_page
+from stewardship.web.charts import score_histogram
+from stewardship.web.downloads import frames_download
+
+
+@require_POST
+@for_owners
+def start_run(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
+    return redirect("run", campaign.pk, lifecycle.start_run(campaign, request.user, full="full" in request.POST).number)
+
+
+@require_POST
+@for_owners
+def cancel_run(request: CampaignRequest, campaign: Campaign, number: int) -> HttpResponse:
+    lifecycle.cancel_run(get_object_or_404(campaign.runs, number=number), request.user)
+    return redirect("run", campaign.pk, number)
+
+
+@require_POST
+@for_owners
+def adopt_teaching(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
+    teaching = get_object_or_404(Teaching.objects.exclude(yaml=""), run=Publication.of(campaign).run)
+    try:
+        adopt(teaching, request.user)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("campaign", campaign.pk)
+    return redirect("run", campaign.pk, lifecycle.start_run(campaign, request.user).number)
+
+
+@for_members
+def show_run(request: CampaignRequest, campaign: Campaign, number: int) -> HttpResponse:
+    run = get_object_or_404(campaign.runs.select_related("job", "rule_set", "started_by"), number=number)
+    if run.purpose == Run.Purpose.WHAT_IF:
+        return what_if_page(request, run)
+    publication = Publication.of(campaign)
+    context: dict[str, Any] = {"run": run, "stages": stages(run.job), "published": publication.run}
+    if run.job.state == State.WAITING:
+        ahead = campaign.loads.filter(job__state__in=UNFINISHED, job__lt=run.job_id).order_by("job").first()
+        context |= {"ahead": ahead, "loading": stages(ahead.job)} if ahead and ahead.job else {}
+    if run.published_at:
+        context |= {
+            "summary": run.summary,
+            "chart": score_histogram(run.summary["histogram"], run.rules.thresholds),
+            "largest": _largest_groups(run, publication),
+            "waiting": waiting(publication).count(),
+            "has_outputs": RunFiles(run).output(0).exists,
+        }
+    return render(request, "runs/run.html#live" if request.htmx else "runs/run.html", context)
+
+
+@for_members
+def download_output(request: CampaignRequest, campaign: Campaign, number: int, name: str) -> HttpResponseBase:
+    run = get_object_or_404(campaign.runs, number=number)
+    names = [output["name"] for output in run.summary.get("outputs", [])]
+    if name not in names or not (stored := RunFiles(run).output(names.index(name))).exists:
+        raise Http404("The run has no such output, or its files have been cleared away.")
+    log(campaign.pk, request.user, Event.EXPORT, f"Exported the output {name} of run {run.number}")
+    return frames_download(request, name, stored)
+
+
+def _largest_groups(run: Run, publication: Publication) -> list[dict[str, Any]]:
+    """Each with a few of its entity's present values, to know it by."""
+    groups, live = run.summary["largest_groups"], publication.run or run
+    found = golden_records(publication).filter(entity_id__in=[group["entity_id"] for group in groups])
+    columns = live.field_columns[:2]
+    names = {
+        golden.entity_id: " · ".join(filter(None, (golden_values(golden, live)[name].strip() for name in columns)))
+        for golden in found.select_related(*WITH_SURVIVOR)
+    }
+    return [group | {"name": names.get(group["entity_id"], "")} for group in groups]

@@ -1,0 +1,110 @@
+"""From a confirmed file to record versions."""
+
+from dataclasses import asdict
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from matching.core import InputError
+from stewardship.audit.log import log
+from stewardship.audit.models import Event
+from stewardship.campaigns.changes import add_version
+from stewardship.jobs.attempts import Attempt
+from stewardship.sources.difference import Difference, difference_of
+from stewardship.sources.layouts import Reader
+from stewardship.sources.models import Load, Record, RecordVersion, Source
+from stewardship.sources.resemblance import resemblances
+from stewardship.sources.risks import column_risks, copy_risks, record_risks, refuse_unaccepted
+from stewardship.sources.tables import record_ids, with_keys
+from stewardship.storage.rows import delete_unreferenced, insert_rows, update_rows
+
+
+def store(attempt: Attempt) -> None:
+    """Add versions for the new and changed rows, and end those of the changed and removed ones."""
+    load = Load.objects.select_related("source").get(job=attempt.step.job)
+    source = load.source
+    assert source
+    if not load.counts:
+        roll_back(source, attempt)
+        try:
+            before = source.current_load()
+            _store(load, source, before, _checked(load, before), attempt)
+        except InputError:
+            default_storage.delete(load.file)
+            raise
+    default_storage.delete(load.file)
+
+
+def roll_back(source: Source, attempt: Attempt) -> None:
+    """Remove what a load that never finished wrote. The mark goes last, so this can be cut short and repeated."""
+    half_written = Source.objects.filter(pk=source.pk, is_half_written=True)
+    with transaction.atomic():
+        attempt.guard()
+        if not half_written.exists():
+            return
+    RecordVersion.objects.filter(record__source=source).roll_back(source.generation, attempt.guard)
+    delete_unreferenced(source.records.filter(first_load__generation=None), attempt.guard)
+    with transaction.atomic():
+        attempt.guard()
+        half_written.update(is_half_written=False)
+
+
+def _checked(load: Load, before: Load | None) -> Difference:
+    """Every load passes here, in its turn, so what a preview or a caller saw earlier decides nothing."""
+    reader, settings = Reader(load), load.confirmed_settings
+    table, _ = reader.read(before)
+    Load.objects.filter(pk=load.pk).update(warnings=table.warnings, shown_layout=asdict(table.shown))
+    found = difference_of(load, before, table, settings.key)
+    risks = record_risks(load, before, found)
+    if load.kind == Load.Kind.SNAPSHOT:
+        risks += column_risks(load, settings, found.columns)
+    if before is None and load.is_named_after_file:
+        risks += copy_risks(load, resemblances(load, reader))
+    refuse_unaccepted(load, risks)
+    return found
+
+
+def _store(load: Load, source: Source, before: Load | None, found: Difference, attempt: Attempt) -> None:
+    # A file that changes nothing is no new generation, so that the published run is still up to date.
+    is_news = found.begun.height or len(found.ended) or before is None or found.columns != before.columns
+    if is_news:
+        _write(load, source, found, attempt, whole=before is None)
+    with transaction.atomic():
+        attempt.guard()
+        load.generation = source.generation + 1 if is_news else None
+        load.columns, load.counts = found.columns, found.counts
+        load.save(update_fields=["generation", "columns", "counts", "layout"])
+        if before and not is_news:
+            Load.objects.filter(pk=before.pk).update(source_settings=load.source_settings)
+        now = {"generation": load.generation or source.generation, "is_removed": False, "is_half_written": False}
+        Source.objects.filter(pk=source.pk).update(**now)
+        what = f"Loaded {load.file_name} into {source} ({load.kind}): {load.report}"
+        had = before.counts["records"] if before else 0
+        was, has = (f"{count:,} records" for count in (had, load.counts["records"]))
+        log(load.campaign_id, load.uploaded_by, Event.LOAD, what, before=was, after=has)
+        if load.kind == Load.Kind.SNAPSHOT:
+            _tell_the_rules(load)
+
+
+def _write(load: Load, source: Source, found: Difference, attempt: Attempt, *, whole: bool) -> None:
+    begun = found.begun
+    generation, keys = source.generation + 1, None if whole else begun["key"]
+    with transaction.atomic():
+        attempt.guard()
+        Source.objects.filter(pk=source.pk).update(is_half_written=True)
+    fresh = begun.select("key").join(record_ids(source, keys), "key", "anti", maintain_order="left")
+    insert_rows(Record, fresh, attempt.guard, source_id=source.pk, first_load_id=load.pk)
+    attempt.report(0.4)
+    versions = begun.join(record_ids(source, keys), "key", maintain_order="left").select("cells", record_id="id")
+    insert_rows(RecordVersion, versions, attempt.guard, load_id=load.pk, since=generation)
+    update_rows(RecordVersion, found.ended, attempt.guard, {"until": generation})
+
+
+def _tell_the_rules(load: Load) -> None:
+    """Together with the records, so that no run ever has the one without the other."""
+    campaign = load.campaign
+    campaign.lock()
+    if latest := campaign.latest_rule_set():
+        rules = with_keys(latest.rules.with_source(load.confirmed_settings), campaign)
+        author = latest.author and (load.uploaded_by or latest.author)
+        add_version(campaign, rules, author, f"Took in the columns of {load.file_name}")

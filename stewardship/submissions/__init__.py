@@ -1,1 +1,0 @@
-"""Forms that were sent, so that each takes effect once."""

@@ -1,0 +1,135 @@
+"""See a job through from a process that is no worker."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock, Thread
+from time import sleep
+
+from django.conf import settings
+from django.db import close_old_connections
+
+from matching.core import InputError
+from stewardship.campaigns.models import Campaign
+from stewardship.jobs.attempts import Attempt, perform
+from stewardship.jobs.broker import DECISIONS, app, forget_delivered, send
+from stewardship.jobs.models import Job, State, Step
+from stewardship.jobs.scheduler import PERFORM_STEP, sweep_steps
+from stewardship.joins import tasks
+from stewardship.label_io import imports, uploads
+from stewardship.labels.batches import tidy_batches
+from stewardship.labels.decisions import APPLY_DECISIONS, request_applying
+from stewardship.pipeline import decisions, publisher, steps, updates, what_if
+from stewardship.quality import mistakes, samples
+from stewardship.retention import campaigns, dead_files, erasure
+from stewardship.review import teaching
+from stewardship.rules import proposals
+from stewardship.sources import previews, versions
+
+logger = logging.getLogger(__name__)
+_refitting = Lock()
+_applying: "dict[int, Lock]" = defaultdict(Lock)
+"""By campaign. Two threads would do the same work, and one of them in vain."""
+STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
+    previews.STEP: previews.make_preview,
+    "store": versions.store,
+    "propose": proposals.propose_rules,
+    "standardise": steps.normalise,
+    "block": steps.block,
+    "fit": steps.fit,
+    "score": steps.score,
+    "group": steps.cluster,
+    "update": updates.update_run,
+    "publish": publisher.publish,
+    "compare": what_if.compare,
+    "erase": erasure.erase,
+    "scrub": erasure.scrub,
+    "delete": campaigns.delete,
+    "measure": teaching.measure,
+    "join": tasks.join_files,
+    tasks.STEP: tasks.read_files,
+    uploads.CHECK_STEP: imports.check_file,
+    uploads.IMPORT_STEP: imports.import_file,
+    samples.STEP: samples.draw_pairs,
+    mistakes.STEP: mistakes.check_misses,
+}
+
+
+@app.task(name=PERFORM_STEP)
+def perform_step(step_id: int) -> None:
+    with _usable_connection():
+        perform(step_id, STEP_HANDLERS)
+
+
+@app.task(name=APPLY_DECISIONS)
+def apply_decisions(campaign_id: int) -> None:
+    with _applying[campaign_id], _usable_connection():
+        for campaign in Campaign.objects.filter(pk=campaign_id):
+            decisions.apply_decisions(campaign)
+        teaching.request_refit(campaign_id)
+
+
+@app.task(name=teaching.REFIT)
+def refit(campaign_id: int) -> None:
+    # One at a time, so that a thread is always free for decisions. The one that is going catches up.
+    if _refitting.acquire(blocking=False):
+        try:
+            with _usable_connection():
+                for campaign in Campaign.objects.filter(pk=campaign_id):
+                    while teaching.refit(campaign):
+                        pass
+        finally:
+            _refitting.release()
+
+
+def sweep() -> None:
+    """No broker is the record of work to do. This sends again whatever the database says is outstanding."""
+    sweep_steps()
+    tidy_batches()
+    for campaign_id in decisions.campaigns_behind():
+        request_applying(campaign_id)
+    for campaign_id in teaching.campaigns_behind():
+        send(teaching.REFIT, campaign_id, DECISIONS)
+    forget_delivered()
+
+
+def start_chores() -> None:
+    """Each has a thread, so that a storage that hangs does not hold up the sweep."""
+    for chore, share in ((sweep, 1 / 6), (dead_files.delete_abandoned_files, 1), (dead_files.tidy_campaigns, 40)):
+        Thread(target=_repeat, args=(chore, share * settings.STEP_STALE_SECONDS), daemon=True).start()
+
+
+def _repeat(chore: Callable[[], None], seconds: float) -> None:
+    while True:
+        try:
+            with _usable_connection():
+                chore()
+        except Exception:
+            logger.exception("The chore %s failed, and will be tried again", chore.__name__)
+        sleep(seconds)
+
+
+@contextmanager
+def _usable_connection() -> Iterator[None]:
+    close_old_connections()
+    try:
+        yield
+    finally:
+        close_old_connections()
+
+
+def attend(job: Job) -> None:
+    """Perform the steps that no worker takes first, those of the jobs ahead of it too. Raises unless it ends well."""
+    queued = Step.objects.filter(job__serial_queue=job.serial_queue_id, job__lte=job.pk, state=State.QUEUED).order_by(
+        "pk"
+    )
+    while job.unfinished:
+        if step := queued.first():
+            perform(step.pk, STEP_HANDLERS)
+        else:
+            sleep(0.2)
+            sweep_steps()
+        job.refresh_from_db()
+    if job.state != State.DONE:
+        raise InputError(job.error or "Someone cancelled it.")

@@ -1,1 +1,0 @@
-"""Refit a learned rule as stewards answer."""

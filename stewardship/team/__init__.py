@@ -1,1 +1,0 @@
-"""Running the team: the list of tasks, assignment, the dashboard and the way of working."""

@@ -1,0 +1,58 @@
+"""Protective headers, allowed methods, and a plain answer when the storage or the database fails."""
+
+import logging
+from collections.abc import Callable
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.cache import patch_cache_control
+from django.utils.deprecation import MiddlewareMixin
+
+from stewardship.storage.backends import StorageError
+
+Handler = Callable[[HttpRequest], HttpResponse]
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+)
+_PAGE_METHODS = ("GET", "HEAD", "POST")
+logger = logging.getLogger(__name__)
+
+
+def protective_headers(get_response: Handler) -> Handler:
+    """Static files are answered before this. Anything else may hold record values, which no shared cache may keep."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        patch_cache_control(response, private=True)
+        return response
+
+    return middleware
+
+
+def page_methods(get_response: Handler) -> Handler:
+    """Pages take whatever is not a POST for a GET, and would answer a DELETE with 200."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method in _PAGE_METHODS or request.path.startswith("/api/"):
+            return get_response(request)
+        return HttpResponseNotAllowed(_PAGE_METHODS)
+
+    return middleware
+
+
+class Unavailable(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, StorageError):
+            reason = f"The file storage could not be used: {error}."
+        elif isinstance(error, OperationalError | InterfaceError):
+            # Its own words can name hosts and accounts.
+            reason = "The database could not be used. It may be restarting, or its disk may be full."
+        else:
+            return None
+        logger.error("%s could not be served", request.path, exc_info=error)
+        if request.path_info.startswith("/api/"):
+            return JsonResponse({"detail": reason}, status=503)
+        # Without the request, whose user and messages are in the database.
+        return HttpResponse(render_to_string("503.html", {"reason": reason}), status=503)

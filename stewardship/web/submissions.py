@@ -1,0 +1,119 @@
+"""Make every form safe to send twice: by a double click, a reload, or Back and the same button.
+
+Django masks the CSRF token anew for each page that it renders, so the token and the fields together identify one
+submission. The first request to store that digest is served, and the others get the redirect that it ended in.
+
+So a view that changes something must answer with a redirect. Any other answer, and a redirect with an error
+message, says that nothing was done, and the same form is then served again.
+"""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from hashlib import sha256
+from time import monotonic, sleep
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from django.contrib import messages
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
+
+from stewardship.web.middleware import Unavailable
+from stewardship.web.models import Submission
+
+_View = TypeVar("_View", bound=Callable[..., HttpResponseBase])
+
+WAIT_SECONDS = 30.0
+_KEPT = timedelta(days=30)
+_REDIRECT_HEADERS = ("Location", "HX-Redirect")
+
+
+def idempotent(view: _View) -> _View:
+    """Mark a view that is safe to repeat by itself, which spares it two writes a request."""
+    view.is_idempotent = True  # type: ignore[attr-defined]
+    return view
+
+
+class SentOnce(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, view: Any, *_: object) -> HttpResponse | None:
+        is_guarded = not getattr(view, "is_idempotent", False) and getattr(view, "login_required", True)
+        if not (is_guarded and request.method == "POST" and "csrfmiddlewaretoken" in request.POST):
+            return None
+        try:
+            return _claim_or_repeat(request)
+        except DatabaseError as error:
+            # Django offers middleware only the errors of views.
+            if response := Unavailable(self.get_response).process_exception(request, error):
+                return response
+            raise
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if claim := getattr(request, "claimed_submission", None):
+            digest, earlier_messages = claim
+            headers = {name: _without_search(response[name]) for name in _REDIRECT_HEADERS if name in response}
+            # The user is owed the view's answer even so, and a claim that stays open lets no repeat through.
+            with suppress(DatabaseError):
+                if headers and not _has_error_message(request, after=earlier_messages):
+                    Submission.objects.filter(pk=digest).update(status=response.status_code, headers=headers)
+                    Submission.objects.filter(at__lt=timezone.now() - _KEPT).delete()
+                else:
+                    Submission.objects.filter(pk=digest).delete()
+        return response
+
+
+def _claim_or_repeat(request: HttpRequest) -> HttpResponse | None:
+    """None if this request is the one to be served."""
+    digest, deadline, has_waited = _digest(request), monotonic() + WAIT_SECONDS, False
+    while True:
+        submission, is_first = Submission.objects.get_or_create(digest=digest)
+        if is_first:
+            request.claimed_submission = digest, len(_messages(request))  # type: ignore[attr-defined]
+            return None
+        if submission.status:
+            # A request that waited holds an older copy of the session, and must not save that over the first's.
+            if not has_waited and "HX-Request" not in request.headers:
+                messages.info(request, "That had already been sent, and counts once.")
+            if "Location" in submission.headers:
+                return HttpResponseRedirect(submission.headers["Location"], status=submission.status)
+            return HttpResponse(status=submission.status, headers=submission.headers)
+        if monotonic() >= deadline:
+            return render(request, "409.html", status=409)
+        has_waited = True
+        sleep(0.05)
+
+
+def _digest(request: HttpRequest) -> str:
+    files = []
+    for field, uploads in request.FILES.lists():
+        for upload in uploads:
+            content = sha256()
+            for chunk in upload.chunks():
+                content.update(chunk)
+            upload.seek(0)
+            files.append((field, upload.name, content.hexdigest()))
+    sent = [request.user.pk, request.get_full_path(), list(request.POST.lists()), files]
+    return salted_hmac("submission", json.dumps(sent), algorithm="sha256").hexdigest()
+
+
+def _messages(request: HttpRequest) -> list[Any]:
+    """Those that wait to be shown. Looking at them leaves them waiting."""
+    storage: Any = messages.get_messages(request)
+    waiting, storage.used = list(storage), False
+    return waiting
+
+
+def _has_error_message(request: HttpRequest, after: int) -> bool:
+    return any(message.level == messages.ERROR for message in _messages(request)[after:])
+
+
+def _without_search(address: str) -> str:
+    """What someone searched for may be a record's value, which must not outlast the record's erasure."""
+    parts = urlsplit(address)
+    kept = [(name, value) for name, value in parse_qsl(parts.query, keep_blank_values=True) if name != "q"]
+    return parts._replace(query=urlencode(kept)).geturl()

@@ -1,0 +1,25 @@
+from django import template
+
+from matching.model import FULL
+
+register = template.Library()
+
+
+@register.filter
+def percent(share: float | None, decimals: int = 0) -> str:
+    """Never rounds up to 100%, which would claim a certainty that is not there."""
+    if share is None:
+        return "–"
+    return f"{min(100 * share, 100 if share >= 1 else 100 - 10**-decimals):.{decimals}f}%"
+
+
+@register.filter
+def score(points: int | None) -> str:
+    """Rounded down, so that a score just below a threshold never reads as the threshold."""
+    return "–" if points is None else f"{points * 1000 // FULL / 10:g}%"
+
+
+@register.filter
+def threshold(share: float) -> str:
+    """On the scale of the scores beside it, with every decimal that it has."""
+    return f"{round(100 * share, 2):g}%"

@@ -1,1 +1,0 @@
-"""The Celery tasks, and whatever spans apps."""

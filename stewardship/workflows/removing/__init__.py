@@ -1,1 +1,0 @@
-"""Taking things out of use: archiving or deleting a campaign, and erasing a record."""
