@@ -124,7 +124,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if bucket := os.environ.get("STEWARDSHIP_S3_BUCKET"):
     # The address, region and credentials are boto3's own settings, such as AWS_ENDPOINT_URL.
     _files: dict[str, Any] = {
-        "backend": "stewardship.storage.backends.BucketStorage",
+        "backend": "stewardship.storage.bucket.BucketStorage",
         "options": {"bucket_name": bucket},
     }
 else:

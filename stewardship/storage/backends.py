@@ -1,20 +1,13 @@
-"""The file storage, on a disk or in an S3 bucket, with one error for the faults of both."""
+"""The file storage on a disk, and the errors that every storage backend raises."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from boto3.exceptions import Boto3Error  # type: ignore[import-untyped]
-from botocore.config import Config  # type: ignore[import-untyped]
-from botocore.exceptions import BotoCoreError, ClientError  # type: ignore[import-untyped]
 from django.core.files.base import File
 from django.core.files.storage import FileSystemStorage
-from s3transfer.exceptions import RetriesExceededError  # type: ignore[import-untyped]
-from storages.backends.s3 import S3Storage  # type: ignore[import-untyped]
 
 DRAFT_SUFFIX = r"(\.[0-9a-f]{32}\.part)?"
 """A pattern for the end of a file's name, which it has until it is whole."""
@@ -56,42 +49,3 @@ def _flush(path: Path) -> None:
             os.fsync(handle)
         finally:
             os.close(handle)
-
-
-def _with_storage_errors(method: Callable[..., Any]) -> Callable[..., Any]:
-    """Only the fault's name is told, because boto3's messages name hosts, buckets and accounts."""
-
-    @wraps(method)
-    def call(*arguments: Any, **options: Any) -> Any:
-        try:
-            return method(*arguments, **options)
-        except ClientError as error:
-            code = error.response.get("Error", {}).get("Code")
-            if code in ("404", "NoSuchKey"):
-                raise FileNotFoundError from error
-            raise StorageError(f"S3 answered {code}") from error
-        except (BotoCoreError, Boto3Error, RetriesExceededError) as error:
-            raise StorageError(f"S3 could not be reached ({type(error).__name__})") from error
-
-    return call
-
-
-class BucketStorage(S3Storage):  # type: ignore[misc]
-    """Fails as a disk does, with an `OSError`, and soon enough for a page to say so."""
-
-    def __init__(self, bucket_name: str) -> None:
-        # By default boto3 waits a minute for each of five tries.
-        patience = Config(connect_timeout=5, read_timeout=30, retries={"mode": "standard"})
-        super().__init__(bucket_name=bucket_name, client_config=patience)
-
-    @_with_storage_errors
-    def open(self, name: str, mode: str = "rb") -> Any:
-        """Downloads the file at once, so that no fault is left for whoever reads it."""
-        return super().open(name, mode).open()
-
-    save = _with_storage_errors(S3Storage.save)
-    exists = _with_storage_errors(S3Storage.exists)
-    size = _with_storage_errors(S3Storage.size)
-    get_modified_time = _with_storage_errors(S3Storage.get_modified_time)
-    listdir = _with_storage_errors(S3Storage.listdir)
-    delete = _with_storage_errors(S3Storage.delete)

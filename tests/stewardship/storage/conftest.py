@@ -30,7 +30,7 @@ def bucket(s3_server, install):
     with s3_server.in_use():
         whole = S3Storage(bucket_name=f"shared-{uuid4().hex}")
         whole.bucket.create()
-        install(backend="stewardship.storage.backends.BucketStorage", options={"bucket_name": whole.bucket_name})
+        install(backend="stewardship.storage.bucket.BucketStorage", options={"bucket_name": whole.bucket_name})
         yield whole
 
 
