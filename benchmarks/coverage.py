@@ -18,8 +18,8 @@ from matching import pipeline
 from matching.autoconfig.proposal import propose
 from matching.blocking.candidates import CandidatePairs
 from matching.evaluation.estimates import Audit, Interval
-from matching.evaluation.reports import Judged, answered, judge
-from matching.evaluation.samples import Design, draw
+from matching.evaluation.reports import Judged, judge_run, with_answers
+from matching.evaluation.samples import Design, draw_sample
 from matching.evaluation.targets import lowest_threshold
 from matching.io.settings import Roles
 from matching.model.scale import FULL, points
@@ -90,8 +90,8 @@ def after_refitting(known: Known, samples: int, size: int, reviews: int) -> dict
     taught, merge = replace(known, prepared=prepared, scores=scores), points(prepared.rules.thresholds.merge)
     run, truth, rows, figures = (prepared, known.candidates, scores), taught.truth(), [], {}
     for design in (Design(seed, size, merge) for seed in range(samples)):
-        labels = pl.concat([reviewed, taught.label(draw(*run, design).pairs, "audit")])
-        rows.append(judge(*run, labels.unique(["left", "right"], keep="first"), design).current)
+        labels = pl.concat([reviewed, taught.label(draw_sample(*run, design).pairs, "audit")])
+        rows.append(judge_run(*run, labels.unique(["left", "right"], keep="first"), design).current)
     for rate in RATES:
         found = [one for row in rows if (one := _estimate(row, rate))]
         figures |= {
@@ -109,13 +109,13 @@ def measure(known: Known, samples: int, size: int, reviews: int) -> dict[str, fl
     rows, with_reviews, promises = [], [], []
     for seed in range(samples):
         design = Design(seed, size, merge)
-        drawn = draw(*run, design)
+        drawn = draw_sample(*run, design)
         labels = known.label(drawn.pairs, "audit")
-        draws, grid = answered(drawn.pairs, labels, known.prepared.rules), [merge, *range(5000, 9801, 200)]
+        draws, grid = with_answers(drawn.pairs, labels, known.prepared.rules), [merge, *range(5000, 9801, 200)]
         rows.append(Audit.of(drawn.sizes, draws, grid).estimates())
         # A pair that was reviewed before it was drawn keeps that answer.
         both = pl.concat([reviewed, labels]).unique(["left", "right"], keep="first")
-        with_reviews.append(judge(*run, both, design).current)
+        with_reviews.append(judge_run(*run, both, design).current)
         for wanted in WANTED:
             shown = lowest_threshold(drawn.sizes, draws, design, wanted)
             promises.append(shown is not None and truth["precision"][shown.threshold] < wanted)

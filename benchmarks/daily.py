@@ -15,7 +15,7 @@ import matching
 from matching import pipeline
 from matching.cluster.labels import no_labels
 from matching.incremental.records import Change
-from matching.incremental.updates import update
+from matching.incremental.updates import apply_change
 from matching.io.records import gather_records
 from matching.io.table import Table
 from matching.rules.ruleset import RuleSet
@@ -45,17 +45,17 @@ def drift(files: list[Path], nights: int, *, link: bool) -> None:
         names = run.prepared.records.ids.select(pl.concat_str("table", "source_key", separator=" ")).to_series()
         arrivals = gather_records(tables(rows[stop : stop + arriving]), rules.columns, rules.sources)
         change = Change(names.is_in(gone.implode()).to_numpy(), arrivals)
-        run = update(run, change, rules, lambda _: (no_labels(), np.zeros(0, np.int64))).run
+        run = apply_change(run, change, rules, lambda _: (no_labels(), np.zeros(0, np.int64))).run
         start, stop = start + leaving, stop + arriving
         if night in (1, nights):
             print(f"night {night}: {difference(run, full_run(rows[start:stop], rules))}")
 
 
 def difference(updated: pipeline.Finished, full: pipeline.Finished) -> str:
-    groups = pl.DataFrame({"updated": updated.resolved.groups.group, "full": full.resolved.groups.group})
+    groups = pl.DataFrame({"updated": updated.resolved.clusters.cluster, "full": full.resolved.clusters.cluster})
     both = pl.len().over("updated", "full")
     moved = groups.filter((pl.len().over("updated") != both) | (pl.len().over("full") != both)).height
-    one, other = (run.resolved.groups.pairs.select("left", "right", "band") for run in (updated, full))
+    one, other = (run.resolved.clusters.pairs.select("left", "right", "band") for run in (updated, full))
     bands = one.join(other, ["left", "right"], "full")
     rebanded = bands.filter(pl.col("band").ne_missing(pl.col("band_right"))).height
     return (

@@ -49,8 +49,8 @@ def measure(folder: Path, records: Path, counts: list[int]) -> None:
         shards, files = list(run.job.steps.filter(kind="score")), RunFiles(run)
         taken = max(one.ended_at for one in shards) - min(one.started_at for one in shards)
         each = [(one.ended_at - one.started_at).total_seconds() for one in shards]
-        scores, groups = files.scores(), files.resolved().groups
-        results = scores.kept.write_csv().encode() + scores.sample.write_csv().encode() + groups.group.tobytes()
+        scores, groups = files.scores(), files.resolved().clusters
+        results = scores.kept.write_csv().encode() + scores.sample.write_csv().encode() + groups.cluster.tobytes()
         print(
             f"{count} workers: {scores.compared:,} pairs in {taken.total_seconds():.1f} s, as {len(shards)} shards of "
             f"{min(each):.1f} to {max(each):.1f} s. Results: {blake2b(results, digest_size=6).hexdigest()}",

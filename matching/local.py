@@ -12,7 +12,16 @@ from matching.autoconfig import Proposal, propose
 from matching.blocking import BlockingReport, CandidatePairs
 from matching.cluster import binding_labels, no_labels
 from matching.core import InputError, Progress, Watcher
-from matching.evaluation import Design, Evaluation, answered, draw, find_design, find_drawn_labels, find_labels, judge
+from matching.evaluation import (
+    Design,
+    Evaluation,
+    draw_sample,
+    find_design,
+    find_drawn_labels,
+    find_labels,
+    judge_run,
+    with_answers,
+)
 from matching.io import Formats, Records, Roles, Table
 from matching.model import Scores, points
 from matching.results import Result, give_ids, label_warnings, read_previous, summarise
@@ -62,14 +71,16 @@ def match(
         run.prepared.forget_scorer()
         resolved = pipeline.resolve(run.prepared, pairs, binding)
         ids, former = give_ids(resolved, records, earlier)
-        summary = summarise(run.prepared, run.candidates, run.passes, scores, resolved, ids["entity_id"])
+        summary = summarise(run.prepared, run.candidates, run.blocking_reports, scores, resolved, ids["entity_id"])
     summary["warnings"] += label_warnings(run.prepared, run.candidates, known_labels)
     asked = _ask(run.prepared, scores, binding, ask) if ask else None
     sheet = None
     if design:
         with steps.step("sample"):
-            draws = answered(draw(run.prepared, run.candidates, scores, design).pairs, known_labels, run.prepared.rules)
-            sheet = results.sample(records, draws, design)
+            draws = with_answers(
+                draw_sample(run.prepared, run.candidates, scores, design).pairs, known_labels, run.prepared.rules
+            )
+            sheet = results.sample_sheet(records, draws, design)
     summary["seconds"] = steps.seconds
     # The outputs need only the marks of placeholders, and writing them takes memory of its own.
     return Result(
@@ -104,7 +115,7 @@ def evaluate(
     run = _score(start, no_labels(), steps, refit=False)
     with steps.step("judge"):
         scores, _ = run.finish()
-        return judge(run.prepared, run.candidates, scores, judged, design)
+        return judge_run(run.prepared, run.candidates, scores, judged, design)
 
 
 @dataclass(frozen=True)
@@ -129,7 +140,7 @@ class _Start:
 class _Scored:
     prepared: pipeline.Prepared
     candidates: CandidatePairs
-    passes: list[BlockingReport]
+    blocking_reports: list[BlockingReport]
     shards: list[Scores]
 
     def finish(self) -> tuple[Scores, pl.DataFrame]:
@@ -172,7 +183,7 @@ def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool)
             replace(proposed.prepared, rules=start.rules) if proposed else pipeline.prepare(start.records, start.rules)
         )
     with steps.step("block"):
-        candidates, passes = (proposed.candidates, proposed.passes) if proposed else pipeline.block(prepared)
+        candidates, passes = (proposed.candidates, proposed.blocking_reports) if proposed else pipeline.block(prepared)
     if prepared.rules.learned_rule:
         with steps.step("fit"):
             prepared = (
@@ -187,7 +198,7 @@ def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool)
 def _ask(prepared: pipeline.Prepared, scores: Scores, labels: pl.DataFrame, count: int) -> pl.DataFrame:
     rules = prepared.rules
     middle = 0.5 if rules.learned_rule else (rules.thresholds.review + rules.thresholds.merge) / 2
-    return learning.ask(scores, labels, prepared.normalised.sources if rules.link else None, count, middle)
+    return learning.choose_questions(scores, labels, prepared.normalised.sources if rules.link else None, count, middle)
 
 
 def _design(size: int | None, seed: int | None, labels: pl.DataFrame | Table | None, rules: RuleSet) -> Design | None:

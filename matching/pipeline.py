@@ -15,7 +15,14 @@ from matching.blocking import BlockingReport, BlockingRule, CandidatePairs, Find
 from matching.cluster import Clusters, form_clusters, refuse_contradictions
 from matching.core import InputError, Ints
 from matching.io import Formats, Records, Table, find_column, gather_records
-from matching.learning import blocking_rule_for, build_feature_matrix, first_model, missed_matches, refitted, teachable
+from matching.learning import (
+    blocking_rule_for,
+    build_feature_matrix,
+    first_model,
+    missed_matches,
+    refitted,
+    training_labels,
+)
 from matching.model import (
     NO_VETO,
     Scorer,
@@ -29,7 +36,7 @@ from matching.model import (
 )
 from matching.normalise import NormalisedRecords, normalise
 from matching.rules import RuleSet, check_columns, infer_formats
-from matching.survivorship import Golden, describe_members, survive
+from matching.survivorship import Golden, build_golden, describe_members
 
 
 @dataclass(frozen=True)
@@ -51,13 +58,13 @@ class Prepared:
 
 @dataclass(frozen=True)
 class Resolved:
-    groups: Clusters
+    clusters: Clusters
     golden: Golden
 
     @property
     def places(self) -> Ints:
-        """By row, the place of its group among `golden.groups`."""
-        group = self.groups.group
+        """By row, the place of its group among `golden.survivors`."""
+        group = self.clusters.cluster
         return np.asarray(np.cumsum(group == np.arange(len(group)))[group] - 1)
 
 
@@ -111,7 +118,7 @@ def fit(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame, *,
 
 def taught(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> Prepared:
     """The second half of `fit`: a fitted model corrected by the labels."""
-    if teachable(labels).is_empty() or (frame := feature_matrix(prepared, candidates)) is None:
+    if training_labels(labels).is_empty() or (frame := feature_matrix(prepared, candidates)) is None:
         return prepared
     return replace(prepared, rules=refitted(frame, prepared.rules, labels))
 
@@ -168,7 +175,7 @@ def score_pair(prepared: Prepared, candidates: CandidatePairs, one: int, other: 
     pair = pl.DataFrame({"left": [min(one, other)], "right": [max(one, other)]})
     rivals = candidates.pairs_of(np.array([one, other] if prepared.rules.learned_rule else [], np.int64))
     around = pl.concat([pair, pl.DataFrame(rivals, pair.schema, orient="col")]).unique(maintain_order=True)
-    scored = prepared.scorer.settle(prepared.scorer.score(*(side.to_numpy() for side in around))).head(1)
+    scored = prepared.scorer.rescore(prepared.scorer.score(*(side.to_numpy() for side in around))).head(1)
     return explained(prepared, scored).with_columns(scored["veto"])
 
 
@@ -184,8 +191,8 @@ def resolve(prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame) -> Re
     vetoes = Vetoes(rules.vetoes, normalised)
     groups = form_clusters(pairs, labels, normalised, vetoes, rules.thresholds, rules.grouping, link=rules.link)
     formats = _formats(records, rules)
-    members = describe_members(groups.group, records, rules.columns, rules.fields, rules.placeholders, formats)
-    return Resolved(groups, survive(groups.group, members, rules.survivorship))
+    members = describe_members(groups.cluster, records, rules.columns, rules.fields, rules.placeholders, formats)
+    return Resolved(groups, build_golden(groups.cluster, members, rules.survivorship))
 
 
 def _formats(records: Records, rules: RuleSet) -> dict[str, Formats]:

@@ -41,7 +41,7 @@ def choose_blocking_rules(
         best = _best(keys, normalised, measurer, active, budget, price / _LONG_SHOT, link=link)
     if records > _RECORDS_FOR_NEAREST:
         best += [key for key in keys if _is_narrow_identifier(key, normalised) and not any(key is one for one in best)]
-    passes = [key.as_pass() for key in best]
+    passes = [key.as_blocking_rule() for key in best]
     if records <= _RECORDS_FOR_NEAREST:
         key = [KeyPart(field=field) for field in fields[:6]]
         passes.append(

@@ -10,7 +10,7 @@ from matching.blocking import CandidatePairs
 from matching.cluster import Clustering
 from matching.core import Ints
 from matching.learning import candidate_sample
-from matching.model import LIKENESS, NO_VETO, Veto, Vetoes, by_field, points, shares, vectoriser
+from matching.model import NO_VETO, SIMILARITY, Veto, Vetoes, by_field, decode_similarity, points, vectoriser
 from matching.rules import RuleSet
 
 _PAIRS_TO_TRY = 50_000
@@ -29,7 +29,7 @@ def likely_matches(prepared: pipeline.Prepared, candidates: CandidatePairs) -> t
     if not prepared.rules.learned_rule:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
     left, right, _ = candidate_sample(candidates, _PAIRS_TO_TRY)
-    likely = np.asarray(prepared.scorer.settle(prepared.scorer.score(left, right))["score"] >= _LIKELY)
+    likely = np.asarray(prepared.scorer.rescore(prepared.scorer.score(left, right))["score"] >= _LIKELY)
     return left[likely], right[likely]
 
 
@@ -40,7 +40,9 @@ def alike_but_for(field: str, prepared: pipeline.Prepared, candidates: Candidate
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
     left, right, _ = candidate_sample(candidates, _PAIRS_TO_TRY)
     others = [comparison.field != field for comparison in rule.compare]
-    likeness = shares(by_field(vectoriser(rule.compare, prepared.normalised)(left, right), LIKENESS)[others], np.nan)
+    likeness = decode_similarity(
+        by_field(vectoriser(rule.compare, prepared.normalised)(left, right), SIMILARITY)[others], np.nan
+    )
     alike = ((likeness >= _MUCH_THE_SAME).sum(axis=0) >= _ENOUGH_FIELDS) & ~(likeness < _MUCH_THE_SAME).any(axis=0)
     return left[alike], right[alike]
 
@@ -54,7 +56,7 @@ def choose_clustering(candidates: CandidatePairs, left: Ints, right: Ints) -> Cl
     if candidates.link or len(chained) < _ENOUGH_CHAINS:
         return Clustering()
     one, other = np.sort([end[order[chained]], end[order[chained + 1]]], axis=0)
-    compared = np.logical_or.reduce([pairs.holds(one, other) for pairs in candidates.passes]).mean()
+    compared = np.logical_or.reduce([pairs.holds(one, other) for pairs in candidates.pair_sets]).mean()
     return Clustering(support=round(max(_LEAST_SUPPORT, _FULL_SUPPORT * float(compared) ** _STEEPNESS), 2), bridges=3)
 
 

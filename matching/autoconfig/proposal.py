@@ -29,7 +29,7 @@ class Proposal:
 
     prepared: pipeline.Prepared
     candidates: CandidatePairs
-    passes: list[BlockingReport]
+    blocking_reports: list[BlockingReport]
 
 
 def propose(

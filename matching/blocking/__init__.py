@@ -1,20 +1,20 @@
 """Choose the candidate pairs: those that are worth comparing."""
 
-from matching.blocking.blocks import Block, Found
+from matching.blocking.blocks import Block, FoundPairs
 from matching.blocking.candidates import (
     ALL_PAIRS,
     BlockingReport,
     CandidatePairs,
     Finders,
-    Stretch,
+    PairChunk,
     find_candidates,
     report_blocking_rule,
 )
-from matching.blocking.deterministic import first_alike, stars
-from matching.blocking.keys import TAKES, KeyPart, build_keys, key_parts, shown
+from matching.blocking.deterministic import first_alike, star_pairs
+from matching.blocking.keys import TAKES, KeyPart, build_keys, display_key, key_parts
 from matching.blocking.nearest import nearest_rows
-from matching.blocking.pair_sets import Listed, PairSet, pair_set
-from matching.blocking.rules import BLOCKING_METHODS, Blocking, BlockingRule, Scope, nearness_entries
+from matching.blocking.pair_sets import ListedPairs, PairSet, pair_set
+from matching.blocking.rules import BLOCKING_METHODS, Blocking, BlockingRule, BlockingScope, nearness_entries
 
 __all__ = [
     "ALL_PAIRS",
@@ -24,15 +24,16 @@ __all__ = [
     "Blocking",
     "BlockingReport",
     "BlockingRule",
+    "BlockingScope",
     "CandidatePairs",
     "Finders",
-    "Found",
+    "FoundPairs",
     "KeyPart",
-    "Listed",
+    "ListedPairs",
+    "PairChunk",
     "PairSet",
-    "Scope",
-    "Stretch",
     "build_keys",
+    "display_key",
     "find_candidates",
     "first_alike",
     "key_parts",
@@ -40,6 +41,5 @@ __all__ = [
     "nearness_entries",
     "pair_set",
     "report_blocking_rule",
-    "shown",
-    "stars",
+    "star_pairs",
 ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from matching.blocking.keys import shown
+from matching.blocking.keys import display_key
 from matching.blocking.pair_sets import Neighbours, PairSet
 from matching.core import first_equal, pair_codes, pair_rows
 from matching.normalise import NormalisedRecords
@@ -23,7 +23,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundPairs:
     """What one pass finds."""
 
     pairs: PairSet
@@ -60,6 +60,6 @@ def largest_blocks(entries: pl.DataFrame, max_block: int) -> list[Block]:
     count = max(BLOCKS_REPORTED, int((blocks["size"] > max_block).sum()))
     largest = blocks.top_k(count, by=["size", "key"], reverse=[False, True])
     return [
-        Block(shown(key), size, size * (size - 1) // 2, size > max_block)
+        Block(display_key(key), size, size * (size - 1) // 2, size > max_block)
         for key, size in largest.sort("size", "key", descending=[True, False]).select("key", "size").iter_rows()
     ]

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from matching.blocking.blocks import Block, Found
+from matching.blocking.blocks import Block, FoundPairs
 from matching.blocking.deterministic import first_alike, first_copies, identifiable
 from matching.blocking.keys import build_keys
-from matching.blocking.pair_sets import Listed, Neighbours, PairSet
-from matching.blocking.rules import BLOCKING_METHODS, Blocking, BlockingRule, Scope
+from matching.blocking.pair_sets import ListedPairs, Neighbours, PairSet
+from matching.blocking.rules import BLOCKING_METHODS, Blocking, BlockingRule, BlockingScope
 from matching.core import Flags, InputError, Ints, pair_rows, threaded
 from matching.normalise import NormalisedRecords
 
 ALL_PAIRS = "all pairs"
-Finders = Mapping[str, Callable[[BlockingRule, Scope], Found]]
+Finders = Mapping[str, Callable[[BlockingRule, BlockingScope], FoundPairs]]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class BlockingReport:
     largest_blocks: list[Block]
 
 
-class Stretch(NamedTuple):
+class PairChunk(NamedTuple):
     of_pass: int
     start: int
     stop: int
@@ -36,7 +36,7 @@ class Stretch(NamedTuple):
 
 @dataclass(frozen=True)
 class CandidatePairs:
-    passes: list[PairSet]
+    pair_sets: list[PairSet]
     records: pl.DataFrame
     """By row: `source`; `copy`, the first exact copy; `merged_copy`, the same where copies merge; `express`,
     the first record with the same express key. Where there is no such record, the row itself."""
@@ -45,22 +45,22 @@ class CandidatePairs:
     @property
     def size(self) -> int:
         """The pairs of all passes, repeats included."""
-        return sum(map(len, self.passes))
+        return sum(map(len, self.pair_sets))
 
     def shard(self, index: int, of: int, chunk: int) -> Iterator[tuple[Ints, Ints]]:
         return map(self.pairs_in, self.stretches(index, of, chunk))
 
-    def stretches(self, index: int, of: int, chunk: int) -> Iterator[Stretch]:
+    def stretches(self, index: int, of: int, chunk: int) -> Iterator[PairChunk]:
         """One of `of` equal shares of every pass, in chunks."""
-        for number, pairs in enumerate(self.passes):
+        for number, pairs in enumerate(self.pair_sets):
             start, stop = len(pairs) * index // of, len(pairs) * (index + 1) // of
-            yield from (Stretch(number, at, min(at + chunk, stop)) for at in range(start, stop, chunk))
+            yield from (PairChunk(number, at, min(at + chunk, stop)) for at in range(start, stop, chunk))
 
-    def pairs_in(self, stretch: Stretch) -> tuple[Ints, Ints]:
+    def pairs_in(self, stretch: PairChunk) -> tuple[Ints, Ints]:
         """A pair belongs to the first pass that finds it."""
-        left, right = self.passes[stretch.of_pass].slice(stretch.start, stretch.stop)
+        left, right = self.pair_sets[stretch.of_pass].slice(stretch.start, stretch.stop)
         keep = self.comparable(left, right)
-        for earlier in self.passes[: stretch.of_pass]:
+        for earlier in self.pair_sets[: stretch.of_pass]:
             left, right = left[keep], right[keep]
             keep = ~earlier.holds(left, right)
         return (left, right) if keep.all() else (left[keep], right[keep])
@@ -69,18 +69,18 @@ class CandidatePairs:
         """The records that a shard needs, in order."""
         needed = np.zeros(self.records.height, dtype=bool)
         for number, start, stop in self.stretches(index, of, max(self.size, 1)):
-            needed[self.passes[number].rows_in(start, stop)] = True
+            needed[self.pair_sets[number].rows_in(start, stop)] = True
         return np.flatnonzero(needed)
 
     def widest_first(self) -> "CandidatePairs":
         """The same pairs, listed more cheaply: those of the widest pass need no check for repeats."""
-        return replace(self, passes=sorted(self.passes, key=len, reverse=True))
+        return replace(self, pair_sets=sorted(self.pair_sets, key=len, reverse=True))
 
     def pairs_of(self, rows: Ints) -> tuple[Ints, Ints]:
         """The compared pairs that some records are in, in order."""
         chosen = np.zeros(self.records.height, dtype=bool)
         chosen[rows] = True
-        return self._compared(pairs.of_records(chosen) for pairs in self.passes)
+        return self._compared(pairs.of_records(chosen) for pairs in self.pair_sets)
 
     def beyond(self, other: "CandidatePairs", rows: Ints) -> tuple[Ints, Ints]:
         """The compared pairs that another plan of the same passes does not compare, in order.
@@ -88,17 +88,17 @@ class CandidatePairs:
         `rows` has each record's row in the other, or -1. Two records that are in both must be comparable alike in both.
         """
         left, right = self._compared(
-            ours.beyond(theirs, rows) for ours, theirs in zip(self.passes, other.passes, strict=True)
+            ours.beyond(theirs, rows) for ours, theirs in zip(self.pair_sets, other.pair_sets, strict=True)
         )
-        held = np.logical_or.reduce([pairs.holds(rows[left], rows[right]) for pairs in other.passes])
+        held = np.logical_or.reduce([pairs.holds(rows[left], rows[right]) for pairs in other.pair_sets])
         lacking = (rows[left] < 0) | (rows[right] < 0) | ~held
         return left[lacking], right[lacking]
 
     def comparable(self, left: Ints, right: Ints) -> Flags:
-        keep = ~self.matched_unseen(left, right)
+        keep = ~self.is_deterministic_match(left, right)
         return keep & (self.by_row["source"][left] != self.by_row["source"][right]) if self.link else keep
 
-    def matched_unseen(self, left: Ints, right: Ints) -> Flags:
+    def is_deterministic_match(self, left: Ints, right: Ints) -> Flags:
         copy, express = self.by_row["merged_copy"], self.by_row["express"]
         matched = self._has_alike.take(left)
         one, other = left[matched], right[matched]
@@ -111,7 +111,7 @@ class CandidatePairs:
         return np.asarray(np.logical_or.reduce([np.bincount(first)[first] > 1 for first in firsts]))
 
     def _compared(self, found: Iterable[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
-        left, right = pair_rows(Listed.of(*map(np.concatenate, zip(*found, strict=True))).codes)
+        left, right = pair_rows(ListedPairs.of(*map(np.concatenate, zip(*found, strict=True))).codes)
         keep = self.comparable(left, right)
         return left[keep], right[keep]
 
@@ -138,7 +138,7 @@ def find_candidates(
         keys = build_keys(blocking.express_key, normalised)
         express = first_alike(keys.to_frame(), included & keys.is_not_null().to_numpy())
     # In a dedupe, the first of a set of copies is compared for them all.
-    scope = Scope(normalised, included if link else included & (merged_copy == rows), link)
+    scope = BlockingScope(normalised, included if link else included & (merged_copy == rows), link)
     found = dict(threaded(lambda one: (one.name, find[one.method](one, scope)), blocking.passes)) or _everything(scope)
     records = pl.DataFrame({"source": normalised.sources, "copy": copy, "merged_copy": merged_copy, "express": express})
     reports = [report_blocking_rule(name, one, scope) for name, one in found.items()]
@@ -151,11 +151,11 @@ def find_candidates(
     return CandidatePairs([one.pairs for one in found.values()], records, link), reports
 
 
-def report_blocking_rule(name: str, found: Found, scope: Scope) -> BlockingReport:
+def report_blocking_rule(name: str, found: FoundPairs, scope: BlockingScope) -> BlockingReport:
     pairs = found.pairs.count_across(scope.normalised.sources) if scope.link else len(found.pairs)
     return BlockingReport(name, pairs, int(scope.active.sum()) - found.keyed, found.largest)
 
 
-def _everything(scope: Scope) -> dict[str, Found]:
+def _everything(scope: BlockingScope) -> dict[str, FoundPairs]:
     rows = np.flatnonzero(scope.active)
-    return {ALL_PAIRS: Found(Neighbours(rows, np.arange(len(rows))[::-1].copy()), len(rows))}
+    return {ALL_PAIRS: FoundPairs(Neighbours(rows, np.arange(len(rows))[::-1].copy()), len(rows))}

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from matching.core import Flags, Ints, ends, first_equal, mixed
+from matching.core import Flags, Ints, first_equal, pair_ends, splitmix64
 from matching.normalise import FIELD_TYPES, NormalisedRecords
 
 _WORDS_THAT_TELL = 3
@@ -38,7 +38,7 @@ def identifiable(normalised: NormalisedRecords) -> Flags:
     return np.asarray((filled >= 2) & (telling >= 1) & ~only_a_name)
 
 
-def stars(first: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
+def star_pairs(first: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
     """Pair each record with the first of its group or, given sources, with the first from each other source."""
     rows = np.flatnonzero(np.bincount(first, minlength=len(first))[first] > 1)
     if sources is None:
@@ -48,7 +48,7 @@ def stars(first: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
     heads = members.group_by("group", "source").agg(head=pl.col("row").min())
     pairs = members.join(heads, "group").filter(pl.col("source") != pl.col("source_right"))
     pairs = pairs.select(left=pl.min_horizontal("row", "head"), right=pl.max_horizontal("row", "head")).unique()
-    return ends(pairs)
+    return pair_ends(pairs)
 
 
 def first_copies(values: pl.DataFrame, eligible: Flags) -> Ints:
@@ -59,7 +59,7 @@ def first_copies(values: pl.DataFrame, eligible: Flags) -> Ints:
     hashes = np.zeros(len(rows), np.uint64)
     for column in values:
         text = column if len(rows) == len(column) else column.gather(rows)
-        hashes = mixed(hashes) ^ text.str.strip_chars().hash().to_numpy()
+        hashes = splitmix64(hashes) ^ text.str.strip_chars().hash().to_numpy()
         alike = first_equal(pl.Series(hashes))
         shared = np.bincount(alike)[alike] > 1
         rows, hashes = rows[shared], hashes[shared]

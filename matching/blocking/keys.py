@@ -66,7 +66,7 @@ def build_keys(parts: Sequence["KeyPart"], normalised: NormalisedRecords) -> pl.
     return key_parts(parts, normalised).select(key=pl.concat_str(pl.all(), separator=_BETWEEN_PARTS)).to_series()
 
 
-def shown(key: str) -> str:
+def display_key(key: str) -> str:
     return key.replace(_BETWEEN_PARTS, " | ")[:200]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from matching.compare import tfidf_vectors
-from matching.core import Flags, Ints, ends
+from matching.core import Flags, Ints, pair_ends
 
 
 def nearest_rows(
@@ -35,4 +35,4 @@ def nearest_rows(
         near = pl.DataFrame({"left": rows[asking[top.row]], "right": rows[asked[top.col]], "cosine": top.data})
         near = near.filter(pl.col("left") != pl.col("right")).sort("left", -pl.col("cosine"), "right")
         found.append(near.filter(pl.int_range(pl.len()).over("left") < count).drop("cosine"))
-    return ends(pl.concat(found))
+    return pair_ends(pl.concat(found))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from matching.core import Flags, Ints, among, expand, pair_codes, pair_rows
+from matching.core import Flags, Ints, expand_counts, in_sorted, pair_codes, pair_rows
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,9 @@ class Neighbours:
     def _around(self, forwards: Flags, backwards: Flags) -> tuple[Ints, Ints]:
         """The pairs that start at some places in the order, and those that end at some."""
         starts, ends = np.flatnonzero(forwards), np.flatnonzero(backwards)
-        owner, offset = expand(self.reach[starts])
+        owner, offset = expand_counts(self.reach[starts])
         # No record reaches less far than the one before it.
-        reached, back = expand(ends - np.searchsorted(np.arange(len(self.reach)) + self.reach, ends))
+        reached, back = expand_counts(ends - np.searchsorted(np.arange(len(self.reach)) + self.reach, ends))
         one = self.order[np.concatenate([starts[owner], ends[reached] - back - 1])]
         other = self.order[np.concatenate([starts[owner] + offset + 1, ends[reached]])]
         return np.minimum(one, other), np.maximum(one, other)
@@ -92,13 +92,13 @@ class Neighbours:
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedPairs:
     """Pairs as sorted codes."""
 
     codes: Ints
 
     @classmethod
-    def of(cls, one: Ints, other: Ints) -> "Listed":
+    def of(cls, one: Ints, other: Ints) -> "ListedPairs":
         differ = one != other
         codes = pair_codes(np.minimum(one, other)[differ], np.maximum(one, other)[differ])
         return cls(pl.Series(codes).unique().sort().to_numpy())
@@ -113,7 +113,7 @@ class Listed:
         return np.concatenate(self.slice(start, stop))
 
     def holds(self, left: Ints, right: Ints) -> Flags:
-        return among(pair_codes(left, right), self.codes)
+        return in_sorted(pair_codes(left, right), self.codes)
 
     def count_across(self, sources: Ints) -> int:
         left, right = pair_rows(self.codes)
@@ -131,10 +131,10 @@ class Listed:
         return pl.DataFrame({"codes": self.codes})
 
 
-PairSet = Neighbours | Listed
+PairSet = Neighbours | ListedPairs
 
 
 def pair_set(frame: pl.DataFrame) -> PairSet:
     """The inverse of `to_frame`."""
     arrays = [column.to_numpy() for column in frame]
-    return Listed(*arrays) if "codes" in frame.columns else Neighbours(*arrays)
+    return ListedPairs(*arrays) if "codes" in frame.columns else Neighbours(*arrays)

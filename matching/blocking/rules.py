@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from matching.blocking.blocks import Found, largest_blocks, sized, within_blocks
+from matching.blocking.blocks import FoundPairs, largest_blocks, sized, within_blocks
 from matching.blocking.keys import Key, KeyPart, build_keys, key_parts
 from matching.blocking.nearest import nearest_rows
-from matching.blocking.pair_sets import Listed, Neighbours
+from matching.blocking.pair_sets import ListedPairs, Neighbours
 from matching.core import Advanced, Flags, InputError, Name, OneOf, OnlyFor, Settings
 from matching.normalise import NormalisedRecords, OneOrMore
 
@@ -21,7 +21,7 @@ MAX_LISTED_PAIRS = 100_000_000
 
 
 @dataclass(frozen=True)
-class Scope:
+class BlockingScope:
     """The records among which a pass looks for pairs."""
 
     normalised: NormalisedRecords
@@ -33,19 +33,19 @@ class Scope:
         return numbered.filter(pl.Series(self.active) & keys.is_not_null())
 
 
-def _by_key(settings: "BlockingRule", scope: Scope) -> Found:
+def _by_key(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
     entries = scope.entries(build_keys(settings.key, scope.normalised))
     blocks = sized(entries)
     pairs = within_blocks(blocks, scope.normalised, settings.max_block, settings.window)
-    return Found(pairs, entries.height, largest_blocks(blocks, settings.max_block))
+    return FoundPairs(pairs, entries.height, largest_blocks(blocks, settings.max_block))
 
 
-def _by_window(settings: "BlockingRule", scope: Scope) -> Found:
+def _by_window(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
     order = scope.entries(build_keys(settings.key, scope.normalised)).sort("key", "row")["row"].to_numpy()
-    return Found(Neighbours(order, np.minimum(np.arange(len(order))[::-1], settings.window)), len(order))
+    return FoundPairs(Neighbours(order, np.minimum(np.arange(len(order))[::-1], settings.window)), len(order))
 
 
-def _by_suffix(settings: "BlockingRule", scope: Scope) -> Found:
+def _by_suffix(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
     """An oversized block is split by its longer suffixes. Records that have no longer one stay, in a window."""
     keys = build_keys(settings.key, scope.normalised).str.replace_all(r"[\s\x1f]+", "").str.tail(MAX_SUFFIX_CHARACTERS)
     entries = scope.entries(keys)
@@ -55,22 +55,22 @@ def _by_suffix(settings: "BlockingRule", scope: Scope) -> Found:
     kept = blocks.filter((pl.col("size") <= settings.max_block) | (pl.col("start") == 0)).select("row", "key")
     repeated = within_blocks(sized(kept), scope.normalised, settings.max_block, settings.window)
     _refuse_too_many(len(repeated), settings)
-    pairs = Listed.of(*repeated.slice(0, len(repeated)))
-    return Found(pairs, entries.height, largest_blocks(blocks, settings.max_block))
+    pairs = ListedPairs.of(*repeated.slice(0, len(repeated)))
+    return FoundPairs(pairs, entries.height, largest_blocks(blocks, settings.max_block))
 
 
-def nearness_entries(settings: "BlockingRule", scope: Scope) -> pl.DataFrame:
+def nearness_entries(settings: "BlockingRule", scope: BlockingScope) -> pl.DataFrame:
     parts = key_parts(settings.key, scope.normalised)
     return scope.entries(
         parts.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).replace("", None))[:, 0]
     )
 
 
-def _by_nearness(settings: "BlockingRule", scope: Scope) -> Found:
+def _by_nearness(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
     entries = nearness_entries(settings, scope)
     _refuse_too_many(entries.height * settings.neighbours, settings)
     sources = scope.normalised.sources if scope.link else None
-    return Found(Listed.of(*nearest_rows(entries, settings.neighbours, sources)), entries.height)
+    return FoundPairs(ListedPairs.of(*nearest_rows(entries, settings.neighbours, sources)), entries.height)
 
 
 def _refuse_too_many(pairs: int, settings: "BlockingRule") -> None:
@@ -84,7 +84,7 @@ def _refuse_too_many(pairs: int, settings: "BlockingRule") -> None:
 @dataclass(frozen=True)
 class BlockingMethod:
     title: str
-    find: Callable[["BlockingRule", Scope], Found]
+    find: Callable[["BlockingRule", BlockingScope], FoundPairs]
 
 
 BLOCKING_METHODS = {

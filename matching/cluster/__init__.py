@@ -9,11 +9,11 @@ from matching.cluster.labels import (
     UNSURE,
     Implications,
     binding_labels,
-    labelled,
     no_labels,
+    pairs_labelled,
     refuse_contradictions,
 )
-from matching.cluster.routes import ERROR, UNIQUE, Output, Scenario, open_pairs, route
+from matching.cluster.routes import ERROR, UNIQUE, Output, Scenario, open_pairs, route_clusters
 from matching.cluster.settings import Clustering
 
 __all__ = [
@@ -34,9 +34,9 @@ __all__ = [
     "connected_components",
     "derived_ids",
     "form_clusters",
-    "labelled",
     "no_labels",
     "open_pairs",
+    "pairs_labelled",
     "refuse_contradictions",
-    "route",
+    "route_clusters",
 ]

@@ -12,11 +12,11 @@ import polars as pl
 
 from matching.blocking import first_alike
 from matching.cluster.components import connected_components
-from matching.cluster.labels import DISTINCT, MATCH, labelled
+from matching.cluster.labels import DISTINCT, MATCH, pairs_labelled
 from matching.cluster.linkage import Entities
 from matching.cluster.non_cliques import Edge, Facts, cluster_non_cliques
 from matching.cluster.settings import Clustering
-from matching.core import Ints, among, ends, pair_codes
+from matching.core import Ints, in_sorted, pair_codes, pair_ends
 from matching.model import COPY_RULE, EXPRESS_RULE, FULL, LABEL_RULE, NO_VETO, Thresholds, Vetoes, points
 from matching.normalise import NormalisedRecords
 
@@ -30,7 +30,7 @@ _UNSEEN = pl.col("rule").is_in([COPY_RULE, EXPRESS_RULE])
 
 @dataclass(frozen=True)
 class Clusters:
-    group: Ints
+    cluster: Ints
     """For each row, the lowest row of its group."""
     pairs: pl.DataFrame
     """The given pairs, with `label`, `band` and `held`."""
@@ -51,13 +51,13 @@ def form_clusters(
     """`pairs` has left, right, score and rule, and `labels` must not contradict each other."""
     merge = points(thresholds.merge)
     # Pairs come with many columns, which are not copied unless they have to be sorted.
-    if (np.diff(pair_codes(*ends(pairs))) < 0).any():
+    if (np.diff(pair_codes(*pair_ends(pairs))) < 0).any():
         pairs = pairs.sort("left", "right")
     named = pairs.select("left", "right").join(labels, ["left", "right"], "left", maintain_order="left")
     pairs = pairs.with_columns(named["label"])
     left, right, merges = pairs["left"].to_numpy(), pairs["right"].to_numpy(), (pairs["score"] >= merge).to_numpy()
     vetoed = vetoes.first(left, right) != NO_VETO
-    matches, enemies = labelled(labels, MATCH), labelled(labels, DISTINCT)
+    matches, enemies = pairs_labelled(labels, MATCH), pairs_labelled(labels, DISTINCT)
     joining = [np.concatenate([side[merges], more]) for side, more in zip((left, right), matches, strict=True)]
     group = connected_components(len(normalised), *joining)
 
@@ -100,7 +100,7 @@ def _constrain(
     entities: Entities, rows: Ints, component: Ints, matches: tuple[Ints, Ints], enemies: tuple[Ints, Ints]
 ) -> None:
     for (left, right), apply in ((matches, entities.join), (enemies, entities.keep_apart)):
-        inside = among(left, rows) & (component[left] == component[right])
+        inside = in_sorted(left, rows) & (component[left] == component[right])
         for one, other in zip(left[inside].tolist(), right[inside].tolist(), strict=True):
             apply(one, other)
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from matching.cluster.components import Roots, connected_components
-from matching.core import InputError, Ints, ends
+from matching.core import InputError, Ints, pair_ends
 
 MATCH, DISTINCT, UNSURE = "match", "distinct", "unsure"
 LABEL_COLUMNS = pl.Schema({"left": pl.Int64(), "right": pl.Int64(), "label": pl.String(), "origin": pl.String()})
@@ -23,14 +23,14 @@ def no_labels() -> pl.DataFrame:
     return pl.DataFrame(schema=LABEL_COLUMNS)
 
 
-def labelled(labels: pl.DataFrame, label: str) -> tuple[Ints, Ints]:
+def pairs_labelled(labels: pl.DataFrame, label: str) -> tuple[Ints, Ints]:
     chosen = labels.filter(pl.col("label") == label)
-    return ends(chosen)
+    return pair_ends(chosen)
 
 
 def refuse_contradictions(labels: pl.DataFrame, size: int, name: Callable[[int], str]) -> None:
-    matches = labelled(labels, MATCH)
-    same, (left, right) = connected_components(size, *matches), labelled(labels, DISTINCT)
+    matches = pairs_labelled(labels, MATCH)
+    same, (left, right) = connected_components(size, *matches), pairs_labelled(labels, DISTINCT)
     for at in np.flatnonzero(same[left] == same[right]):
         chain = shortest_chain(zip(*(side.tolist() for side in matches), strict=True), int(left[at]), int(right[at]))
         raise InputError(

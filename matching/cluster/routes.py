@@ -74,9 +74,9 @@ class Output(Settings):
     )
 
 
-def route(groups: Clusters, scenarios: Sequence[Scenario]) -> pl.DataFrame:
+def route_clusters(groups: Clusters, scenarios: Sequence[Scenario]) -> pl.DataFrame:
     """For each row: group, size, its best pair's score, rule and matched_fields, and its scenario and output."""
-    records = pl.DataFrame({"group": groups.group, "size": np.bincount(groups.group)[groups.group]})
+    records = pl.DataFrame({"group": groups.cluster, "size": np.bincount(groups.cluster)[groups.cluster]})
     records = records.with_columns(row=pl.int_range(pl.len())).join(
         _best_pairs(groups), "row", "left", maintain_order="left"
     )

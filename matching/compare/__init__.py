@@ -4,8 +4,8 @@ from matching.compare.comparer import MEASURED, Comparer, RecordComparer, method
 from matching.compare.methods import METHODS, Comparison, Method, RuleComparison
 from matching.compare.ngrams import dot_products, gram_counts, tfidf_vectors
 from matching.compare.phonetic import SOUNDEX_POSITIONS, metaphones, soundexes
-from matching.compare.similarity import by_scorer
-from matching.compare.words import given_names, uncontradicted
+from matching.compare.similarity import rapidfuzz_measure
+from matching.compare.words import given_names, without_conflicting_words
 
 __all__ = [
     "MEASURED",
@@ -16,13 +16,13 @@ __all__ = [
     "Method",
     "RecordComparer",
     "RuleComparison",
-    "by_scorer",
     "dot_products",
     "given_names",
     "gram_counts",
     "metaphones",
     "method_name",
+    "rapidfuzz_measure",
     "soundexes",
     "tfidf_vectors",
-    "uncontradicted",
+    "without_conflicting_words",
 ]

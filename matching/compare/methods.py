@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
 
 from matching.compare import edits, ngrams, numeric, phonetic, words
-from matching.compare.similarity import Similarity, by_scorer
+from matching.compare.similarity import Similarity, rapidfuzz_measure
 from matching.core import Advanced, FieldName, OneOf, OnlyFor, Option, Settings, Share
 from matching.normalise import Column, NormalisedRecords, mailbox, where
 
@@ -73,7 +73,7 @@ def _dialled(normalised: NormalisedRecords, comparison: "Comparison") -> Column:
 
 
 def _scorer(scorer: Callable[..., float], scale: float = 1) -> Builder:
-    return lambda values, *_: by_scorer(values, scorer, scale)
+    return lambda values, *_: rapidfuzz_measure(values, scorer, scale)
 
 
 def _of_values(build: Callable[[pl.Series], Similarity]) -> Builder:
@@ -119,10 +119,10 @@ METHODS = {
     "levenshtein": Method(
         "Few typing errors (Levenshtein)",
         "Counts letters added, dropped or changed. Mark Smith and Mack Smith are 1 edit apart, or 0.9 alike.",
-        lambda values, comparison, _: by_scorer(
+        lambda values, comparison, _: rapidfuzz_measure(
             values, (OSA if comparison.swaps else Levenshtein).normalized_similarity
         ),
-        lambda values, comparison, _: by_scorer(values, (OSA if comparison.swaps else Levenshtein).distance),
+        lambda values, comparison, _: rapidfuzz_measure(values, (OSA if comparison.swaps else Levenshtein).distance),
         unit="edits",
         bounds=edits.edit_bounds,
     ),

@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from matching.compare.similarity import MAX_FUZZY_CHARACTERS, Similarity
-from matching.core import Floats, Ints, batches
+from matching.core import Floats, Ints, batch_slices
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -67,7 +67,7 @@ def dot_products(vectors: "csr_matrix[Any]", left: Ints, right: Ints, weights: F
     weights = np.ones(vectors.shape[1]) if weights is None else weights
     sizes = np.diff(vectors.indptr).astype(np.int64)
     products = np.zeros(len(left))
-    for batch in batches(sizes[left] + sizes[right], _GRAMS_IN_A_BATCH):
+    for batch in batch_slices(sizes[left] + sizes[right], _GRAMS_IN_A_BATCH):
         products[batch] = vectors[left[batch]].multiply(vectors[right[batch]]) @ weights
     return products
 

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import Hamming
 
-from matching.compare.similarity import MAX_FUZZY_CHARACTERS, Similarity, by_scorer
-from matching.core import Floats, Ints, expand
+from matching.compare.similarity import MAX_FUZZY_CHARACTERS, Similarity, rapidfuzz_measure
+from matching.core import Floats, Ints, expand_counts
 from matching.io import DECIMAL
 from matching.normalise import Column
 
@@ -62,13 +62,13 @@ def transpositions(values: pl.Series) -> Similarity:
     """The number of swaps of neighbours, none overlapping; infinite for any other difference."""
     values = values.str.replace_all(" ", "", literal=True).str.head(MAX_FUZZY_CHARACTERS)
     anagram = Column.of(sorted_characters(values)).codes
-    differing = by_scorer(values, Hamming.distance)
+    differing = rapidfuzz_measure(values, Hamming.distance)
     sizes = values.str.len_chars().cast(pl.Int64).to_numpy()
     starts = np.cumsum(sizes) - sizes
     points = np.frombuffer(values.str.join("").item().encode("utf-32-le"), dtype=np.uint32)
 
     def swaps(left: Ints, right: Ints) -> Floats:
-        pair, offset = expand(sizes[left])
+        pair, offset = expand_counts(sizes[left])
         one, other = points[starts[left][pair] + offset], points[starts[right][pair] + offset]
         at = np.flatnonzero(one != other)
         first, second = at[0::2], at[1::2]

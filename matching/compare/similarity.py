@@ -24,7 +24,7 @@ def strings(values: pl.Series, longest: int = MAX_FUZZY_CHARACTERS) -> NDArray[n
     return values.str.head(longest).to_numpy()
 
 
-def by_scorer(
+def rapidfuzz_measure(
     values: pl.Series, scorer: Callable[..., float], scale: float = 1, longest: int = MAX_FUZZY_CHARACTERS
 ) -> Similarity:
     """A measure from one of rapidfuzz's scorers."""

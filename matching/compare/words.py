@@ -8,8 +8,8 @@ import polars as pl
 from rapidfuzz.distance import OSA
 
 from matching.compare.phonetic import metaphones
-from matching.compare.similarity import Similarity, by_scorer
-from matching.core import Floats, Ints, among, batches, expand, pair_codes
+from matching.compare.similarity import Similarity, rapidfuzz_measure
+from matching.core import Floats, Ints, batch_slices, expand_counts, in_sorted, pair_codes
 from matching.normalise import Column
 
 MAX_WORDS = 30
@@ -26,7 +26,7 @@ def word_by_word(values: pl.Series, *, people: bool) -> Similarity:
     return lambda left, right: np.where(unspaced[left] == unspaced[right], 1, aligned(left, right))
 
 
-def uncontradicted(values: pl.Series, *, people: bool) -> Similarity:
+def without_conflicting_words(values: pl.Series, *, people: bool) -> Similarity:
     """0 where each value has a word that is like none of the other's, as North Star and South Star do."""
 
     def alike(words: pl.Series) -> Similarity:
@@ -49,7 +49,7 @@ def _align(values: pl.Series, alike: Callable[[pl.Series], Similarity], contradi
     word_similarity = alike(words.values)
 
     def measure_batch(left: Ints, right: Ints) -> Floats:
-        pair, cell = expand(sizes[left] * sizes[right])
+        pair, cell = expand_counts(sizes[left] * sizes[right])
         positions = np.divmod(cell, sizes[right][pair])
         similarity = word_similarity(
             *(words.codes[starts[side][pair] + at] for side, at in zip((left, right), positions, strict=True))
@@ -64,14 +64,14 @@ def _align(values: pl.Series, alike: Callable[[pl.Series], Similarity], contradi
         return np.asarray(total / (sizes[left] + sizes[right]) * np.where(left_over, contradicted, 1))
 
     def measure(left: Ints, right: Ints) -> Floats:
-        cuts = batches(sizes[left] * sizes[right], _WORD_PAIRS_IN_A_BATCH)
+        cuts = batch_slices(sizes[left] * sizes[right], _WORD_PAIRS_IN_A_BATCH)
         return np.concatenate([np.zeros(0), *(measure_batch(left[cut], right[cut]) for cut in cuts)])
 
     return measure
 
 
 def _words_alike(words: pl.Series) -> Similarity:
-    spelling = by_scorer(words, OSA.normalized_similarity)
+    spelling = rapidfuzz_measure(words, OSA.normalized_similarity)
     numeral = words.str.contains(r"^(?:\d+(?:st|nd|rd|th)?|[ivx]+)$").to_numpy()
 
     def measure(left: Ints, right: Ints) -> Floats:
@@ -99,7 +99,7 @@ def _names_alike(words: pl.Series) -> Similarity:
             np.maximum.reduce(
                 [
                     spelled(left, right),
-                    _NICKNAME * among(pair_codes(left, right), nicknames),
+                    _NICKNAME * in_sorted(pair_codes(left, right), nicknames),
                     _SAME_SOUND * (sound[left] == sound[right]),
                     _INITIAL * ((initial[left] == initial[right]) & (is_initial[left] | is_initial[right])),
                 ]

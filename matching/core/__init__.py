@@ -4,14 +4,14 @@ from matching.core.arrays import (
     Flags,
     Floats,
     Ints,
-    among,
-    batches,
-    ends,
-    expand,
+    batch_slices,
+    expand_counts,
     first_equal,
-    mixed,
+    in_sorted,
     pair_codes,
+    pair_ends,
     pair_rows,
+    splitmix64,
 )
 from matching.core.errors import InputError
 from matching.core.limits import DEFAULT_LIMITS, MB, NO_LIMITS, Limits
@@ -31,7 +31,7 @@ from matching.core.settings import (
     Share,
     Titled,
     not_among,
-    walk,
+    walk_settings,
 )
 from matching.core.threads import threaded
 
@@ -59,15 +59,15 @@ __all__ = [
     "Share",
     "Titled",
     "Watcher",
-    "among",
-    "batches",
-    "ends",
-    "expand",
+    "batch_slices",
+    "expand_counts",
     "first_equal",
-    "mixed",
+    "in_sorted",
     "not_among",
     "pair_codes",
+    "pair_ends",
     "pair_rows",
+    "splitmix64",
     "threaded",
-    "walk",
+    "walk_settings",
 ]

@@ -14,20 +14,20 @@ Flags = NDArray[np.bool_]
 _CHECKED_AT_ONCE = 200_000
 
 
-def expand(counts: Ints) -> tuple[Ints, Ints]:
+def expand_counts(counts: Ints) -> tuple[Ints, Ints]:
     """For counts [2, 3], give the owner [0, 0, 1, 1, 1] and the offset [0, 1, 0, 1, 2] of every item."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
 
 
-def batches(costs: Ints, budget: int) -> Iterator[slice]:
+def batch_slices(costs: Ints, budget: int) -> Iterator[slice]:
     """Cut consecutive items into slices that each cost about `budget`."""
     batch = (np.cumsum(costs) - costs) // budget
     starts = np.flatnonzero(np.diff(batch, prepend=-1)).tolist()
     return map(slice, starts, [*starts[1:], len(costs)])
 
 
-def ends(pairs: pl.DataFrame) -> tuple[Ints, Ints]:
+def pair_ends(pairs: pl.DataFrame) -> tuple[Ints, Ints]:
     return pairs["left"].to_numpy(), pairs["right"].to_numpy()
 
 
@@ -40,7 +40,7 @@ def pair_rows(codes: Ints) -> tuple[Ints, Ints]:
     return codes >> 32, codes & 0xFFFFFFFF
 
 
-def mixed(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def splitmix64(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Hashes, by the finishing steps of SplitMix64. Samples are drawn by them, so they must never change."""
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         numbers = numbers ^ (numbers >> np.uint64(shift))
@@ -48,7 +48,7 @@ def mixed(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return numbers ^ (numbers >> np.uint64(31))
 
 
-def among(codes: Ints, ordered: Ints) -> Flags:
+def in_sorted(codes: Ints, ordered: Ints) -> Flags:
     """Which codes occur in a sorted array."""
     if not len(ordered):
         return np.zeros(len(codes), dtype=bool)

@@ -81,13 +81,13 @@ def not_among(value: str, allowed: list[str]) -> str:
     return f"{value!r} is not one of: {', '.join(allowed) or '(there are none)'}.{hint}"
 
 
-def walk(settings: BaseModel, at: Location = ()) -> Iterator[tuple[Location, BaseModel]]:
+def walk_settings(settings: BaseModel, at: Location = ()) -> Iterator[tuple[Location, BaseModel]]:
     """Every group of settings inside this one, itself first, each with its location."""
     yield at, settings
     for name, value in settings:
         if isinstance(value, BaseModel):
-            yield from walk(value, (*at, name))
+            yield from walk_settings(value, (*at, name))
         elif isinstance(value, list):
             for index, item in enumerate(value):
                 if isinstance(item, BaseModel):
-                    yield from walk(item, (*at, name, index))
+                    yield from walk_settings(item, (*at, name, index))

@@ -1,21 +1,42 @@
 """Labels from files, random samples of pairs, and precision and recall from both."""
 
 from matching.evaluation.counts import Counts, count_by_threshold, scores_of
-from matching.evaluation.differences import Contrast, contrast
+from matching.evaluation.differences import Contrast, contrast_runs
 from matching.evaluation.estimates import HIDDEN_SHARE, Audit, Estimate, Interval
-from matching.evaluation.label_files import SPELLINGS, find_design, find_drawn_labels, find_labels, optional_column
-from matching.evaluation.reports import Evaluation, Judged, answered, judge, was_taught
-from matching.evaluation.samples import DEFAULT_SIZE, LAST_SEED, MOST_DRAWS, VETOED, Design, compared, draw, proof_draws
-from matching.evaluation.splits import LEFT_OUT, split
-from matching.evaluation.targets import Needed, Shown, clean_labels, labels_needed, lowest_threshold
+from matching.evaluation.label_files import (
+    LABEL_SPELLINGS,
+    find_design,
+    find_drawn_labels,
+    find_labels,
+    optional_column,
+)
+from matching.evaluation.reports import Evaluation, Judged, judge_run, was_taught, with_answers
+from matching.evaluation.samples import (
+    DEFAULT_SIZE,
+    LAST_SEED,
+    MOST_DRAWS,
+    VETOED,
+    Design,
+    draw_sample,
+    proof_draws,
+    were_compared,
+)
+from matching.evaluation.splits import LEFT_OUT, split_pairs
+from matching.evaluation.targets import (
+    LabelsNeeded,
+    ProvenThreshold,
+    faultless_labels_needed,
+    labels_needed,
+    lowest_threshold,
+)
 
 __all__ = [
     "DEFAULT_SIZE",
     "HIDDEN_SHARE",
+    "LABEL_SPELLINGS",
     "LAST_SEED",
     "LEFT_OUT",
     "MOST_DRAWS",
-    "SPELLINGS",
     "VETOED",
     "Audit",
     "Contrast",
@@ -25,23 +46,23 @@ __all__ = [
     "Evaluation",
     "Interval",
     "Judged",
-    "Needed",
-    "Shown",
-    "answered",
-    "clean_labels",
-    "compared",
-    "contrast",
+    "LabelsNeeded",
+    "ProvenThreshold",
+    "contrast_runs",
     "count_by_threshold",
-    "draw",
+    "draw_sample",
+    "faultless_labels_needed",
     "find_design",
     "find_drawn_labels",
     "find_labels",
-    "judge",
+    "judge_run",
     "labels_needed",
     "lowest_threshold",
     "optional_column",
     "proof_draws",
     "scores_of",
-    "split",
+    "split_pairs",
     "was_taught",
+    "were_compared",
+    "with_answers",
 ]

@@ -8,7 +8,7 @@ import polars as pl
 
 from matching.blocking import CandidatePairs
 from matching.cluster import DISTINCT, MATCH
-from matching.core import ends
+from matching.core import pair_ends
 from matching.model import FULL, NO_VETO, Vetoes, points
 
 THRESHOLDS = [hundredths / 100 for hundredths in range(50, 101, 2)]
@@ -49,7 +49,7 @@ def count_by_threshold(tallies: Iterable[tuple[str, int | None, int]], also: Ite
 
 def scores_of(pairs: pl.DataFrame, kept: pl.DataFrame, candidates: CandidatePairs, vetoes: Vetoes) -> pl.Series:
     """The run's score for any pairs of rows: null if vetoed, below the floor, or never compared."""
-    left, right = ends(pairs)
+    left, right = pair_ends(pairs)
     # An exact copy was compared through the first of its kind.
     one, other = (side if candidates.link else candidates.by_row["merged_copy"][side] for side in (left, right))
     asked = pl.DataFrame({"left": np.minimum(one, other), "right": np.maximum(one, other)})
@@ -57,5 +57,5 @@ def scores_of(pairs: pl.DataFrame, kept: pl.DataFrame, candidates: CandidatePair
     allowed = vetoes.first(left, right) == NO_VETO
     if candidates.link:
         allowed &= candidates.by_row["source"][left] != candidates.by_row["source"][right]
-    score = pl.when(pl.Series(candidates.matched_unseen(left, right))).then(FULL).otherwise("score")
+    score = pl.when(pl.Series(candidates.is_deterministic_match(left, right))).then(FULL).otherwise("score")
     return found.select(score=pl.when(pl.Series(allowed)).then(score)).to_series()

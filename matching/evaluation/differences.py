@@ -8,7 +8,7 @@ import polars as pl
 from matching.cluster import DISTINCT, MATCH, open_pairs
 from matching.core import Ints
 from matching.evaluation.counts import scores_of
-from matching.incremental import ABSENT, inverted, moved
+from matching.incremental import ABSENT, inverse_rows, renumbered
 from matching.model import Vetoes, points
 from matching.pipeline import Finished
 
@@ -29,16 +29,16 @@ class Contrast:
     """The pairs that wait for review in either: left, right, `live` and `draft` (the score, where it waits there)"""
 
 
-def contrast(live: Finished, draft: Finished, was: Ints, labels: pl.DataFrame) -> Contrast:
+def contrast_runs(live: Finished, draft: Finished, was: Ints, labels: pl.DataFrame) -> Contrast:
     """`was` has each of the draft's records' rows in the live run, or -1. `labels` are by the draft's rows."""
-    rows, now = np.flatnonzero(was != ABSENT), inverted(was, len(live.prepared.records))
+    rows, now = np.flatnonzero(was != ABSENT), inverse_rows(was, len(live.prepared.records))
     members = pl.DataFrame(
-        {"row": rows, "live": live.resolved.groups.group[was[rows]], "draft": draft.resolved.groups.group[rows]}
+        {"row": rows, "live": live.resolved.clusters.cluster[was[rows]], "draft": draft.resolved.clusters.cluster[rows]}
     )
     shared = labels.filter((was[labels["left"]] != ABSENT) & (was[labels["right"]] != ABSENT))
-    judged = shared.with_columns(*_judged(live, moved(shared, was), "live"), *_judged(draft, shared, "draft"))
-    waiting = moved(open_pairs(live.resolved.groups.pairs).select("left", "right", live="score"), now)
-    would_wait = open_pairs(draft.resolved.groups.pairs).select("left", "right", draft="score")
+    judged = shared.with_columns(*_judged(live, renumbered(shared, was), "live"), *_judged(draft, shared, "draft"))
+    waiting = renumbered(open_pairs(live.resolved.clusters.pairs).select("left", "right", live="score"), now)
+    would_wait = open_pairs(draft.resolved.clusters.pairs).select("left", "right", draft="score")
     return Contrast(
         _regrouped(members, whole="draft", part="live"),
         _regrouped(members, whole="live", part="draft"),
@@ -58,12 +58,12 @@ def _regrouped(members: pl.DataFrame, whole: str, part: str) -> pl.DataFrame:
 def _golden_changes(live: Finished, draft: Finished, members: pl.DataFrame) -> pl.DataFrame:
     kept = members.group_by("live", "draft").agg(size=pl.len().cast(pl.Int64)).filter(pl.col("size") > 1)
     for side, run in (("live", live), ("draft", draft)):
-        groups = run.resolved.golden.groups.with_row_index(f"{side}_at")
+        groups = run.resolved.golden.survivors.with_row_index(f"{side}_at")
         kept = kept.join(groups.select("size", f"{side}_at", pl.col("group").alias(side)), [side, "size"])
     kept = kept.sort("draft")
     before = live.resolved.golden.values(live.prepared.records.values)[kept["live_at"]]
     after = draft.resolved.golden.values(draft.prepared.records.values)[kept["draft_at"]]
-    survivors = draft.resolved.golden.groups["survivor"].gather(kept["draft_at"])
+    survivors = draft.resolved.golden.survivors["survivor"].gather(kept["draft_at"])
     blank = pl.repeat("", kept.height, eager=True)
     cells = (
         pl.DataFrame(

@@ -7,7 +7,7 @@ from matching.core import InputError
 from matching.evaluation.samples import Design
 from matching.io import Records, Table, find_column
 
-SPELLINGS = {
+LABEL_SPELLINGS = {
     **dict.fromkeys(["match", "same", "yes", "y", "true", "1", "1.0"], MATCH),
     **dict.fromkeys(["distinct", "different", "no", "n", "false", "0", "0.0"], DISTINCT),
     **dict.fromkeys(["unsure", "not sure", "u", "?"], UNSURE),
@@ -50,7 +50,7 @@ def _names(table: Table, records: Records) -> pl.DataFrame:
 
 def _all_labels(table: Table, names: pl.DataFrame) -> pl.DataFrame:
     given = table.column("label", "the answers").str.strip_chars()
-    label = given.str.to_lowercase().replace_strict(SPELLINGS, default=None, return_dtype=pl.String)
+    label = given.str.to_lowercase().replace_strict(LABEL_SPELLINGS, default=None, return_dtype=pl.String)
     for at in (label.is_null() & (given != "")).arg_true().head(1):
         raise InputError(f"{table.title}, {table.place(at)}: the label {given[at]!r} is not match, distinct or unsure.")
     answered = label.is_not_null().arg_true()

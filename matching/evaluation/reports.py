@@ -8,11 +8,11 @@ import polars as pl
 
 from matching.blocking import CandidatePairs
 from matching.cluster import MATCH
-from matching.core import among, ends, pair_codes
+from matching.core import in_sorted, pair_codes, pair_ends
 from matching.evaluation.counts import Counts, count_by_threshold, scores_of
 from matching.evaluation.estimates import Audit, Estimate, Interval
-from matching.evaluation.samples import Design, compared, draw
-from matching.learning import teachable
+from matching.evaluation.samples import Design, draw_sample, were_compared
+from matching.learning import training_labels
 from matching.model import Scores, Vetoes, points
 from matching.pipeline import Prepared
 from matching.rules import RuleSet
@@ -76,7 +76,7 @@ class Evaluation(Sequence[Judged]):
         return f"{name} is {figure:.4f}, which is below {least:g}" if figure < least else None
 
 
-def judge(
+def judge_run(
     prepared: Prepared, candidates: CandidatePairs, scores: Scores, labels: pl.DataFrame, design: Design | None
 ) -> Evaluation:
     """`labels` are by row number, with the `chance` that each had of being drawn, if any."""
@@ -84,26 +84,26 @@ def judge(
     labels = labels.with_columns(scores_of(labels, scores.kept, candidates, Vetoes(rules.vetoes, prepared.normalised)))
     counts = count_by_threshold(labels.group_by("label", "score").len().iter_rows(), also=[rules.thresholds.merge])
     thresholds = [points(row.threshold) for row in counts]
-    at, lost = thresholds.index(merge), labels.filter(~compared(labels, candidates), label=MATCH)
+    at, lost = thresholds.index(merge), labels.filter(~were_compared(labels, candidates), label=MATCH)
     if design is None:
         rows = [Judged.of(row, Estimate()) for row in counts]
         return Evaluation(rows, rows[at], lost.height)
-    drawn = draw(prepared, candidates, scores, design)
-    draws = answered(drawn.pairs, labels, rules)
+    drawn = draw_sample(prepared, candidates, scores, design)
+    draws = with_answers(drawn.pairs, labels, rules)
     audit = Audit.of(drawn.sizes, draws, thresholds)
     rows = list(map(Judged.of, counts, audit.estimates(lost.height)))
     tested = audit.estimates(round((1 / lost["chance"].fill_null(1)).sum()))[at]
     return Evaluation(rows, rows[at], lost.height, draws.height, draws["label"].null_count(), tested)
 
 
-def answered(draws: pl.DataFrame, labels: pl.DataFrame, rules: RuleSet) -> pl.DataFrame:
+def with_answers(draws: pl.DataFrame, labels: pl.DataFrame, rules: RuleSet) -> pl.DataFrame:
     """Draws with `label`, `origin` and `taught`. A file does not say which labels a model saw, so it may be any."""
-    lessons = teachable(labels).sort("left", "right").head(labels.height if was_taught(rules) else 0)
-    drawn, seen = (pair_codes(*ends(frame)) for frame in (draws, lessons))
+    lessons = training_labels(labels).sort("left", "right").head(labels.height if was_taught(rules) else 0)
+    drawn, seen = (pair_codes(*pair_ends(frame)) for frame in (draws, lessons))
     found = draws.join(
         labels.select("left", "right", "label", "origin"), ["left", "right"], "left", maintain_order="left"
     )
-    return found.with_columns(taught=among(drawn, seen))
+    return found.with_columns(taught=in_sorted(drawn, seen))
 
 
 def was_taught(rules: RuleSet) -> bool:

@@ -14,7 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from matching.blocking import CandidatePairs
-from matching.core import Flags, Floats, InputError, Ints, among, ends, expand, mixed, pair_codes
+from matching.core import Flags, Floats, InputError, Ints, expand_counts, in_sorted, pair_codes, pair_ends, splitmix64
 from matching.io import Records
 from matching.model import FULL, NO_VETO, PAIRS_IN_A_CHUNK, Scores, Vetoes, deterministic_matches
 from matching.pipeline import Prepared
@@ -77,7 +77,7 @@ def population(prepared: Prepared, candidates: CandidatePairs, scores: Scores, s
     """
     lottery = _Lottery(prepared.records, seed)
     unseen = deterministic_matches(candidates, prepared.normalised, [])
-    vetoes = Vetoes(prepared.rules.vetoes, prepared.normalised).first(*ends(unseen))
+    vetoes = Vetoes(prepared.rules.vetoes, prepared.normalised).first(*pair_ends(unseen))
     parts = (
         scores.kept.with_columns(sampling_weight=1.0),
         unseen.with_columns(veto=vetoes, sampling_weight=1.0),
@@ -89,17 +89,17 @@ def population(prepared: Prepared, candidates: CandidatePairs, scores: Scores, s
         )
         for part in parts
     )
-    return pairs.with_columns(ticket=lottery.tickets(*ends(pairs)))
+    return pairs.with_columns(ticket=lottery.tickets(*pair_ends(pairs)))
 
 
-def compared(pairs: pl.DataFrame, candidates: CandidatePairs) -> Flags:
+def were_compared(pairs: pl.DataFrame, candidates: CandidatePairs) -> Flags:
     """Whether the run gave each pair a score. A copy has its original's, and is a sure match for that."""
-    left, right = ends(pairs)
+    left, right = pair_ends(pairs)
     one, other = (
         (left, right) if candidates.link else np.sort(candidates.by_row["merged_copy"][np.array([left, right])], axis=0)
     )
     found = np.logical_or.reduce(
-        [candidates.matched_unseen(left, right), *(held.holds(one, other) for held in candidates.passes)]
+        [candidates.is_deterministic_match(left, right), *(held.holds(one, other) for held in candidates.pair_sets)]
     )
     return np.asarray(
         found & (candidates.by_row["source"][left] != candidates.by_row["source"][right]) if candidates.link else found
@@ -114,16 +114,16 @@ class _Lottery:
         self._marks = np.frombuffer(b"".join(digests), "<u8")
 
     def tickets(self, left: Ints, right: Ints) -> _Tickets:
-        return mixed(self._marks[left] + self._marks[right])
+        return splitmix64(self._marks[left] + self._marks[right])
 
 
 def _below_floor(prepared: Prepared, candidates: CandidatePairs, scores: Scores, lottery: _Lottery) -> pl.DataFrame:
     """The run's own sample of these goes by row numbers, which every load shifts, so they are listed afresh."""
-    kept, count = np.sort(pair_codes(*ends(scores.kept))), scores.compared - scores.kept.height
+    kept, count = np.sort(pair_codes(*pair_ends(scores.kept))), scores.compared - scores.kept.height
     listed, last = np.zeros((2, 0), np.int64), np.uint64(2**64 - 1)
     for left, right in candidates.shard(0, 1, PAIRS_IN_A_CHUNK) if count else ():
         early = np.array([left, right])[:, lottery.tickets(left, right) <= last]
-        listed = np.hstack([listed, early[:, ~among(pair_codes(*early), kept)]])
+        listed = np.hstack([listed, early[:, ~in_sorted(pair_codes(*early), kept)]])
         if listed.shape[1] > _LISTED_BELOW_FLOOR:
             tickets = lottery.tickets(*listed)
             last = np.partition(tickets, _LISTED_BELOW_FLOOR - 1)[_LISTED_BELOW_FLOOR - 1]
@@ -146,7 +146,7 @@ class Drawn:
     """stratum, score and how many `pairs` the run has of them."""
 
 
-def draw(prepared: Prepared, candidates: CandidatePairs, scores: Scores, design: Design) -> Drawn:
+def draw_sample(prepared: Prepared, candidates: CandidatePairs, scores: Scores, design: Design) -> Drawn:
     return draw_from(
         population(prepared, candidates, scores, design.seed), design, prepared.rules.thresholds.lowest_kept
     )
@@ -190,7 +190,7 @@ def proof_draws(proof: Ints | int, sizes: Floats) -> Floats:
 
 def _turns(design: Design, strata: Ints, sizes: Ints, listed: Ints) -> pl.DataFrame:
     """stratum, place and turn. A larger sample only adds to a smaller one, as seats are added to a parliament."""
-    owner, place = expand(np.minimum(listed, max(design.size, design.proof)))
+    owner, place = expand_counts(np.minimum(listed, max(design.size, design.proof)))
     shares = _shares(design.merge, strata, sizes)[owner]
     turn = np.where(place < _FIRST_DRAWS, place - _FIRST_DRAWS, (place + 0.5) / shares)
     taken = place < proof_draws(design.proof, np.where(strata >= design.proof_from, sizes, 0.0))[owner]

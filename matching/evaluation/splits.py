@@ -12,7 +12,7 @@ _KEPT_WHOLE = 0.5
 """A web of pairs that is no larger than this share of the smallest part is never cut."""
 
 
-def split(left: Ints, right: Ints, shares: Sequence[float], seed: int) -> Ints:
+def split_pairs(left: Ints, right: Ints, shares: Sequence[float], seed: int) -> Ints:
     """The part of each pair of entities, which are numbered from 0.
 
     The webs that the pairs weave are laid end to end in a seeded order, and the line is cut at the shares.

@@ -16,26 +16,28 @@ _LOWEST, _STEP = 5000, 100
 
 
 @dataclass(frozen=True)
-class Shown:
+class ProvenThreshold:
     threshold: int
     at_least: float
     """The one-sided 95% bound on precision there."""
 
 
 @dataclass(frozen=True)
-class Needed:
+class LabelsNeeded:
     labels: int
     """How many more answers, if they are right as often as those so far."""
     design: Design
     """The sample that holds them."""
 
 
-def clean_labels(precision: float) -> int:
+def faultless_labels_needed(precision: float) -> int:
     """How many random merges of a large run must all be right to show this precision: 299 for 99%."""
     return ceil(log(1 - ONE_SIDED) / log(precision))
 
 
-def lowest_threshold(sizes: pl.DataFrame, draws: pl.DataFrame, design: Design, precision: float) -> Shown | None:
+def lowest_threshold(
+    sizes: pl.DataFrame, draws: pl.DataFrame, design: Design, precision: float
+) -> ProvenThreshold | None:
     """Trying every threshold until one passes would find one by luck. So they are tried downwards from the one
     that the sample was drawn for, until one fails; any other has to pass with the stricter, two-sided bound.
     """
@@ -52,10 +54,10 @@ def lowest_threshold(sizes: pl.DataFrame, draws: pl.DataFrame, design: Design, p
     merges = merged.sizes.sum(axis=1)
     alike = (at for at in passed if merges[at] == merges[max(passed)])
     at = min(alike, key=lambda at: abs(thresholds[at] - design.aim))
-    return Shown(thresholds[at], float(bound[at]))
+    return ProvenThreshold(thresholds[at], float(bound[at]))
 
 
-def labels_needed(sizes: pl.DataFrame, draws: pl.DataFrame, design: Design, precision: float) -> Needed | None:
+def labels_needed(sizes: pl.DataFrame, draws: pl.DataFrame, design: Design, precision: float) -> LabelsNeeded | None:
     """At the lowest threshold that takes at most twice the fewest. None if the largest sample would not show it."""
     starts = sizes.filter(pl.col("stratum") >= min(_LOWEST, design.merge))["stratum"].unique().sort().to_list()
     if not starts:
@@ -74,7 +76,7 @@ def labels_needed(sizes: pl.DataFrame, draws: pl.DataFrame, design: Design, prec
     if not merging.any():
         return None
     at = int(np.flatnonzero(merging & (more <= 2 * more[merging].min()))[0])
-    return Needed(int(more[at]), replace(design, proof=int(high[at]), proof_from=starts[at]))
+    return LabelsNeeded(int(more[at]), replace(design, proof=int(high[at]), proof_from=starts[at]))
 
 
 def _at_least(merged: Side, confidence: float) -> Floats:

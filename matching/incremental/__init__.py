@@ -1,21 +1,21 @@
 """Match new and changed records against a finished run, without matching the others again."""
 
-from matching.incremental.clusters import moved_clusters, reach
+from matching.incremental.clusters import connected_records, renumbered_clusters
 from matching.incremental.lookup import Lookup
-from matching.incremental.records import ABSENT, Change, inverted, moved, numbered, part_of
-from matching.incremental.updates import NeedsFullRun, is_exact, update
+from matching.incremental.records import ABSENT, Change, inverse_rows, prepared_subset, renumbered, subset_rows
+from matching.incremental.updates import NeedsFullRun, apply_change, is_exact
 
 __all__ = [
     "ABSENT",
     "Change",
     "Lookup",
     "NeedsFullRun",
-    "inverted",
+    "apply_change",
+    "connected_records",
+    "inverse_rows",
     "is_exact",
-    "moved",
-    "moved_clusters",
-    "numbered",
-    "part_of",
-    "reach",
-    "update",
+    "prepared_subset",
+    "renumbered",
+    "renumbered_clusters",
+    "subset_rows",
 ]

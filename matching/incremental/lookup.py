@@ -88,7 +88,7 @@ class Lookup:
         # A learned rule reads how a pair's records stand with others, so the best candidates are compared too.
         rivals = np.sort(scored.top_k(_RIVALS, by="score")["left"].to_numpy())
         among = prepared.scorer.score(*(rivals[side] for side in np.triu_indices(len(rivals), 1)))
-        scored = prepared.scorer.settle(pl.concat([scored, among])).head(len(left))
+        scored = prepared.scorer.rescore(pl.concat([scored, among])).head(len(left))
         pairs = pipeline.explained(prepared, scored).with_columns(scored["veto"], row=found)
         if express := self._rules.blocking.express_key:
             keys = build_keys(express, excerpt)

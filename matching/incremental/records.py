@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from matching import pipeline
-from matching.core import Flags, InputError, Ints, among, ends, pair_codes
+from matching.core import Flags, InputError, Ints, in_sorted, pair_codes, pair_ends
 from matching.io import Records
 from matching.normalise import NormalisedRecords
 from matching.pipeline import Prepared
@@ -14,12 +14,12 @@ from matching.pipeline import Prepared
 ABSENT = -1
 
 
-def numbered(chosen: Flags) -> Ints:
+def subset_rows(chosen: Flags) -> Ints:
     """Each record's row among the chosen ones."""
     return np.where(chosen, np.cumsum(chosen) - 1, ABSENT)
 
 
-def inverted(rows: Ints, size: int) -> Ints:
+def inverse_rows(rows: Ints, size: int) -> Ints:
     """The way back, for a set of `size` records."""
     back = np.full(size, ABSENT)
     back[rows[rows != ABSENT]] = np.flatnonzero(rows != ABSENT)
@@ -27,16 +27,16 @@ def inverted(rows: Ints, size: int) -> Ints:
 
 
 def is_among(pairs: pl.DataFrame, codes: Ints) -> Flags:
-    return among(pair_codes(*ends(pairs)), codes)
+    return in_sorted(pair_codes(*pair_ends(pairs)), codes)
 
 
 def in_order(*frames: pl.DataFrame) -> pl.DataFrame:
     pairs = pl.concat(frames, how="diagonal")
     # The stable sort makes use of the runs that are in order already.
-    return pairs[np.argsort(pair_codes(*ends(pairs)), kind="stable")]
+    return pairs[np.argsort(pair_codes(*pair_ends(pairs)), kind="stable")]
 
 
-def moved(frame: pl.DataFrame, rows: Ints, columns: tuple[str, ...] = ("left", "right")) -> pl.DataFrame:
+def renumbered(frame: pl.DataFrame, rows: Ints, columns: tuple[str, ...] = ("left", "right")) -> pl.DataFrame:
     """With the row numbers in some columns replaced, and without the lines that name an absent record."""
     frame = frame.with_columns(pl.Series(name, rows[frame[name].to_numpy()]) for name in columns)
     return frame.filter(pl.col(name) != ABSENT for name in columns)
@@ -76,7 +76,7 @@ def earlier_rows(order: Ints, earlier: Records) -> Ints:
     return np.where(order < len(earlier), order, ABSENT)
 
 
-def part_of(prepared: Prepared, chosen: Flags) -> Prepared:
+def prepared_subset(prepared: Prepared, chosen: Flags) -> Prepared:
     rows, records, normalised = np.flatnonzero(chosen), prepared.records, prepared.normalised
     part = Records(records.ids[rows], records.values[rows])
     return Prepared(prepared.rules, part, NormalisedRecords(normalised.frame[rows], normalised.fields))

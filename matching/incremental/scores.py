@@ -8,21 +8,29 @@ import polars as pl
 from matching import pipeline
 from matching.blocking import (
     BlockingRule,
+    BlockingScope,
     CandidatePairs,
-    Found,
-    Listed,
+    FoundPairs,
+    ListedPairs,
     PairSet,
-    Scope,
     nearest_rows,
     nearness_entries,
 )
-from matching.core import Flags, Ints, among, ends, pair_codes
-from matching.incremental.records import ABSENT, in_order, inverted, is_among, moved, numbered, part_of
+from matching.core import Flags, Ints, in_sorted, pair_codes, pair_ends
+from matching.incremental.records import (
+    ABSENT,
+    in_order,
+    inverse_rows,
+    is_among,
+    prepared_subset,
+    renumbered,
+    subset_rows,
+)
 from matching.model import NO_VETO, PAIRS_IN_A_CHUNK, SAMPLE_BELOW_FLOOR, Scores, points
 from matching.pipeline import Prepared
 
 
-def nearest_again(earlier: dict[str, PairSet], now: Ints, settings: BlockingRule, scope: Scope) -> Found:
+def nearest_again(earlier: dict[str, PairSet], now: Ints, settings: BlockingRule, scope: BlockingScope) -> FoundPairs:
     """`earlier` has each pass's pairs by its name, and `now` the present row of each earlier record."""
     entries, known = nearness_entries(settings, scope), earlier[settings.name]
     rows = entries["row"].to_numpy()
@@ -34,7 +42,7 @@ def nearest_again(earlier: dict[str, PairSet], now: Ints, settings: BlockingRule
     settled[left[stays]] = settled[right[stays]] = True
     settled[left[~stays]] = settled[right[~stays]] = False
     one, other = nearest_rows(entries, settings.neighbours, scope.normalised.sources if scope.link else None, ~settled)
-    return Found(Listed.of(np.append(left[stays], one), np.append(right[stays], other)), len(rows))
+    return FoundPairs(ListedPairs.of(np.append(left[stays], one), np.append(right[stays], other)), len(rows))
 
 
 @dataclass(frozen=True)
@@ -56,11 +64,11 @@ def rescore(
     was = np.where(_stand_as_before(candidates, earlier_candidates, was), was, ABSENT)
     if prepared.rules.learned_rule:
         was = np.where(_have_other_rivals(prepared, candidates, earlier_candidates, earlier, was), ABSENT, was)
-    now = inverted(was, earlier_candidates.records.height)
+    now = inverse_rows(was, earlier_candidates.records.height)
     gained, lost = candidates.beyond(earlier_candidates, was), pair_codes(*earlier_candidates.beyond(candidates, now))
     scored, banded = (_among_rivals if prepared.rules.learned_rule else _by_themselves)(prepared, candidates, *gained)
 
-    kept, sample = (moved(frame.filter(~is_among(frame, lost)), now) for frame in (earlier.kept, earlier.sample))
+    kept, sample = (renumbered(frame.filter(~is_among(frame, lost)), now) for frame in (earlier.kept, earlier.sample))
     above = scored["score"] >= prepared.rules.thresholds.lowest_kept
     share = earlier.sample.height / (earlier.compared - earlier.kept.height) if earlier.sample.height else 1
     compared = earlier.compared - len(lost) + scored.height
@@ -78,10 +86,10 @@ def _have_other_rivals(
     prepared: Prepared, candidates: CandidatePairs, earlier_candidates: CandidatePairs, earlier: Scores, was: Ints
 ) -> Flags:
     """A learned rule judges a pair among the close pairs of its two records, so a change to those reaches it."""
-    now = inverted(was, earlier_candidates.records.height)
+    now = inverse_rows(was, earlier_candidates.records.height)
     gained = _scored(prepared, *candidates.beyond(earlier_candidates, was)).filter("close")
     lost = earlier.kept.filter(is_among(earlier.kept, pair_codes(*earlier_candidates.beyond(candidates, now))))
-    return np.isin(np.arange(len(was)), np.concatenate([*ends(gained), *(now[side] for side in ends(lost))]))
+    return np.isin(np.arange(len(was)), np.concatenate([*pair_ends(gained), *(now[side] for side in pair_ends(lost))]))
 
 
 def _by_themselves(
@@ -90,19 +98,19 @@ def _by_themselves(
     """Written rules read nothing but a pair's two records, so only those are made ready for comparing."""
     paired = np.zeros(len(prepared.records), dtype=bool)
     paired[left] = paired[right] = True
-    part, there, back = part_of(prepared, paired), numbered(paired), np.flatnonzero(paired)
+    part, there, back = prepared_subset(prepared, paired), subset_rows(paired), np.flatnonzero(paired)
     scored = _scored(part, there[left], there[right])
-    return moved(scored, back), moved(_banded(part, scored), back)
+    return renumbered(scored, back), renumbered(_banded(part, scored), back)
 
 
 def _among_rivals(
     prepared: Prepared, candidates: CandidatePairs, left: Ints, right: Ints
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     scored = _scored(prepared, left, right)
-    one, other = candidates.pairs_of(np.concatenate(ends(scored.filter("close"))))
-    further = ~among(pair_codes(one, other), pair_codes(left, right))
+    one, other = candidates.pairs_of(np.concatenate(pair_ends(scored.filter("close"))))
+    further = ~in_sorted(pair_codes(one, other), pair_codes(left, right))
     rivals = _scored(prepared, one[further], other[further]).filter("close")
-    scored = prepared.scorer.settle(pl.concat([scored, rivals])).head(len(left))
+    scored = prepared.scorer.rescore(pl.concat([scored, rivals])).head(len(left))
     return scored.drop("measures"), _banded(prepared, scored)
 
 

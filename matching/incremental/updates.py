@@ -14,18 +14,18 @@ import polars as pl
 from matching import pipeline
 from matching.blocking import BlockingReport, CandidatePairs
 from matching.cluster import MATCH
-from matching.core import Flags, Ints, ends
-from matching.incremental.clusters import reach, recluster
+from matching.core import Flags, Ints, pair_ends
+from matching.incremental.clusters import connected_records, recluster
 from matching.incremental.records import (
     ABSENT,
     Change,
     earlier_rows,
     in_order,
-    inverted,
+    inverse_rows,
     is_among,
     merged_normalised,
     merged_records,
-    moved,
+    renumbered,
 )
 from matching.incremental.scores import Rescored, nearest_again, rescore
 from matching.io import Records
@@ -47,7 +47,7 @@ class NeedsFullRun(Exception):
 @dataclass(frozen=True)
 class Updated:
     run: Finished
-    passes: list[BlockingReport]
+    blocking_reports: list[BlockingReport]
     was: Ints
     """Each record's earlier row, or -1 if it is new or changed."""
     touched: Flags
@@ -61,7 +61,7 @@ def is_exact(rules: RuleSet) -> bool:
     return not rules.learned_rule and all(one.method != "nearest" for one in rules.blocking.passes)
 
 
-def update(earlier: Finished, change: Change, rules: RuleSet, labels: Labels) -> Updated:
+def apply_change(earlier: Finished, change: Change, rules: RuleSet, labels: Labels) -> Updated:
     """`rules` are the earlier run's as they were written, before any format was settled from the data."""
     before = earlier.prepared
     _check_worthwhile(earlier, change)
@@ -70,19 +70,19 @@ def update(earlier: Finished, change: Change, rules: RuleSet, labels: Labels) ->
         raise NeedsFullRun("The records now call for another way of reading dates or numbers.")
     prepared = Prepared(before.rules, records, merged_normalised(before, records, change, order))
     was = earlier_rows(order, before.records)
-    now = inverted(was, len(before.records))
+    now = inverse_rows(was, len(before.records))
 
-    by_name = {one.name: pairs for one, pairs in zip(rules.blocking.passes, earlier.candidates.passes, strict=False)}
+    by_name = {one.name: pairs for one, pairs in zip(rules.blocking.passes, earlier.candidates.pair_sets, strict=False)}
     candidates, passes = pipeline.block(prepared, {"nearest": partial(nearest_again, by_name, now)})
     rescored = rescore(prepared, candidates, earlier.candidates, earlier.scores, was)
-    pairs, in_changed_pairs = _pairs(prepared, candidates, rescored, earlier.resolved.groups.pairs, now)
+    pairs, in_changed_pairs = _pairs(prepared, candidates, rescored, earlier.resolved.clusters.pairs, now)
 
-    group = earlier.resolved.groups.group
+    group = earlier.resolved.clusters.cluster
     bereft = now[np.isin(group, group[change.leaving])]
     labelled, decided = labels(records)
     seeds = np.concatenate([np.flatnonzero(was == ABSENT), in_changed_pairs, bereft, decided])
     links = pairs.filter(pl.col("score") >= points(rules.thresholds.merge)), labelled.filter(label=MATCH)
-    touched = reach(len(records), seeds[seeds != ABSENT], links)
+    touched = connected_records(len(records), seeds[seeds != ABSENT], links)
     resolved = recluster(prepared, pairs, labelled, touched, earlier.resolved, now)
     return Updated(Finished(prepared, candidates, rescored.scores, resolved), passes, was, touched, rescored.count)
 
@@ -102,11 +102,11 @@ def _pairs(
     unseen = deterministic_matches(
         candidates, prepared.normalised, [part.field for part in prepared.rules.blocking.express_key]
     )
-    left, right = (now[side] for side in ends(earlier))
+    left, right = (now[side] for side in pair_ends(earlier))
     is_unseen, same = earlier["rule"].is_in([COPY_RULE, EXPRESS_RULE]), ["left", "right", "rule"]
     numbered = earlier.select("rule", left=left, right=right).with_row_index().filter(is_unseen)
     goes = (left == ABSENT) | (right == ABSENT) | is_among(earlier, rescored.lost)
     goes[numbered.join(unseen, same, "anti")["index"]] = True
     added = [rescored.banded, unseen.join(numbered, same, "anti")]
-    changed = np.concatenate([left[goes], right[goes], *(side for pairs in added for side in ends(pairs))])
-    return in_order(moved(earlier.filter(~goes), now), *added), changed
+    changed = np.concatenate([left[goes], right[goes], *(side for pairs in added for side in pair_ends(pairs))])
+    return in_order(renumbered(earlier.filter(~goes), now), *added), changed

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from matching.core import Floats, InputError, Ints, batches, expand, pair_codes
+from matching.core import Floats, InputError, Ints, batch_slices, expand_counts, pair_codes
 from matching.io import Formats, Table, write_files
 from matching.joins.columns import Fuzzy, FuzzyColumn, exact_keys
 from matching.model import PAIRS_IN_A_CHUNK
 from matching.normalise import Column
-from matching.results import beside
+from matching.results import side_by_side
 
 MAX_COMPARISONS = 2_500_000_000
 MAX_MATCHES = 20_000_000
@@ -30,8 +30,8 @@ def candidate_pairs(keys: list[pl.Series], fuzzy: Sequence[FuzzyColumn], lefts: 
         raise InputError(
             f"The join would compare {count.sum():,} pairs; the limit is {MAX_COMPARISONS:,}. Add an exact column."
         )
-    for batch in batches(count, PAIRS_IN_A_CHUNK):
-        owner, offset = expand(count[batch])
+    for batch in batch_slices(count, PAIRS_IN_A_CHUNK):
+        owner, offset = expand_counts(count[batch])
         yield left[batch][owner], order[start[batch][owner] + offset]
 
 
@@ -129,9 +129,9 @@ def join(
     titles = [score_column if at == 0 else f"{score_column}_{at + 1}" for at in range(len(scores))]
 
     def rows(chosen: pl.DataFrame) -> pl.DataFrame:
-        joined = beside(one.values[chosen["left"]], others[chosen["right"] - lefts], "right.")
+        joined = side_by_side(one.values[chosen["left"]], others[chosen["right"] - lefts], "right.")
         measured = chosen.select(scores).rename(dict(zip(scores, titles, strict=True)))
-        return beside(joined, measured, "join.") if scores else joined
+        return side_by_side(joined, measured, "join.") if scores else joined
 
     return Joined(
         rows(matches.filter(alone)),

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from matching.cluster import DISTINCT, MATCH, connected_components, labelled
-from matching.core import Flags, Floats, Ints, among, ends, pair_codes
+from matching.cluster import DISTINCT, MATCH, connected_components, pairs_labelled
+from matching.core import Flags, Floats, Ints, in_sorted, pair_codes, pair_ends
 from matching.model import FULL, NO_VETO, Scores
 
 AUDIT = "audit"
@@ -15,7 +15,7 @@ _THIN = 0.9
 """Stands for the chance of a pair whose score was held down for lack of evidence."""
 
 
-def teachable(labels: pl.DataFrame) -> pl.DataFrame:
+def training_labels(labels: pl.DataFrame) -> pl.DataFrame:
     """Audit labels are kept for judging the model.
 
     A list of known duplicates is left out too: with no pairs that differ, it would teach that all alike pairs match.
@@ -27,20 +27,20 @@ def teachable(labels: pl.DataFrame) -> pl.DataFrame:
 
 
 def answered(left: Ints, right: Ints, labels: pl.DataFrame) -> Flags:
-    return among(pair_codes(left, right), np.sort(pair_codes(*ends(labels))))
+    return in_sorted(pair_codes(left, right), np.sort(pair_codes(*pair_ends(labels))))
 
 
 def implied(left: Ints, right: Ints, labels: pl.DataFrame, sources: Ints | None = None) -> tuple[Flags, Flags]:
     """Which pairs must be matches, and which cannot be. With `sources`, by row, a record has one partner in each."""
     size = max(right.max(initial=0), labels["right"].to_numpy().max(initial=0)) + 1
-    matches = labelled(labels, MATCH)
+    matches = pairs_labelled(labels, MATCH)
     entity = connected_components(size, *matches)
     one, other = entity[left], entity[right]
-    enemies = [entity[side] for side in labelled(labels, DISTINCT)]
-    apart = among(pair_codes(one, other), np.sort(np.append(pair_codes(*enemies), pair_codes(*enemies[::-1]))))
+    enemies = [entity[side] for side in pairs_labelled(labels, DISTINCT)]
+    apart = in_sorted(pair_codes(one, other), np.sort(np.append(pair_codes(*enemies), pair_codes(*enemies[::-1]))))
     if sources is not None:
         taken = np.sort(np.concatenate([pair_codes(entity[side], sources[side]) for side in matches]))
-        apart |= among(pair_codes(one, sources[right]), taken) | among(pair_codes(other, sources[left]), taken)
+        apart |= in_sorted(pair_codes(one, sources[right]), taken) | in_sorted(pair_codes(other, sources[left]), taken)
     return one == other, apart & (one != other)
 
 
@@ -50,13 +50,15 @@ def unsettled(left: Ints, right: Ints, labels: pl.DataFrame, sources: Ints | Non
     return ~(same | apart | answered(left, right, labels))
 
 
-def ask(scores: Scores, labels: pl.DataFrame, sources: Ints | None, count: int, middle: float) -> pl.DataFrame:
+def choose_questions(
+    scores: Scores, labels: pl.DataFrame, sources: Ints | None, count: int, middle: float
+) -> pl.DataFrame:
     """The most telling of a run's scored pairs. `middle` is the score at which a match is as likely as not."""
     pairs = pl.concat([scores.kept, scores.sample]).filter(pl.col("veto") == NO_VETO)
-    pairs = pairs.filter(unsettled(*ends(pairs), labels, sources))
+    pairs = pairs.filter(unsettled(*pair_ends(pairs), labels, sources))
     chances = np.interp(pairs["score"].to_numpy() / FULL, [0, middle, 1], [0, 0.5, 1])
     chances[pairs["thin"].to_numpy()] = _THIN
-    return pairs[most_telling(*ends(pairs), chances, labels, count)]
+    return pairs[most_telling(*pair_ends(pairs), chances, labels, count)]
 
 
 def most_telling(left: Ints, right: Ints, chances: Floats, labels: pl.DataFrame, count: int) -> Ints:

@@ -11,19 +11,19 @@ from numpy.typing import NDArray
 
 from matching.core import Flags, Floats, Ints
 from matching.model import (
-    HOLDERS,
-    HOLDERS_SCALE,
     LEVELS,
     NO_CEILING,
     STATE_OF_LEVEL,
     STATES,
     STEPS,
+    TERM_FREQUENCY,
+    TERM_FREQUENCY_SCALE,
     Bytes,
     MatchWeights,
     Singles,
     by_field,
-    levels,
     probability,
+    similarity_levels,
 )
 
 _USUAL_MATCHES = 20 * np.array([0.04, 0.02, 0.03, 0.04, 0.06, 0.09, 0.12, 0.6])
@@ -78,11 +78,11 @@ def estimate(population: Population, own: Flags, names: Flags, records: int, *, 
     evidence = replace(first_guess(measures, sampling_weight, records / 10), shared=(~own).astype(np.float64))
     # Without this anchor, the larger and easier class of households, tenants or albums would be learned instead.
     unlike = np.maximum(_UNLIKE, (evidence.weights < _BY_CHANCE).sum(axis=1) - 1)[own, None]
-    own_levels = levels(measures)[own]
+    own_levels = similarity_levels(measures)[own]
     related = 2 * (own_levels <= unlike).sum(axis=0) >= (own_levels < LEVELS).sum(axis=0).clip(min=1)
     evidence = _bounded(evidence, measures, sampling_weight * ~related, sampling_weight * related)
     if by_name:
-        evidence = revised(evidence, population, evidence.by_field(measures), _BY_NAME[levels(measures)[0]])
+        evidence = revised(evidence, population, evidence.by_field(measures), _BY_NAME[similarity_levels(measures)[0]])
         # One field has no other to be checked against, and further rounds would only wear its matches away.
         if len(own) == 1:
             return evidence
@@ -99,7 +99,10 @@ def estimate(population: Population, own: Flags, names: Flags, records: int, *, 
 def _ceilings(population: Population, matching: Floats, own: Flags) -> Floats:
     """Twins, or a father and son, agree in all but one own field. Such a pair is in doubt unless many matches do."""
     candidates = len(population.left)
-    matches, level = (population.sampling_weight * matching)[:candidates], levels(population.measures[:, :candidates])
+    matches, level = (
+        (population.sampling_weight * matching)[:candidates],
+        similarity_levels(population.measures[:, :candidates]),
+    )
     this_unlike = np.array([np.bincount(row, matches, LEVELS + 1)[:-1] for row in level]).cumsum(axis=1)
     relatives = _RELATIVES * this_unlike[:, -1:] + _IMAGINED_RELATIVES
     ceilings = (3 * np.log((this_unlike + 1) / relatives)).clip(min=-1)
@@ -142,7 +145,7 @@ def _bounded(evidence: MatchWeights, measures: Bytes, matches: Floats, refuted: 
 def _maximise(
     measures: Bytes, matches: Floats, others: Floats, refuted: Floats, more_matches: float, equal: Floats
 ) -> MatchWeights:
-    level = levels(measures)
+    level = similarity_levels(measures)
     match, other = (np.array([np.bincount(row, n, LEVELS + 1)[:-1] for row in level]) for n in (matches, others))
     other[:, -1] = np.maximum(np.maximum(other[:, -1], equal - match[:, -1]), _MISTAKEN * match[:, -1])
     # A level that no pair of the sample reached may still be held by part of what one pair stands for.
@@ -177,7 +180,7 @@ def _as_shares(counts: Floats) -> Floats:
 
 
 def _usual_holders(measures: Bytes, equal: Floats) -> Floats:
-    rarity = np.exp(np.arange(256) / -HOLDERS_SCALE)[by_field(measures, HOLDERS)]
+    rarity = np.exp(np.arange(256) / -TERM_FREQUENCY_SCALE)[by_field(measures, TERM_FREQUENCY)]
     return np.asarray(-np.log(((equal * rarity).sum(axis=1) + 0.5) / (equal.sum(axis=1) + 1)))
 
 

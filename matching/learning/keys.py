@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from matching.blocking import TAKES, BlockingRule, CandidatePairs, KeyPart
-from matching.cluster import MATCH, labelled
+from matching.cluster import MATCH, pairs_labelled
 from matching.core import Flags, Ints, threaded
 from matching.normalise import FIELD_TYPES, Column, NormalisedRecords
 from matching.rules import RuleSet
@@ -29,7 +29,7 @@ class TrialKey:
     columns: tuple[Column, ...]
     pairs: int
 
-    def as_pass(self) -> BlockingRule:
+    def as_blocking_rule(self) -> BlockingRule:
         words = (_WORDS[part.take].format(part.field.removesuffix(".local")) for part in self.parts)
         return BlockingRule(name=" and ".join(words)[:200], key=list(self.parts))
 
@@ -102,11 +102,11 @@ def count_pairs(keys: Ints) -> int:
 def missed_matches(
     normalised: NormalisedRecords, candidates: CandidatePairs, labels: pl.DataFrame
 ) -> tuple[Ints, Ints]:
-    left, right = labelled(labels, MATCH)
+    left, right = pairs_labelled(labels, MATCH)
     if not candidates.link:
         left, right = np.sort(candidates.by_row["merged_copy"][np.array([left, right])], axis=0)
     missed = candidates.comparable(left, right) & ~normalised.excluded[left] & ~normalised.excluded[right]
-    for pairs in candidates.passes:
+    for pairs in candidates.pair_sets:
         missed &= ~pairs.holds(left, right)
     return left[missed], right[missed]
 
@@ -122,6 +122,6 @@ def blocking_rule_for(left: Ints, right: Ints, rules: RuleSet, normalised: Norma
     best = max(keys, key=lambda key: (key.holds(left, right).sum(), -key.pairs), default=None)
     if best is None or not best.holds(left, right).any():
         return None
-    found, taken = best.as_pass(), {one.name for one in rules.blocking.passes}
+    found, taken = best.as_blocking_rule(), {one.name for one in rules.blocking.passes}
     names = (found.name, *(f"{found.name[:190]} {number}" for number in range(2, len(taken) + 2)))
     return found.model_copy(update={"name": next(name for name in names if name not in taken)})

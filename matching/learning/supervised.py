@@ -6,14 +6,14 @@ import numpy as np
 import polars as pl
 
 from matching.blocking import CandidatePairs
-from matching.core import Floats, Ints, ends
-from matching.learning.active import answered, implied, most_telling, teachable, unsettled
+from matching.core import Floats, Ints, pair_ends
+from matching.learning.active import answered, implied, most_telling, training_labels, unsettled
 from matching.model import (
     NO_VETO,
     PAIRS_IN_A_CHUNK,
     SIGNALS,
+    ComparedPairs,
     Model,
-    Pairs,
     Rule,
     Singles,
     StoredModel,
@@ -21,7 +21,7 @@ from matching.model import (
     enough_evidence,
     field_terms,
     forest_inputs,
-    grow,
+    grow_forest,
     points,
     probability,
     read_features,
@@ -41,7 +41,7 @@ _PAIRS_RESCORED = 100_000
 """Of more pairs, a sample gives the questions and the size of the review band."""
 
 
-def train(first: Model, pairs: Pairs, signals: Singles, labels: pl.DataFrame, trees: int) -> Model:
+def train(first: Model, pairs: ComparedPairs, signals: Singles, labels: pl.DataFrame, trees: int) -> Model:
     same, apart = implied(pairs.left, pairs.right, labels)
     direct = answered(pairs.left, pairs.right, labels)
     known = np.append(np.flatnonzero(direct), np.flatnonzero((same | apart) & ~direct))[:_MOST_LABELS]
@@ -57,7 +57,7 @@ def train(first: Model, pairs: Pairs, signals: Singles, labels: pl.DataFrame, tr
     shown = np.append(known, guessed)
     counts = np.append(counts, np.full(len(guessed), _GUESSES_COUNT_FOR / _GUESSES))
     inputs = forest_inputs(pairs.measures[:, shown], signals[:, shown])
-    return replace(model, forest=grow(inputs, np.append(matches, guesses), counts, trees))
+    return replace(model, forest=grow_forest(inputs, np.append(matches, guesses), counts, trees))
 
 
 def _regress(terms: Floats, matches: Floats, counts: Floats, start: Floats) -> Floats:
@@ -81,7 +81,7 @@ def _regress(terms: Floats, matches: Floats, counts: Floats, start: Floats) -> F
     return weights
 
 
-def _guesses(model: Model, pairs: Pairs, signals: Singles, unknown: Ints) -> tuple[Ints, Floats]:
+def _guesses(model: Model, pairs: ComparedPairs, signals: Singles, unknown: Ints) -> tuple[Ints, Floats]:
     """Equally many likely and unlikely pairs, as far as there are."""
     drawn = np.random.default_rng(0).permutation(unknown)[: 20 * _GUESSES]
     chances = model.chances(pairs.measures[:, drawn], signals[:, drawn])
@@ -114,7 +114,9 @@ def build_feature_matrix(
         close = model.evidence.total(measures) >= model.cut
         found.append((left[close], right[close], measures[:, close]))
     left, right, measures = (np.concatenate(part, axis=-1) for part in zip(*found, strict=True))
-    signals = read_features(Pairs(left, right, measures), model.evidence, normalised.sources if model.link else None)
+    signals = read_features(
+        ComparedPairs(left, right, measures), model.evidence, normalised.sources if model.link else None
+    )
     return pl.DataFrame(
         {
             "left": left,
@@ -131,7 +133,7 @@ def build_feature_matrix(
 def refitted(lessons: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame) -> RuleSet:
     """`rules` are those that the lessons were gathered with, or any refitted from them. Old labels leave no trace."""
     rule, model = _fitted(rules)
-    labels, first = teachable(labels), Model.untaught(model.evidence, model.cut, link=model.link)
+    labels, first = training_labels(labels), Model.untaught(model.evidence, model.cut, link=model.link)
     model = train(first, _pairs(lessons), lessons["signals"].to_numpy().T, labels, rule.trees)
     return rules.with_model(StoredModel.of(model, rule.compare, labels.height))
 
@@ -140,7 +142,7 @@ def teach(lessons: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame, questions
     """`labels` are by row number, as `resolve` takes them."""
     rules = refitted(lessons, rules, labels)
     rule, model = _fitted(rules)
-    left, right = ends(lessons)
+    left, right = pair_ends(lessons)
     waiting = np.flatnonzero(
         unsettled(left, right, labels, _sources(lessons, labels, model)) & ~lessons["vetoed"].to_numpy()
     )
@@ -162,8 +164,8 @@ def _fitted(rules: RuleSet) -> tuple[Rule, Model]:
     return rule, rule.fitted_model.unpacked()
 
 
-def _pairs(lessons: pl.DataFrame) -> Pairs:
-    return Pairs(*ends(lessons), lessons["measures"].to_numpy().T)
+def _pairs(lessons: pl.DataFrame) -> ComparedPairs:
+    return ComparedPairs(*pair_ends(lessons), lessons["measures"].to_numpy().T)
 
 
 def _sources(lessons: pl.DataFrame, labels: pl.DataFrame, model: Model) -> Ints | None:

@@ -10,14 +10,14 @@ from matching.learning.em import Population, estimate, revised
 from matching.learning.keys import count_pairs
 from matching.model import (
     LEVELS,
+    ComparedPairs,
     MatchWeights,
     Model,
-    Pairs,
     Rule,
     Vectoriser,
-    contenders,
-    levels,
+    competition_ids,
     read_features,
+    similarity_levels,
     vectoriser,
 )
 from matching.normalise import MISSING, NormalisedRecords
@@ -83,7 +83,7 @@ def _of_large_firms(types: list[str], population: Population, records: int) -> b
     """
     if types[0] != "company_name" or not set(types).isdisjoint(_TELL_BRANCHES_APART):
         return False
-    respelled = population.sampling_weight @ np.isin(levels(population.measures)[0], _NEARLY_EQUAL)
+    respelled = population.sampling_weight @ np.isin(similarity_levels(population.measures)[0], _NEARLY_EQUAL)
     return bool(min(population.equal[0], respelled) >= _PAIRS_OF_A_LARGE_FIRMS_RECORD * records)
 
 
@@ -95,12 +95,12 @@ def _population(rule: Rule, normalised: NormalisedRecords, candidates: Candidate
     left, right, each = candidate_sample(candidates, _CANDIDATES_SAMPLED)
     one, other, each_other = random_pairs(rows, sources)
     outside = candidates.comparable(one, other) & ~np.logical_or.reduce(
-        [pairs.holds(one, other) for pairs in candidates.passes]
+        [pairs.holds(one, other) for pairs in candidates.pair_sets]
     )
     return Population(
         vectoriser(rule.compare, normalised)(np.append(left, one[outside]), np.append(right, other[outside])),
         np.repeat([each, each_other], [len(left), outside.sum()]),
-        *contenders(left, right, sources),
+        *competition_ids(left, right, sources),
         candidates.link,
         np.array([_equal_pairs(normalised.column(one.field).codes, rows, sources) for one in rule.compare]),
     )
@@ -121,7 +121,7 @@ def _by_rivalry(
 ) -> MatchWeights:
     """Where one field says nearly everything, as a product's name does, only a clear lead shows what a match is."""
     left, right, _ = candidate_sample(candidates, candidates.size)
-    pairs, outside = Pairs(left, right, measure(left, right)), np.s_[len(sample.left) :]
+    pairs, outside = ComparedPairs(left, right, measure(left, right)), np.s_[len(sample.left) :]
     measures = np.hstack([pairs.measures, sample.measures[:, outside]])
     sampling_weight = np.append(np.ones(len(left)), sample.sampling_weight[outside])
     everything = replace(sample, measures=measures, sampling_weight=sampling_weight, left=left, right=right)

@@ -1,17 +1,17 @@
 """Score candidate pairs, by written rules or by a learned model."""
 
-from matching.model.learned.classifier import Model, forest_inputs, grow
-from matching.model.learned.features import SIGNALS, Pairs, contenders, field_terms, read_features
+from matching.model.learned.classifier import Model, forest_inputs, grow_forest
+from matching.model.learned.features import SIGNALS, ComparedPairs, competition_ids, field_terms, read_features
 from matching.model.learned.stored import StoredModel
 from matching.model.learned.vectors import (
-    HOLDERS,
-    HOLDERS_SCALE,
-    LIKENESS,
+    SIMILARITY,
+    TERM_FREQUENCY,
+    TERM_FREQUENCY_SCALE,
     Bytes,
     Singles,
     Vectoriser,
     by_field,
-    shares,
+    decode_similarity,
     vectoriser,
 )
 from matching.model.learned.weights import (
@@ -21,8 +21,8 @@ from matching.model.learned.weights import (
     STATES,
     STEPS,
     MatchWeights,
-    levels,
     probability,
+    similarity_levels,
 )
 from matching.model.learned_scorer import enough_evidence
 from matching.model.rule_scorer import ConditionGroup
@@ -36,24 +36,24 @@ __all__ = [
     "COPY_RULE",
     "EXPRESS_RULE",
     "FULL",
-    "HOLDERS",
-    "HOLDERS_SCALE",
     "LABEL_RULE",
     "LEVELS",
-    "LIKENESS",
     "NO_CEILING",
     "NO_VETO",
     "PAIRS_IN_A_CHUNK",
     "SAMPLE_BELOW_FLOOR",
     "SIGNALS",
+    "SIMILARITY",
     "STATES",
     "STATE_OF_LEVEL",
     "STEPS",
+    "TERM_FREQUENCY",
+    "TERM_FREQUENCY_SCALE",
     "Bytes",
+    "ComparedPairs",
     "ConditionGroup",
     "MatchWeights",
     "Model",
-    "Pairs",
     "Rule",
     "Scorer",
     "Scores",
@@ -65,19 +65,19 @@ __all__ = [
     "Vetoes",
     "as_fraction",
     "by_field",
-    "contenders",
+    "competition_ids",
+    "decode_similarity",
     "deterministic_matches",
     "enough_evidence",
     "field_terms",
     "forest_inputs",
-    "grow",
-    "levels",
+    "grow_forest",
     "points",
     "probability",
     "read_features",
     "rescored",
     "score_shard",
-    "shares",
+    "similarity_levels",
     "to_points",
     "vectoriser",
 ]

@@ -6,8 +6,8 @@ from threading import Lock
 import numpy as np
 
 from matching.core import Flags, Floats, InputError, Ints
-from matching.model.learned.features import SIGNALS, Pairs, read_features
-from matching.model.learned.vectors import BLANK, LIKENESS, Bytes, by_field, shares, vectoriser
+from matching.model.learned.features import SIGNALS, ComparedPairs, read_features
+from matching.model.learned.vectors import BLANK, SIMILARITY, Bytes, by_field, decode_similarity, vectoriser
 from matching.model.learned.weights import probability
 from matching.model.rule_scorer import Part, RuleSettings, Scored
 from matching.normalise import NormalisedRecords, field_name
@@ -41,7 +41,7 @@ class LearnedScorer:
         log_odds = self.model.evidence.total(measures)
         return Scored(probability(log_odds), enough_evidence(self._rule, measures)), log_odds >= self.model.cut
 
-    def together(self, close: Pairs) -> Scored:
+    def together(self, close: ComparedPairs) -> Scored:
         """Exact for those pairs whose two records have all their close pairs here."""
         chances = self.model.chances(close.measures, read_features(close, self.model.evidence, self.sources))
         return Scored(chances, enough_evidence(self._rule, close.measures))
@@ -53,7 +53,7 @@ class LearnedScorer:
         if self._is_taught:
             evidence = self.model.evidence.by_field(measures)
             parts += self.model.taught(measures, np.pad(evidence, [(len(SIGNALS), 0), (0, 0)]))
-        likeness = shares(by_field(measures, LIKENESS), np.nan).astype(np.float64)
+        likeness = decode_similarity(by_field(measures, SIMILARITY), np.nan).astype(np.float64)
         fields = np.array([field_name(comparison.field) for comparison in self._rule.compare])
         totals = {name: parts[fields == name].sum(axis=0) for name in dict.fromkeys(fields.tolist())}
         strongest = np.abs(list(totals.values())).max(axis=0).clip(min=1)
@@ -64,5 +64,5 @@ class LearnedScorer:
 
 def enough_evidence(rule: RuleSettings, measures: Bytes) -> Flags:
     weights = [comparison.weight for comparison in rule.compare]
-    shared = sum(weight * (row != BLANK) for weight, row in zip(weights, by_field(measures, LIKENESS), strict=True))
+    shared = sum(weight * (row != BLANK) for weight, row in zip(weights, by_field(measures, SIMILARITY), strict=True))
     return np.asarray(shared >= rule.min_evidence * sum(weights) - 1e-9)

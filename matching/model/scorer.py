@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from matching.compare import Comparison
-from matching.core import Flags, Ints, ends, first_equal, threaded, walk
-from matching.model.learned.features import Pairs
+from matching.core import Flags, Ints, first_equal, pair_ends, threaded, walk_settings
+from matching.model.learned.features import ComparedPairs
 from matching.model.learned.vectors import Bytes
 from matching.model.learned_scorer import LearnedScorer
 from matching.model.rule_scorer import Part, Scored, ratio
@@ -34,7 +34,7 @@ class Scorer:
         if rows is not None:
             self._places = np.zeros(rows.max(initial=0) + 1, np.int64)
             self._places[rows] = np.arange(len(rows))
-        parts = (part for one in (*rules, *vetoes) for _, part in walk(one))
+        parts = (part for one in (*rules, *vetoes) for _, part in walk_settings(one))
         normalised.encode(one.field for one in parts if isinstance(one, Comparison))
         self._rules = [RULE_KINDS[rule.kind].build(rule, normalised) for rule in rules]
         self._learned = next((rule for rule in self._rules if isinstance(rule, LearnedScorer)), None)
@@ -45,7 +45,7 @@ class Scorer:
     def score(self, left: Ints, right: Ints) -> pl.DataFrame:
         """left, right, score, rule and veto (as positions), and thin (kept from merging for lack of evidence)
 
-        With a learned rule there are also `measures` and `close`, and close pairs get their scores from `settle`.
+        With a learned rule there are also `measures` and `close`, and close pairs get their scores from `rescore`.
         """
         if self._learned is None:
             return self._apply(*self._held(left, right), None).with_columns(left=left, right=right)
@@ -65,14 +65,14 @@ class Scorer:
         # A point lower, since scores are rounded.
         return reduce(np.logical_or, (rule.may_reach(left, right, (floor - 1) / FULL) for rule in self._rules))
 
-    def settle(self, scored: pl.DataFrame) -> pl.DataFrame:
+    def rescore(self, scored: pl.DataFrame) -> pl.DataFrame:
         """Final scores, in the same order, for pairs that are here with all the close pairs of their records."""
         if self._learned is None:
             return scored
         scored = scored.with_row_index("at")
         close = scored.filter("close")
-        left, right = ends(close)
-        final = self._apply(left, right, self._learned.together(Pairs(left, right, _measures(close))))
+        left, right = pair_ends(close)
+        final = self._apply(left, right, self._learned.together(ComparedPairs(left, right, _measures(close))))
         both = pl.concat([close.with_columns(final), scored.filter(~pl.col("close"))])
         return both.sort("at").drop("at", "close")
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from matching.blocking import CandidatePairs, Stretch, stars
-from matching.core import Flags, Ints, ends, mixed, pair_codes, pair_rows, threaded
+from matching.blocking import CandidatePairs, PairChunk, star_pairs
+from matching.core import Flags, Ints, pair_codes, pair_ends, pair_rows, splitmix64, threaded
 from matching.model.scale import FULL
 from matching.model.scorer import PAIRS_IN_A_CHUNK, Scorer
 from matching.model.settings import COPY_RULE, EXPRESS_RULE
@@ -45,7 +45,7 @@ def score_shard(
     # Where few of a chunk's pairs are scored, the fixed cost of scoring any counts for more.
     chunk = PAIRS_IN_A_CHUNK * (3 if scorer.prunes(floor) else 1)
 
-    def score(stretch: Stretch) -> tuple[Scores, Ints, int]:
+    def score(stretch: PairChunk) -> tuple[Scores, Ints, int]:
         left, right = candidates.pairs_in(stretch)
         hopeful = scorer.may_reach(left, right, floor)
         rows = np.flatnonzero(hopeful)
@@ -75,19 +75,19 @@ class _Lowest:
         self.codes, self._last = np.zeros(0, np.int64), np.uint64(2**64 - 1)
 
     def wants(self, codes: Ints) -> Flags:
-        return mixed(codes.view(np.uint64)) <= self._last
+        return splitmix64(codes.view(np.uint64)) <= self._last
 
     def add(self, codes: Ints) -> None:
         self.codes = np.append(self.codes, codes)
         if len(self.codes) > 2 * SAMPLE_BELOW_FLOOR:
-            hashes = mixed(self.codes.view(np.uint64))
+            hashes = splitmix64(self.codes.view(np.uint64))
             self._last = np.partition(hashes, SAMPLE_BELOW_FLOOR)[SAMPLE_BELOW_FLOOR]
             self.codes = self.codes[hashes <= self._last]
 
 
 def rescored(scores: Scores, scorer: Scorer, floor: int) -> Scores:
     """With final scores, in order."""
-    final = _parted(scorer.settle(scores.kept.sort("left", "right")), floor)
+    final = _parted(scorer.rescore(scores.kept.sort("left", "right")), floor)
     return Scores(final.kept, _sampled(pl.concat([scores.sample, final.sample])).sort("left", "right"), scores.compared)
 
 
@@ -101,12 +101,12 @@ def _sampled(pairs: pl.DataFrame) -> pl.DataFrame:
     """The pairs of the lowest hashes: a uniform sample that is the same however the work was shared out."""
     if pairs.height <= SAMPLE_BELOW_FLOOR:
         return pairs
-    hashes = mixed(_codes(pairs).view(np.uint64))
+    hashes = splitmix64(_codes(pairs).view(np.uint64))
     return pairs[np.argpartition(hashes, SAMPLE_BELOW_FLOOR)[:SAMPLE_BELOW_FLOOR]]
 
 
 def _codes(pairs: pl.DataFrame) -> Ints:
-    return pair_codes(*ends(pairs))
+    return pair_codes(*pair_ends(pairs))
 
 
 def deterministic_matches(
@@ -116,7 +116,7 @@ def deterministic_matches(
     sources = candidates.by_row["source"] if candidates.link else None
 
     def star(first: Ints, rule: str, fields: list[str]) -> pl.DataFrame:
-        left, right = stars(first, sources)
+        left, right = star_pairs(first, sources)
         names = [pl.when(normalised.text(name, left).is_not_null()).then(pl.lit(name)) for name in fields]
         return pl.DataFrame({"left": left, "right": right, "score": np.full(len(left), FULL, np.int16)}).with_columns(
             rule=pl.lit(rule),

@@ -1,6 +1,6 @@
 """What a run gives its users: tables, named outputs and a summary."""
 
-from matching.results.frames import GOLDEN_COLUMNS, beside, memberships, sample, timestamp, unclashed
+from matching.results.frames import GOLDEN_COLUMNS, memberships, sample_sheet, side_by_side, timestamp, unclashed_names
 from matching.results.outputs import named_outputs, ready_made_outputs
 from matching.results.previous import give_ids, read_previous
 from matching.results.result import Result
@@ -10,7 +10,6 @@ from matching.results.warnings import data_warnings, label_warnings, rule_warnin
 __all__ = [
     "GOLDEN_COLUMNS",
     "Result",
-    "beside",
     "data_warnings",
     "give_ids",
     "label_warnings",
@@ -19,9 +18,10 @@ __all__ = [
     "read_previous",
     "ready_made_outputs",
     "rule_warnings",
-    "sample",
+    "sample_sheet",
+    "side_by_side",
     "source_warnings",
     "summarise",
     "timestamp",
-    "unclashed",
+    "unclashed_names",
 ]

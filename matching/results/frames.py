@@ -16,7 +16,7 @@ from matching.pipeline import Resolved
 GOLDEN_COLUMNS = ["entity_id", "group_size", "survivor_source", "survivor_key"]
 
 
-def unclashed(columns: list[str], ours: Collection[str], prefix: str = "input.") -> list[str]:
+def unclashed_names(columns: list[str], ours: Collection[str], prefix: str = "input.") -> list[str]:
     """The input's column names, with a prefix on those that would clash with ours."""
     names, taken = [], {name.casefold() for name in (*ours, *columns)}
     for name in columns:
@@ -28,19 +28,19 @@ def unclashed(columns: list[str], ours: Collection[str], prefix: str = "input.")
     return names
 
 
-def beside(ours: pl.DataFrame, values: pl.DataFrame, prefix: str = "input.") -> pl.DataFrame:
+def side_by_side(ours: pl.DataFrame, values: pl.DataFrame, prefix: str = "input.") -> pl.DataFrame:
     return ours.hstack(
-        values.rename(dict(zip(values.columns, unclashed(values.columns, ours.columns, prefix), strict=True)))
+        values.rename(dict(zip(values.columns, unclashed_names(values.columns, ours.columns, prefix), strict=True)))
     )
 
 
 def memberships(resolved: Resolved, entity_ids: pl.Series) -> pl.DataFrame:
     """By row: entity_id, is_survivor, and the partner, score and rule that explain its place."""
-    groups = resolved.golden.groups
+    groups = resolved.golden.survivors
     at = resolved.places
     rows = pl.DataFrame({"row": np.arange(len(at)), "entity_id": entity_ids.gather(at)})
     rows = rows.with_columns(is_survivor=pl.col("row") == groups["survivor"].gather(at))
-    return rows.join(resolved.groups.reasons, "row", "left", maintain_order="left")
+    return rows.join(resolved.clusters.reasons, "row", "left", maintain_order="left")
 
 
 def crosswalk(records: Records, members: pl.DataFrame, run_at: datetime) -> pl.DataFrame:
@@ -56,14 +56,16 @@ def timestamp(moment: datetime) -> str:
 
 
 def golden_records(records: Records, resolved: Resolved, entity_ids: pl.Series) -> pl.DataFrame:
-    groups = resolved.golden.groups
+    groups = resolved.golden.survivors
     ours = [entity_ids, groups["size"], *records.ids.select("source", "source_key")[groups["survivor"]]]
-    return beside(pl.DataFrame(dict(zip(GOLDEN_COLUMNS, ours, strict=True))), resolved.golden.values(records.values))
+    return side_by_side(
+        pl.DataFrame(dict(zip(GOLDEN_COLUMNS, ours, strict=True))), resolved.golden.values(records.values)
+    )
 
 
 def origins(records: Records, resolved: Resolved, entity_ids: pl.Series) -> pl.DataFrame:
     """Where each golden value of a group of several came from. A record alone is its own origin."""
-    groups = resolved.golden.groups.with_columns(entity_id=entity_ids).filter(pl.col("size") > 1)
+    groups = resolved.golden.survivors.with_columns(entity_id=entity_ids).filter(pl.col("size") > 1)
     cells = groups.join(pl.DataFrame({"column": records.values.columns}), how="cross", maintain_order="left_right")
     surviving_values = resolved.golden.surviving_values.select(
         "group", "column", row="rows", picked_by="strategy"
@@ -113,7 +115,7 @@ def questions(records: Records, pairs: pl.DataFrame, origin: str) -> pl.DataFram
     )
 
 
-def sample(records: Records, draws: pl.DataFrame, design: Design) -> pl.DataFrame:
+def sample_sheet(records: Records, draws: pl.DataFrame, design: Design) -> pl.DataFrame:
     """Laid out as `questions`. What weights a draw comes last and shows no score, which would sway the answer."""
     return questions(records, draws, AUDIT).with_columns(
         label=draws["label"],

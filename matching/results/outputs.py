@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from matching.cluster import ERROR, UNIQUE, Clusters, Output, open_pairs, route
+from matching.cluster import ERROR, UNIQUE, Clusters, Output, open_pairs, route_clusters
 from matching.core import Ints
 from matching.model import as_fraction
 from matching.pipeline import Prepared
-from matching.results.frames import beside
+from matching.results.frames import side_by_side
 
 _ROWS = {"groups": pl.lit(True), "survivors": pl.col("is_survivor"), "duplicates": ~pl.col("is_survivor")}
 
@@ -15,11 +15,11 @@ _ROWS = {"groups": pl.lit(True), "survivors": pl.col("is_survivor"), "duplicates
 def named_outputs(prepared: Prepared, groups: Clusters, members: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """Every record is routed to exactly one of these. Without scenarios there is only `error`."""
     rules = prepared.rules
-    errors = prepared.normalised.excluded & (np.bincount(groups.group)[groups.group] == 1)
+    errors = prepared.normalised.excluded & (np.bincount(groups.cluster)[groups.cluster] == 1)
     outputs = {ERROR: _with_records(prepared, _errors(prepared, np.flatnonzero(errors)))}
     if not rules.scenarios and not rules.outputs:
         return outputs
-    routed = route(groups, rules.scenarios).with_columns(
+    routed = route_clusters(groups, rules.scenarios).with_columns(
         group_id=members["entity_id"],
         group_size="size",
         confidence=as_fraction(pl.col("score")),
@@ -42,7 +42,7 @@ def ready_made_outputs(prepared: Prepared, groups: Clusters, copy: Ints) -> dict
         row=pl.concat_list("left", "right"), PAIR_ID=pl.int_range(1, pl.len() + 1), SCORE=as_fraction(pl.col("score"))
     ).explode("row")
     counts = np.bincount(copy, minlength=len(copy))
-    alone = (np.bincount(groups.group)[groups.group] == 1) & (counts[copy] == 1) & ~prepared.normalised.excluded
+    alone = (np.bincount(groups.cluster)[groups.cluster] == 1) & (counts[copy] == 1) & ~prepared.normalised.excluded
     alone[suspects["row"].to_numpy()] = False
     copied = np.flatnonzero(counts > 1)
     return {
@@ -65,4 +65,4 @@ def _errors(prepared: Prepared, rows: Ints) -> pl.DataFrame:
 
 def _with_records(prepared: Prepared, rows: pl.DataFrame) -> pl.DataFrame:
     names = prepared.records.ids.select("source", "source_key")[rows["row"]]
-    return beside(names.hstack(rows.drop("row").get_columns()), prepared.records.values[rows["row"]])
+    return side_by_side(names.hstack(rows.drop("row").get_columns()), prepared.records.values[rows["row"]])

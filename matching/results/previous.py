@@ -59,8 +59,8 @@ def read_previous(table: Table, records: Records) -> Previous:
 def give_ids(resolved: Resolved, records: Records, previous: Previous | None) -> tuple[pl.DataFrame, pl.Series | None]:
     """Each group's entity_id and `since` (null if it is new), and each row's former ids."""
     known, by_row = (previous.known, previous.by_row) if previous else (None, None)
-    survivors = resolved.golden.groups["survivor"].to_numpy()
-    ids = assign_ids(resolved.groups.group, survivors, records.ids, known, by_row).select("entity_id")
+    survivors = resolved.golden.survivors["survivor"].to_numpy()
+    ids = assign_ids(resolved.clusters.cluster, survivors, records.ids, known, by_row).select("entity_id")
     if previous is None:
         return ids.with_columns(since=pl.lit(None, pl.String)), None
     former = _former_ids(previous.known, previous.since, ids["entity_id"], len(records))

@@ -62,12 +62,12 @@ class Result:
     @cached_property
     def pairs(self) -> pl.DataFrame:
         """The pairs of the merge and review bands, with each field's part in the score."""
-        return frames.banded_pairs(self._prepared.records, self._resolved.groups.pairs)
+        return frames.banded_pairs(self._prepared.records, self._resolved.clusters.pairs)
 
     @cached_property
     def review(self) -> pl.DataFrame:
         """The unanswered pairs of the review band, best first, with an empty `label` to fill in."""
-        waiting = open_pairs(self._resolved.groups.pairs).sort(-pl.col("score"), "left", "right")
+        waiting = open_pairs(self._resolved.clusters.pairs).sort(-pl.col("score"), "left", "right")
         return frames.questions(self._prepared.records, waiting, "review")
 
     @cached_property
@@ -99,7 +99,7 @@ class Result:
                 path.unlink(missing_ok=True)
 
     def _outputs(self) -> dict[str, pl.DataFrame]:
-        groups = self._resolved.groups
+        groups = self._resolved.clusters
         ready_made = ready_made_outputs(self._prepared, groups, self._copy)
         return named_outputs(self._prepared, groups, self._members) | ready_made
 

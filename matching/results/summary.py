@@ -9,7 +9,7 @@ import polars as pl
 
 from matching.blocking import BlockingReport, CandidatePairs
 from matching.cluster import MERGE, REVIEW, open_pairs
-from matching.core import ends
+from matching.core import pair_ends
 from matching.model import COPY_RULE, EXPRESS_RULE, FULL, NO_VETO, Scores
 from matching.normalise import NormalisedRecords
 from matching.pipeline import Prepared, Resolved
@@ -29,7 +29,7 @@ def summarise(
     checked: NormalisedRecords | None = None,
 ) -> dict[str, Any]:
     """`checked` are the records whose values may be warned of, if not all."""
-    pairs, groups = resolved.groups.pairs, resolved.golden.groups.with_columns(entity_id=entity_ids)
+    pairs, groups = resolved.clusters.pairs, resolved.golden.survivors.with_columns(entity_id=entity_ids)
     several = groups.filter(pl.col("size") > 1)
     unvetoed = scores.kept.filter(pl.col("veto") == NO_VETO)["score"].to_numpy()
     only_here = _matches_of_one_pass(candidates, pairs)
@@ -64,12 +64,12 @@ def summarise(
 
 def _matches_of_one_pass(candidates: CandidatePairs, pairs: pl.DataFrame) -> Iterator[int]:
     matches = pairs.filter(pl.col("band") == MERGE, ~pl.col("rule").is_in([COPY_RULE, EXPRESS_RULE]))
-    found = np.array([one.holds(*ends(matches)) for one in candidates.passes])
+    found = np.array([one.holds(*pair_ends(matches)) for one in candidates.pair_sets])
     return map(int, (found & (found.sum(axis=0) == 1)).sum(axis=1))
 
 
 def _copies(candidates: CandidatePairs, resolved: Resolved) -> dict[str, int]:
-    first, group = candidates.by_row["copy"], resolved.groups.group
+    first, group = candidates.by_row["copy"], resolved.clusters.cluster
     repeats = first != np.arange(len(first))
     return {
         "sets": len(np.unique(first[repeats])),

@@ -8,7 +8,7 @@ import polars as pl
 
 from matching.blocking import BlockingReport, CandidatePairs
 from matching.compare import METHODS, RuleComparison
-from matching.core import not_among, walk
+from matching.core import not_among, walk_settings
 from matching.io import Records
 from matching.learning import blocking_rule_for, missed_matches
 from matching.normalise import FIELD_TYPES, Column, NormalisedRecords
@@ -32,7 +32,9 @@ def rule_warnings(rules: RuleSet, passes: Sequence[BlockingReport]) -> Iterator[
                 f"{others}. Only part of the pairs in an oversized block are compared."
             )
     telling = {field.name for field in rules.fields if FIELD_TYPES[field.type].telling}
-    lenient = (one for _, one in walk(rules) if isinstance(one, RuleComparison) and one.missing == "match_missing")
+    lenient = (
+        one for _, one in walk_settings(rules) if isinstance(one, RuleComparison) and one.missing == "match_missing"
+    )
     for name in dict.fromkeys(one.field for one in lenient if one.field in telling):
         yield f"A blank {name!r} matches another blank, so two records that both lack it look more alike than they are."
 

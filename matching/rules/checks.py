@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from matching.cluster import UNIQUE
 from matching.compare import METHODS, Comparison, method_name
-from matching.core import InputError, Location, not_among, walk
+from matching.core import InputError, Location, not_among, walk_settings
 from matching.io import find_column
 from matching.model import COPY_RULE, EXPRESS_RULE, LABEL_RULE
 from matching.normalise import field_name
@@ -73,7 +73,7 @@ def _known_names(rules: RuleSet) -> dict[str, list[str]]:
 
 
 def _named(rules: RuleSet, kind: str) -> Iterator[tuple[Location, str]]:
-    for at, settings in walk(rules):
+    for at, settings in walk_settings(rules):
         for shape in shapes(type(settings)):
             value = getattr(settings, shape.name)
             if shape.names == kind and isinstance(value, list):
@@ -92,7 +92,7 @@ def _unknown_names(rules: RuleSet) -> Iterator[Fault]:
 
 def _repeated_names(rules: RuleSet) -> Iterator[Fault]:
     seen: Counter[tuple[Location, str]] = Counter()
-    for at, settings in walk(rules):
+    for at, settings in walk_settings(rules):
         if name := getattr(settings, "name", None):
             seen[at[:-1], name] += 1
             if seen[at[:-1], name] > 1:
@@ -101,7 +101,7 @@ def _repeated_names(rules: RuleSet) -> Iterator[Fault]:
 
 def _misplaced_settings(rules: RuleSet) -> Iterator[Fault]:
     fields = {field.name: field for field in rules.fields}
-    for at, settings in walk(rules):
+    for at, settings in walk_settings(rules):
         values = dict(settings)
         if isinstance(settings, Comparison):
             field = fields[field_name(settings.field)]

@@ -11,7 +11,7 @@ from pydantic import Field, field_validator
 from matching.blocking import Blocking
 from matching.cluster import Clustering, Output, Scenario
 from matching.compare import Comparison
-from matching.core import Advanced, Hidden, OneOf, Option, Settings, walk
+from matching.core import Advanced, Hidden, OneOf, Option, Settings, walk_settings
 from matching.io import Formats, Records, Roles, SourceSettings, find_column
 from matching.model import FULL, Rule, StoredModel, Thresholds, Veto, points
 from matching.normalise import FIELD_TYPES, FieldSettings, Placeholders, infer_format
@@ -83,7 +83,9 @@ class RuleSet(Settings):
     def compares_by_tfidf(self) -> bool:
         """Whether a written rule or a veto does, and so depends on all the records."""
         written = (*(rule for rule in self.rules if rule.kind != "learned"), *self.vetoes)
-        return any(isinstance(one, Comparison) and one.method == "tfidf" for part in written for _, one in walk(part))
+        return any(
+            isinstance(one, Comparison) and one.method == "tfidf" for part in written for _, one in walk_settings(part)
+        )
 
     @property
     def needs_fitting(self) -> bool:

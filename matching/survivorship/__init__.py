@@ -1,6 +1,6 @@
 """Which record and which values stand for a group."""
 
-from matching.survivorship.golden import FILLED_GAP, ONLY_RECORD, Golden, describe_members, survive
+from matching.survivorship.golden import FILLED_GAP, ONLY_RECORD, Golden, build_golden, describe_members
 from matching.survivorship.strategies import RECORD_STRATEGIES, VALUE_STRATEGIES, Survivorship
 
 __all__ = [
@@ -10,6 +10,6 @@ __all__ = [
     "VALUE_STRATEGIES",
     "Golden",
     "Survivorship",
+    "build_golden",
     "describe_members",
-    "survive",
 ]

@@ -46,20 +46,20 @@ class Members:
 class Golden:
     """A golden record is its survivor's values, with the picks put over them."""
 
-    groups: pl.DataFrame
+    survivors: pl.DataFrame
     """In the order of `group`: group, size, survivor (a row), strategy"""
     surviving_values: pl.DataFrame
     """group, column, value, rows (whose value it is), strategy"""
 
     def values(self, originals: pl.DataFrame) -> pl.DataFrame:
-        golden = originals[self.groups["survivor"]]
+        golden = originals[self.survivors["survivor"]]
         for (column,), surviving_values in self.surviving_values.partition_by("column", as_dict=True).items():
-            at = self.groups["group"].search_sorted(surviving_values["group"])
+            at = self.survivors["group"].search_sorted(surviving_values["group"])
             golden = golden.with_columns(golden.get_column(str(column)).scatter(at, surviving_values["value"]))
         return golden
 
 
-def survive(group: Ints, members: Members, settings: Survivorship) -> Golden:
+def build_golden(group: Ints, members: Members, settings: Survivorship) -> Golden:
     trust = {source: rank for rank, source in reversed(list(enumerate(map(str.lower, settings.source_ranking))))}
     facts = members.facts.with_row_index("member").with_columns(
         trust=pl.col("source").str.to_lowercase().replace_strict(trust, default=None, return_dtype=pl.Int64),

@@ -7,7 +7,7 @@ from datetime import UTC
 
 from matching.io import find_column
 from matching.model import FULL
-from matching.results import GOLDEN_COLUMNS, timestamp, unclashed
+from matching.results import GOLDEN_COLUMNS, timestamp, unclashed_names
 from stewardship.accounts.models import User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
@@ -72,7 +72,7 @@ def golden_export(publication: Publication, run: Run, user: User) -> Export:
             }
             yield (entity_id, size, reader.source(source, values), key, *golden.values())
 
-    return [*GOLDEN_COLUMNS, *unclashed(run.columns, GOLDEN_COLUMNS)], rows()
+    return [*GOLDEN_COLUMNS, *unclashed_names(run.columns, GOLDEN_COLUMNS)], rows()
 
 
 @dataclass(frozen=True, order=True)

@@ -71,7 +71,7 @@ def _overrides(
 ) -> pl.DataFrame:
     """group and pick, as JSON"""
     reaches = read_reaches(campaign, generation, scope)
-    groups = records.ids.select("record", group=resolved.groups.group)
+    groups = records.ids.select("record", group=resolved.clusters.cluster)
     group_of = dict(groups.filter(pl.col("record").is_in(list(records_of(reaches)))).iter_rows())
     surviving_values = [
         (group, json.dumps(surviving))
@@ -93,8 +93,10 @@ def _golden(records: Records, resolved: Resolved, entity_ids: pl.Series, overrid
     )
     by_group = pl.concat([encoded, overrides]).group_by("group").agg(surviving_values=pl.col("surviving").str.join(","))
     # Squares, so that swapping members seldom keeps the sum.
-    versions = records.ids.select(group=resolved.groups.group, members=(pl.col("version") % 2**31) ** 2 % (2**31 - 1))
-    groups = resolved.golden.groups.join(by_group, "group", "left", maintain_order="left")
+    versions = records.ids.select(
+        group=resolved.clusters.cluster, members=(pl.col("version") % 2**31) ** 2 % (2**31 - 1)
+    )
+    groups = resolved.golden.survivors.join(by_group, "group", "left", maintain_order="left")
     return (
         groups.join(versions.group_by("group").sum(), "group", "left", maintain_order="left")
         .select(
@@ -102,7 +104,7 @@ def _golden(records: Records, resolved: Resolved, entity_ids: pl.Series, overrid
             "strategy",
             "members",
             entity_id=entity_ids,
-            survivor_id=records.ids["version"].gather(resolved.golden.groups["survivor"]),
+            survivor_id=records.ids["version"].gather(resolved.golden.survivors["survivor"]),
             surviving_values=pl.format("[{}]", "surviving_values").fill_null(""),
         )
         .sort("entity_id")
@@ -118,7 +120,7 @@ def write_ids(
     scope: Collection[int] | None,
 ) -> pl.Series:
     """Gives each group's id. `was` has the record and entity_id of the crosswalk's present rows."""
-    group, survivors = resolved.groups.group, resolved.golden.groups["survivor"].to_numpy()
+    group, survivors = resolved.clusters.cluster, resolved.golden.survivors["survivor"].to_numpy()
     rows = records.ids.select("record", row=pl.int_range(pl.len()), group=pl.Series(group))
     given = _given(publication, "anchor", scope)
     moved = _heirs(given, was, rows)
@@ -130,7 +132,7 @@ def write_ids(
         ids = assign_ids(
             group, survivors, records.ids, known.select("entity_id", "age", anchor="row", live=live), previous
         )
-        new = ids.with_columns(resolved.golden.groups["size"], anchor_id=records.ids["record"].gather(survivors))
+        new = ids.with_columns(resolved.golden.survivors["size"], anchor_id=records.ids["record"].gather(survivors))
         new = new.filter("new")
         # A record that left and came back may derive an id that has passed to records outside the scope.
         if scope is None or (taken := _given(publication, "entity_id", new["entity_id"])).is_empty():

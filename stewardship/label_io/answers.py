@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from matching.evaluation import SPELLINGS
+from matching.evaluation import LABEL_SPELLINGS
 from matching.io import find_column
 from stewardship.label_io.columns import KEY, SOURCE
 
@@ -43,4 +43,4 @@ class Answer:
 
 
 def verdict_of(label: str) -> str | None:
-    return SPELLINGS.get(unicodedata.normalize("NFKC", label).strip().removesuffix(".").lower())
+    return LABEL_SPELLINGS.get(unicodedata.normalize("NFKC", label).strip().removesuffix(".").lower())

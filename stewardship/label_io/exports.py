@@ -14,7 +14,7 @@ from django.http import StreamingHttpResponse
 
 from matching.cluster import connected_components
 from matching.core import Ints
-from matching.evaluation import LEFT_OUT, split
+from matching.evaluation import LEFT_OUT, split_pairs
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.campaigns.access import Access
@@ -42,7 +42,7 @@ class Split:
 def parts(campaign: Campaign, labels: Selection, how: Split) -> dict[str, Selection]:
     """With `left_out` as well, if any pairs would have put an entity in two parts."""
     entity = _entities(campaign, labels.rows)
-    found = split(entity[: labels.rows.height], entity[labels.rows.height :], how.shares, how.seed)
+    found = split_pairs(entity[: labels.rows.height], entity[labels.rows.height :], how.shares, how.seed)
     names = {at: name for at, name in enumerate(PARTS) if how.shares[at]}
     names |= {LEFT_OUT: "left_out"} if LEFT_OUT in found else {}
     return {name: replace(labels, rows=labels.rows.filter(found == at)) for at, name in names.items()}

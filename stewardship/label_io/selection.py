@@ -9,7 +9,7 @@ import polars as pl
 from django.db.models import F, Q, QuerySet
 
 from matching.model import FULL
-from matching.results import unclashed
+from matching.results import unclashed_names
 from stewardship.label_io.columns import KEY, SOURCE, Columns
 from stewardship.labels.models import Decision, Label
 from stewardship.quality.models import Draw
@@ -92,7 +92,7 @@ class Selection:
     def record_header(self, beside: Sequence[str] = ()) -> list[str]:
         """The records' own columns, after their source and key if they need those to be found again."""
         names = [] if self.columns.identify else [SOURCE, KEY]
-        return [*names, *unclashed(self.columns.names, [*names, *beside])]
+        return [*names, *unclashed_names(self.columns.names, [*names, *beside])]
 
     def record(self, side: Side) -> list[str]:
         return ([] if self.columns.identify else [side.source, side.key]) + self.values(side)

@@ -113,8 +113,8 @@ def _resolve_again(publication: Publication, run: Run, touched: set[int], decide
         pairs = stored.with_columns(pl.col("score").fill_null(FULL))
     labels = binding_on(records, label_frame(publication.campaign, reached))
     resolved = pipeline.resolve(pipeline.prepare(records, run.rules), pairs, labels)
-    pairs = resolved.groups.pairs
-    wanted = pair_rows(pairs.filter(worth_storing(resolved.groups, run.rules)), records, grouped=True)
+    pairs = resolved.clusters.pairs
+    wanted = pair_rows(pairs.filter(worth_storing(resolved.clusters, run.rules)), records, grouped=True)
     # A steward may answer any two records, or a pair from the run before.
     outside = by_rows(decided, records).join(pairs.select("left", "right"), ["left", "right"], "anti")
     return _Component(records, resolved, stored["id"], wanted, missing_pairs(publication, by_records(outside, records)))
@@ -153,4 +153,4 @@ def _write(publication: Publication, component: _Component, guard: Guard) -> Non
     current = narrowed(Pair.objects.all(), "pk", component.stored)
     write_difference(current, component.wanted, generation, guard, campaign_id=campaign_id)
     insert_rows(Pair, component.missing, guard, campaign_id=campaign_id, since=generation)
-    add_tasks(campaign_id, component.wanted, records.ids["record"], component.resolved.groups.group, guard)
+    add_tasks(campaign_id, component.wanted, records.ids["record"], component.resolved.clusters.cluster, guard)

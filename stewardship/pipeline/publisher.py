@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from matching import pipeline
 from matching.blocking import Block, BlockingReport, CandidatePairs
-from matching.incremental import moved_clusters, numbered, part_of
+from matching.incremental import prepared_subset, renumbered_clusters, subset_rows
 from matching.learning import missed_matches
 from matching.pipeline import Finished
 from matching.results import memberships, named_outputs, ready_made_outputs, summarise
@@ -75,15 +75,15 @@ def _write(
         _refresh_statistics()
     attempt.report(0.9)
 
-    outputs = named_outputs(prepared, resolved.groups, memberships(resolved, entity_ids))
-    outputs |= ready_made_outputs(prepared, resolved.groups, candidates.by_row["copy"])
+    outputs = named_outputs(prepared, resolved.clusters, memberships(resolved, entity_ids))
+    outputs |= ready_made_outputs(prepared, resolved.clusters, candidates.by_row["copy"])
     for at, frame in enumerate(outputs.values()):
         files.output(at).write(frame)
     write_search_text(run, prepared.records)
     passes = [
         BlockingReport(**one | {"largest_blocks": [Block(**b) for b in one["largest_blocks"]]}) for one in run.passes
     ]
-    checked = part_of(prepared, touched.arrived).normalised if touched else None
+    checked = prepared_subset(prepared, touched.arrived).normalised if touched else None
     summary = summarise(prepared, candidates, passes, finished.scores, resolved, entity_ids, checked)
     summary |= _missed_by_blocking(by_rows(labels, prepared.records), prepared, candidates)
     return summary | {"outputs": [{"name": name, "rows": frame.height} for name, frame in outputs.items()]}
@@ -95,17 +95,17 @@ def _write_entities(
     """Gives each group's entity id."""
     if touched is None:
         return write_entities(publication, finished.prepared.records, finished.resolved, attempt.guard)
-    records = part_of(finished.prepared, touched.rows).records
-    resolved = moved_clusters(finished.resolved, numbered(touched.rows), len(records))
+    records = prepared_subset(finished.prepared, touched.rows).records
+    resolved = renumbered_clusters(finished.resolved, subset_rows(touched.rows), len(records))
     written = write_entities(publication, records, resolved, attempt.guard, touched.records)
-    firsts = finished.resolved.golden.groups["group"]
+    firsts = finished.resolved.golden.survivors["group"]
     return touched.earlier_ids.gather(firsts).scatter(np.flatnonzero(touched.rows[firsts]), written)
 
 
 def _write_pairs(
     publication: Publication, finished: Finished, touched: Touched | None, labels: pl.DataFrame, attempt: Attempt
 ) -> None:
-    records, groups = finished.prepared.records, finished.resolved.groups
+    records, groups = finished.prepared.records, finished.resolved.clusters
     current: list[QuerySet[Pair]] = [publication.pairs()]
     named, is_written = by_records(groups.pairs, records), worth_storing(groups, finished.prepared.rules)
     if touched:
@@ -117,7 +117,7 @@ def _write_pairs(
     if (missed := labels.join(named, ["left", "right"], "anti")).height:
         pairs = pl.concat([pairs, scored_outside(finished.prepared, finished.candidates, finished.scores.kept, missed)])
     write_difference(current, pairs, publication.generation + 1, attempt.guard, campaign_id=publication.campaign_id)
-    add_tasks(publication.campaign_id, pairs, records.ids["record"], groups.group, attempt.guard)
+    add_tasks(publication.campaign_id, pairs, records.ids["record"], groups.cluster, attempt.guard)
 
 
 def _missed_by_blocking(

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from matching.cluster import MATCH
 from matching.core import Flags, Ints
-from matching.incremental import ABSENT, Change, NeedsFullRun, is_exact, reach, update
+from matching.incremental import ABSENT, Change, NeedsFullRun, apply_change, connected_records, is_exact
 from matching.io import Records, gather_records
 from matching.model import points
 from matching.pipeline import Finished
@@ -60,7 +60,7 @@ def _update(run: Run, attempt: Attempt) -> None:
         unsettled = pl.concat([decisions_since(base), _not_among_staying(given, earlier.prepared.records, change)])
         return binding_on(records, given), rows_in(unsettled, records)
 
-    updated, files = update(earlier, change, rules, labels), RunFiles(run)
+    updated, files = apply_change(earlier, change, rules, labels), RunFiles(run)
     attempt.report(0.8)
     files.write_finished(updated.run)
     files.write_change(updated.was, updated.touched, earlier.prepared.records.ids["record"].filter(change.leaving))
@@ -73,7 +73,7 @@ def _update(run: Run, attempt: Attempt) -> None:
         "is_exact": is_exact(rules),
     }
     alike = {name: getattr(base, name) for name in ("yaml", "columns", "shared_names")}
-    passes = [asdict(report) for report in updated.passes]
+    passes = [asdict(report) for report in updated.blocking_reports]
     with transaction.atomic():
         save(run, attempt, base=base, rule_set=rule_set, last_decision=decided, passes=passes, **alike)
         save(run, attempt, changes=changes)
@@ -112,13 +112,13 @@ class Touched:
         base, records = files.run.base, run.prepared.records
         assert base
         (was, touched), decided = files.change(), decisions_since(base)
-        merging = run.resolved.groups.pairs.filter(pl.col("score") >= points(run.prepared.rules.thresholds.merge))
+        merging = run.resolved.clusters.pairs.filter(pl.col("score") >= points(run.prepared.rules.thresholds.merge))
         # A label that has been taken back links nothing, but both its records are among the decided.
         binding = binding_on(records, labels)
         links = merging, binding.filter(label=MATCH)
-        rows = reach(len(records), np.append(np.flatnonzero(touched), rows_in(decided, records)), links)
+        rows = connected_records(len(records), np.append(np.flatnonzero(touched), rows_in(decided, records)), links)
         ids = pl.concat([records.ids["record"].filter(rows), files.left()]).unique().sort()
-        wider = reach(len(records), np.flatnonzero(rows), (run.resolved.groups.pairs, binding))
+        wider = connected_records(len(records), np.flatnonzero(rows), (run.resolved.clusters.pairs, binding))
         around = pl.concat([records.ids["record"].filter(wider), ids]).unique().sort()
         earlier_ids = RunFiles(base).entity_ids().gather(pl.Series(was).replace(ABSENT, None))
         return cls(rows, ids.to_list(), around.to_list(), was == ABSENT, earlier_ids)

@@ -8,7 +8,7 @@ import polars as pl
 
 from matching import pipeline
 from matching.core import InputError
-from matching.evaluation import Contrast, contrast, count_by_threshold
+from matching.evaluation import Contrast, contrast_runs, count_by_threshold
 from matching.incremental import ABSENT
 from matching.io import Records
 from matching.model import points
@@ -114,7 +114,7 @@ def compare(attempt: Attempt) -> None:
     records = draft.prepared.records
     rows = live.prepared.records.ids.select("version", row=pl.int_range(pl.len()))
     was = records.ids.join(rows, "version", "left", maintain_order="left")["row"].fill_null(ABSENT).to_numpy()
-    found, versions = contrast(live, draft, was, by_rows(labels, records)), records.ids["version"]
+    found, versions = contrast_runs(live, draft, was, by_rows(labels, records)), records.ids["version"]
     shared = int((was != ABSENT).sum())
     findings = {
         "other_records": max(len(records), rows.height) - shared,
@@ -137,13 +137,13 @@ def _with_labels(run: Run, labels: pl.DataFrame) -> Finished:
     finished = RunFiles(run).finished()
     if run.last_decision == last_decision(run.campaign):
         return finished
-    prepared, pairs = finished.prepared, finished.resolved.groups.pairs.drop("label", "band", "held")
+    prepared, pairs = finished.prepared, finished.resolved.clusters.pairs.drop("label", "band", "held")
     return replace(finished, resolved=pipeline.resolve(prepared, pairs, binding_on(prepared.records, labels)))
 
 
 def _figures(run: Finished, found: Contrast, side: str) -> dict[str, Any]:
     return {
-        "entities": run.resolved.golden.groups.height,
+        "entities": run.resolved.golden.survivors.height,
         "queue": found.queue[side].count(),
         "contradicted": int(found.labels[f"{side}_against"].sum()),
         "quality": _quality(run, found.labels.select("label", score=f"{side}_score")),

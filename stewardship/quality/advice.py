@@ -11,9 +11,9 @@ from matching.evaluation import (
     Audit,
     Design,
     Estimate,
-    Needed,
-    Shown,
-    clean_labels,
+    LabelsNeeded,
+    ProvenThreshold,
+    faultless_labels_needed,
     labels_needed,
     lowest_threshold,
     proof_draws,
@@ -32,19 +32,19 @@ class Advice:
 
     precision: float
     clean_labels: int
-    shown: Shown | None = None
+    shown: ProvenThreshold | None = None
     estimate: Estimate | None = None
     """At that threshold."""
     queue: int = 0
     """The unanswered pairs that would then be in the review band."""
     is_in_use: bool = False
-    needed: Needed | None = None
+    needed: LabelsNeeded | None = None
     takes_new_draws: bool = False
     """Whether the labels that are needed are more than the sample's unanswered pairs."""
 
 
 def advise(quality: Quality, precision: float) -> Advice:
-    clean, drawing = clean_labels(precision), quality.drawing
+    clean, drawing = faultless_labels_needed(precision), quality.drawing
     if drawing is None:
         return Advice(precision, clean)
     evidence = drawing.sizes, drawing.draws, drawing.sample.design, precision

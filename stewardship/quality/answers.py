@@ -6,7 +6,7 @@ import polars as pl
 from django.db.models import Q, QuerySet, Subquery
 from django.utils import timezone
 
-from matching.evaluation import Evaluation, judge, was_taught
+from matching.evaluation import Evaluation, judge_run, was_taught
 from stewardship.labels.models import Action, Label, Origin, Verdict
 from stewardship.quality.models import Draw, Sample
 from stewardship.runs.files import RunFiles
@@ -68,4 +68,4 @@ def measure(run: Run) -> Evaluation:
         chance="chance",
     )
     design = sample.design if sample else None
-    return judge(prepared, files.candidates(), files.scores(), by_rows(labels, prepared.records), design)
+    return judge_run(prepared, files.candidates(), files.scores(), by_rows(labels, prepared.records), design)

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 from django.db.models import Count, Exists, F, Q, QuerySet, Subquery
 
-from matching.evaluation import compared, scores_of
+from matching.evaluation import scores_of, were_compared
 from matching.model import NO_VETO, Vetoes, points
 from stewardship.jobs.attempts import Attempt
 from stewardship.jobs.models import UNFINISHED
@@ -98,7 +98,7 @@ def _misses(run: Run) -> pl.DataFrame:
     pairs = pairs.filter(scores_of(pairs, files.scores().kept, candidates, vetoes).is_null())
     vetoed = vetoes.first(pairs["left"].to_numpy(), pairs["right"].to_numpy()) != NO_VETO
     reason = (
-        pl.when(pl.Series(~compared(pairs, candidates)))
+        pl.when(pl.Series(~were_compared(pairs, candidates)))
         .then(pl.lit(Miss.Reason.UNCOMPARED.value))
         .when(pl.Series(vetoed))
         .then(pl.lit(Miss.Reason.VETOED.value))

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, F, Q, QuerySet
 
 from matching.core import InputError
-from matching.evaluation import DEFAULT_SIZE, LAST_SEED, Design, draw
+from matching.evaluation import DEFAULT_SIZE, LAST_SEED, Design, draw_sample
 from matching.model import points
 from stewardship.accounts.models import User
 from stewardship.audit.log import log
@@ -78,7 +78,7 @@ def draw_pairs(attempt: Attempt) -> None:
         return
     files = RunFiles(run)
     prepared = files.prepared()
-    drawn = draw(prepared, files.candidates(), files.scores(), sample.design)
+    drawn = draw_sample(prepared, files.candidates(), files.scores(), sample.design)
     one, other = (prepared.records.ids["record"].gather(drawn.pairs[side]) for side in ("left", "right"))
     pairs = drawn.pairs.with_columns(left=pl.min_horizontal(one, other), right=pl.max_horizontal(one, other))
     rows = pairs.rename({"left": "left_id", "right": "right_id"}).with_row_index("turn").to_dicts()

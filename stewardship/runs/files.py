@@ -63,7 +63,7 @@ class RunFiles:
         return NormalisedRecords(frame, {field.name: field for field in self.run.rules.fields})
 
     def write_candidates(self, candidates: CandidatePairs) -> None:
-        passes = {f"pass-{at}": pairs.to_frame() for at, pairs in enumerate(candidates.passes)}
+        passes = {f"pass-{at}": pairs.to_frame() for at, pairs in enumerate(candidates.pair_sets)}
         self.work.write_all(passes | {"plan": candidates.records})
 
     def candidates(self) -> CandidatePairs:
@@ -113,9 +113,9 @@ class RunFiles:
         return Scores(folder.read("kept"), folder.read("sample"), folder.read("counts").item())
 
     def write_resolved(self, resolved: Resolved) -> None:
-        groups, golden = resolved.groups, resolved.golden
-        frames = {"group": pl.DataFrame({"group": groups.group}), "pairs": groups.pairs, "reasons": groups.reasons}
-        self.work.write_all(frames | {"survivors": golden.groups, "picks": golden.surviving_values})
+        groups, golden = resolved.clusters, resolved.golden
+        frames = {"group": pl.DataFrame({"group": groups.cluster}), "pairs": groups.pairs, "reasons": groups.reasons}
+        self.work.write_all(frames | {"survivors": golden.survivors, "picks": golden.surviving_values})
 
     def resolved(self) -> Resolved:
         read = self.work.read

@@ -5,7 +5,7 @@ import polars as pl
 
 from matching.blocking import CandidatePairs
 from matching.cluster import DISTINCT, Clusters, connected_components
-from matching.core import Flags, among, ends, pair_codes
+from matching.core import Flags, in_sorted, pair_codes, pair_ends
 from matching.evaluation import scores_of
 from matching.io import Records
 from matching.model import Vetoes, points
@@ -40,8 +40,8 @@ def worth_storing(groups: Clusters, rules: RuleSet) -> Flags:
     A cluster is an entity or, as seen from records that cannot merge with it, all that pairs of merge score connect.
     So a decision changes the choice only among the records that it reaches.
     """
-    pairs, group, size = groups.pairs, groups.group, len(groups.group)
-    (left, right), score = ends(pairs), pairs["score"].to_numpy()
+    pairs, group, size = groups.pairs, groups.cluster, len(groups.cluster)
+    (left, right), score = pair_ends(pairs), pairs["score"].to_numpy()
     merges = score >= points(rules.thresholds.merge)
     component = connected_components(size, left[merges], right[merges])
     is_near = (component[left] == component[right]) | (group[left] == group[right])
@@ -55,14 +55,14 @@ def worth_storing(groups: Clusters, rules: RuleSet) -> Flags:
         kinds = pl.DataFrame({"ends": pair_codes(row[crowded], cluster[crowded]), "band": band, "at": crowded})
         stored[kinds.group_by("ends", "band").head(_BEST_STORED)["at"]] = True
     explaining = pair_codes(*np.sort(groups.reasons.select("row", "partner").to_numpy(), axis=1).T)
-    stored[crowded] |= among(pair_codes(left[crowded], right[crowded]), np.sort(explaining))
+    stored[crowded] |= in_sorted(pair_codes(left[crowded], right[crowded]), np.sort(explaining))
     return stored
 
 
 def pairs_in_files(files: RunFiles, records: Records) -> pl.DataFrame:
     """All that grouping reads among some of a run's records, by their rows."""
     ids, pairs = files.work.read("ids")["record"], files.work.read("pairs")
-    is_wanted, (left, right) = ids.is_in(records.ids["record"].implode()).to_numpy(), ends(pairs)
+    is_wanted, (left, right) = ids.is_in(records.ids["record"].implode()).to_numpy(), pair_ends(pairs)
     pairs = pairs.drop("label", "band", "held", "matched_fields").filter(is_wanted[left] & is_wanted[right])
     rows = ids.replace_strict(records.ids["record"], pl.int_range(len(records), eager=True), default=None)
     one, other = (rows.gather(pairs[side]) for side in ("left", "right"))
@@ -71,7 +71,7 @@ def pairs_in_files(files: RunFiles, records: Records) -> pl.DataFrame:
 
 def by_records(pairs: pl.DataFrame, records: Records) -> pl.DataFrame:
     """Pairs of rows as pairs of record ids, the lower on the left."""
-    one, other = (records.ids["record"].to_numpy()[side] for side in ends(pairs))
+    one, other = (records.ids["record"].to_numpy()[side] for side in pair_ends(pairs))
     return pl.DataFrame({"left": np.minimum(one, other), "right": np.maximum(one, other)})
 
 

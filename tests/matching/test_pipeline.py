@@ -96,14 +96,14 @@ def test_any_row_order_gives_the_same_result(seed):
 @SEEDS
 def test_labels_always_hold(seed):
     given = crowd(seed)
-    group = given.resolved.groups.group
+    group = given.resolved.clusters.cluster
     assert [group[a] == group[b] for a, b, *_ in given.labels.rows()] == (given.labels["label"] == "match").to_list()
 
 
 @SEEDS
 def test_only_labels_break_a_veto_or_the_one_to_one_limit(seed):
     given = crowd(seed)
-    group, rows = given.resolved.groups.group, given.rows
+    group, rows = given.resolved.clusters.cluster, given.rows
     matches = given.labels.filter(label="match")["left", "right"].rows()
     joined_by_labels = references.connected(range(40), matches)
     for a, b in combinations(range(40), 2):
@@ -121,20 +121,20 @@ def test_only_labels_break_a_veto_or_the_one_to_one_limit(seed):
 @SEEDS
 def test_groups_are_held_together_by_merging_pairs_and_labels(seed):
     given = crowd(seed)
-    group, pairs = given.resolved.groups.group, given.pairs.filter(pl.col("score") >= 8_000)
+    group, pairs = given.resolved.clusters.cluster, given.pairs.filter(pl.col("score") >= 8_000)
     edges = pairs["left", "right"].rows() + given.labels.filter(label="match")["left", "right"].rows()
     reachable = references.connected(range(40), edges)
     assert all(any({row, group[row]} <= members for members in reachable) for row in range(40))
-    merged = given.resolved.groups.pairs.filter(pl.col("band") == "merge", pl.col("label").ne_missing("distinct"))
+    merged = given.resolved.clusters.pairs.filter(pl.col("band") == "merge", pl.col("label").ne_missing("distinct"))
     assert (group[merged["left"]] == group[merged["right"]]).all()
 
 
 def described(prepared, resolved):
     """Each record's survivor, golden values and reason, and each pair's band, all by key."""
     keys = prepared.records.ids["source_key"]
-    members = memberships(resolved, keys.gather(resolved.golden.groups["survivor"]))
+    members = memberships(resolved, keys.gather(resolved.golden.survivors["survivor"]))
     members = members.select("entity_id", "score", "rule", partner=keys.gather(members["partner"]), key=keys)
-    pairs = resolved.groups.pairs
+    pairs = resolved.clusters.pairs
     pairs = pairs.select("band", "held", left=keys.gather(pairs["left"]), right=keys.gather(pairs["right"]))
     return {*members.rows(), *pairs.rows(), *resolved.golden.values(prepared.records.values).rows()}
 

@@ -53,7 +53,7 @@ class Forest:
         return total / len(self)
 
 
-def grow(inputs: Singles, targets: Floats, weights: Floats, trees: int) -> Forest:
+def grow_forest(inputs: Singles, targets: Floats, weights: Floats, trees: int) -> Forest:
     from sklearn.ensemble import ExtraTreesRegressor
 
     grower = ExtraTreesRegressor(trees, max_depth=DEPTH, max_features=0.3, random_state=0)

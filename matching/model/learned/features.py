@@ -7,7 +7,7 @@ import numpy as np
 from matching.compare import dot_products
 from matching.core import Ints
 from matching.model.learned import vectors
-from matching.model.learned.vectors import BLANK, Bytes, Singles, by_field, shares
+from matching.model.learned.vectors import BLANK, Bytes, Singles, by_field, decode_similarity
 from matching.model.learned.weights import MatchWeights, added, probability
 
 SIGNALS = (
@@ -21,7 +21,7 @@ _NEIGHBOUR_FROM = 0.05
 
 
 @dataclass(frozen=True)
-class Pairs:
+class ComparedPairs:
     """Measured pairs, with a column for each in `measures`."""
 
     left: Ints
@@ -29,7 +29,7 @@ class Pairs:
     measures: Bytes
 
 
-def contenders(left: Ints, right: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
+def competition_ids(left: Ints, right: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
     """A number for each end of each pair, equal for ends that compete: those of one record towards one source."""
     if sources is None:
         return left, right
@@ -37,13 +37,13 @@ def contenders(left: Ints, right: Ints, sources: Ints | None) -> tuple[Ints, Int
     return left * count + sources[right], right * count + sources[left]
 
 
-def read_features(pairs: Pairs, evidence: MatchWeights, sources: Ints | None) -> Singles:
+def read_features(pairs: ComparedPairs, evidence: MatchWeights, sources: Ints | None) -> Singles:
     """A row for each of SIGNALS, then each field's evidence. A pair's depend only on pairs that share a record."""
     measures, parts = pairs.measures, evidence.by_field(pairs.measures)
     log_odds = added(parts) + np.float32(evidence.prior)
     overall = _overall(measures, evidence)
     alike = (2 * (overall[0] + overall[3]) + overall[5] * 2 / 3).astype(np.float32)
-    ends = contenders(pairs.left, pairs.right, sources)
+    ends = competition_ids(pairs.left, pairs.right, sources)
     leads, evidence_leads = _leads(ends, alike, 0), _leads(ends, _tempered(log_odds), -8)
     rows = [
         *(np.ones(len(log_odds)), _tempered(log_odds), _tempered(added(parts.clip(max=0)))),
@@ -56,9 +56,9 @@ def read_features(pairs: Pairs, evidence: MatchWeights, sources: Ints | None) ->
 
 def field_terms(measures: Bytes, signals: Singles) -> Singles:
     """By field, TERMS_OF_A_FIELD rows whose weights only labels can teach. All are 0 for a blank."""
-    likeness = by_field(measures, vectors.LIKENESS)
-    kinds = (vectors.LIKENESS, vectors.SPELLING, vectors.CONTAINED, vectors.NUMBERS)
-    centred = [4 * shares(by_field(measures, kind), 0.5) - 2 for kind in kinds]
+    likeness = by_field(measures, vectors.SIMILARITY)
+    kinds = (vectors.SIMILARITY, vectors.SPELLING, vectors.CONTAINED, vectors.NUMBERS)
+    centred = [4 * decode_similarity(by_field(measures, kind), 0.5) - 2 for kind in kinds]
     equal = np.where(likeness == BLANK, 0, np.where(likeness == vectors.SAME, 1, -1))
     return np.stack([_tempered(signals[len(SIGNALS) :]) / 2, *centred, equal, likeness != BLANK], 1, dtype=np.float32)
 
@@ -70,15 +70,15 @@ def _tempered(log_odds: Singles) -> Singles:
 
 def _overall(measures: Bytes, evidence: MatchWeights) -> list[Singles]:
     """How alike the records are as a whole, on a scale of about 10."""
-    weights = (evidence.importance**2).astype(np.float32)[:, None] * (by_field(measures, vectors.LIKENESS) != BLANK)
+    weights = (evidence.importance**2).astype(np.float32)[:, None] * (by_field(measures, vectors.SIMILARITY) != BLANK)
     weights *= 10 / (added(weights) + 1e-6)
     return [
-        added(weights * shares(by_field(measures, vectors.LIKENESS))),
-        added(weights * shares(by_field(measures, vectors.CONTAINED))),
-        added(weights * (1 - shares(by_field(measures, vectors.NUMBERS), 1))),
-        10 * shares(measures[vectors.WORDS]),
-        10 * shares(measures[vectors.WORDS_CONTAINED]),
-        6 * shares(measures[vectors.CODES], 0.5) - 3,
+        added(weights * decode_similarity(by_field(measures, vectors.SIMILARITY))),
+        added(weights * decode_similarity(by_field(measures, vectors.CONTAINED))),
+        added(weights * (1 - decode_similarity(by_field(measures, vectors.NUMBERS), 1))),
+        10 * decode_similarity(measures[vectors.WORDS]),
+        10 * decode_similarity(measures[vectors.WORDS_CONTAINED]),
+        6 * decode_similarity(measures[vectors.CODES], 0.5) - 3,
     ]
 
 
@@ -94,7 +94,7 @@ def _leads(ends: tuple[Ints, Ints], values: Singles, unrivalled: float) -> tuple
     return lead.min(axis=0), lead.max(axis=0)
 
 
-def _company(pairs: Pairs, log_odds: Singles) -> list[Singles]:
+def _company(pairs: ComparedPairs, log_odds: Singles) -> list[Singles]:
     """How far the two records are likely matches of the same other records."""
     from scipy.sparse import csr_matrix
 

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
-from matching.compare import Comparer, Comparison, by_scorer, uncontradicted
+from matching.compare import Comparer, Comparison, rapidfuzz_measure, without_conflicting_words
 from matching.core import Floats, Ints, pair_codes, pair_rows, threaded
 from matching.model.learned.tokens import Tokens, letter_runs, listed
 from matching.normalise import MISSING, NormalisedRecords, compact
@@ -19,9 +19,9 @@ _Measures = Callable[[Ints, Ints], Bytes]
 
 SAME, BLANK = 250, 255
 """A measure runs from 0 to SAME, and is BLANK where a record has nothing to measure."""
-FIELD_MEASURES = LIKENESS, SPELLING, RUNS, CONTAINED, NUMBERS, HOLDERS = range(6)
+FIELD_MEASURES = SIMILARITY, SPELLING, RUNS, CONTAINED, NUMBERS, TERM_FREQUENCY = range(6)
 RECORD_MEASURES = WORDS, WORDS_CONTAINED, CODES = range(-3, 0)
-HOLDERS_SCALE = 16
+TERM_FREQUENCY_SCALE = 16
 """HOLDERS is this many times the logarithm of the number of records that have the two records' common value."""
 
 WORDY_TYPES = ("text", "person_name", "company_name", "street", "email")
@@ -41,7 +41,7 @@ def by_field(measures: Bytes, measure: int) -> Bytes:
     return measures[measure : -len(RECORD_MEASURES) : len(FIELD_MEASURES)]
 
 
-def shares(measures: Bytes, blank: float = 0) -> Singles:
+def decode_similarity(measures: Bytes, blank: float = 0) -> Singles:
     table = (np.arange(256) / SAME).astype(np.float32)
     table[BLANK] = blank
     return table[measures]
@@ -55,9 +55,11 @@ class _FieldMeasures:
     def __init__(self, comparison: Comparison, normalised: NormalisedRecords) -> None:
         self.type = normalised.field_of(comparison.field).type
         self.column = column = normalised.column(comparison.field)
-        self._spelling = by_scorer(column.values, OSA.normalized_similarity, longest=_CHARACTERS_SPELLED)
+        self._spelling = rapidfuzz_measure(column.values, OSA.normalized_similarity, longest=_CHARACTERS_SPELLED)
         self._lengths = column.values.str.len_chars().clip(upper_bound=_CHARACTERS_SPELLED).cast(pl.UInt8).to_numpy()
-        self._holders = np.minimum(HOLDERS_SCALE * np.log(normalised.holders(comparison.field)), SAME).astype(np.uint8)
+        self._holders = np.minimum(TERM_FREQUENCY_SCALE * np.log(normalised.holders(comparison.field)), SAME).astype(
+            np.uint8
+        )
         example = np.zeros(len(column.values), np.int32)
         example[column.codes[column.present]] = np.flatnonzero(column.present)
         self._by_method = Comparer(comparison, normalised).by_example(example)
@@ -66,10 +68,10 @@ class _FieldMeasures:
             self._unread = ~column.values.str.contains("-", literal=True).to_numpy()
             # A date that a typing error has made unreadable keeps its own order of day, month and year.
             written = compact(normalised.text(f"{comparison.field}.original", example))
-            self._as_written = by_scorer(written, OSA.normalized_similarity, longest=_CHARACTERS_SPELLED)
+            self._as_written = rapidfuzz_measure(written, OSA.normalized_similarity, longest=_CHARACTERS_SPELLED)
         self._runs = letter_runs(column.values) if self.type in WORDY_TYPES else None
         named = self.type in ("company_name", "person_name")
-        self._words = uncontradicted(column.values, people=self.type == "person_name") if named else None
+        self._words = without_conflicting_words(column.values, people=self.type == "person_name") if named else None
         self._numbers = self._amounts = None
         if self._runs and column.values.str.contains(r"\d").any():
             self._numbers = listed([column.values.str.extract_all(r"\d+")], [np.arange(len(column.values))])
@@ -81,11 +83,11 @@ class _FieldMeasures:
         one, other = self.column.codes[left], self.column.codes[right]
         both = self.column.present[left] & self.column.present[right]
         equal, differ = np.flatnonzero(both & (one == other)), np.flatnonzero(both & (one != other))
-        measures[:HOLDERS, equal] = SAME
-        measures[HOLDERS, equal] = self._holders[one[equal]]
+        measures[:TERM_FREQUENCY, equal] = SAME
+        measures[TERM_FREQUENCY, equal] = self._holders[one[equal]]
         if len(differ):
             distinct, places = np.unique(pair_codes(one[differ], other[differ]), return_inverse=True)
-            measures[:HOLDERS, differ] = self._different(*pair_rows(distinct))[:, places]
+            measures[:TERM_FREQUENCY, differ] = self._different(*pair_rows(distinct))[:, places]
         return measures
 
     def _different(self, one: Ints, other: Ints) -> Bytes:

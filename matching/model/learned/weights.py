@@ -10,7 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from matching.core import Floats
-from matching.model.learned.vectors import BLANK, HOLDERS, HOLDERS_SCALE, LIKENESS, SAME, Bytes, Singles, by_field
+from matching.model.learned.vectors import (
+    BLANK,
+    SAME,
+    SIMILARITY,
+    TERM_FREQUENCY,
+    TERM_FREQUENCY_SCALE,
+    Bytes,
+    Singles,
+    by_field,
+)
 
 LEVELS, STATES = 8, 3
 """Likeness is counted in levels, the last being equality, and in states: different, somewhat alike, much the same."""
@@ -24,9 +33,9 @@ STEPS = np.arange(0, 48, 2)
 """The amounts of evidence at which `shared_worth` is given."""
 
 
-def levels(measures: Bytes) -> Bytes:
+def similarity_levels(measures: Bytes) -> Bytes:
     """By field. A blank is at LEVELS."""
-    return _LEVEL_OF[by_field(measures, LIKENESS)]
+    return _LEVEL_OF[by_field(measures, SIMILARITY)]
 
 
 def probability(log_odds: NDArray[np.floating]) -> Floats:
@@ -61,7 +70,7 @@ class MatchWeights:
         return added(self.by_field(measures)) + np.float32(self.prior)
 
     def by_field(self, measures: Bytes) -> Singles:
-        return self._under_ceilings(self._without_repeats(measures), levels(measures))
+        return self._under_ceilings(self._without_repeats(measures), similarity_levels(measures))
 
     def credited(self, measures: Bytes) -> Singles:
         """The total of `by_field`, shared out for people to read.
@@ -74,14 +83,14 @@ class MatchWeights:
         for sign in (1, -1):
             said = (sign * alone).clip(min=0)
             parts += sign * said * (added((sign * counted).clip(min=0)) / added(said).clip(min=1e-6))
-        return self._under_ceilings(parts, levels(measures))
+        return self._under_ceilings(parts, similarity_levels(measures))
 
     def claimed(self, discounted: Singles) -> Singles:
         """The evidence for a match that the shared fields add up to."""
         return added(discounted[self.shared > 0]).clip(min=0)
 
     def discounted(self, measures: Bytes) -> Singles:
-        parts, states = self._alone(measures), STATE_OF_LEVEL[levels(measures)]
+        parts, states = self._alone(measures), STATE_OF_LEVEL[similarity_levels(measures)]
         # Of two equally strong fields the first leads, or each would discount the other.
         strength = np.abs(parts) - np.arange(len(parts), dtype=np.float32)[:, None] * 1e-4
         tables = np.pad(self.kept, [(0, 0), (0, 0), (0, 1), (0, 1)], constant_values=1).astype(np.float32)
@@ -111,11 +120,13 @@ class MatchWeights:
         return parts
 
     def _alone(self, measures: Bytes) -> Singles:
-        likeness, holders = by_field(measures, LIKENESS), by_field(measures, HOLDERS)
+        likeness, holders = by_field(measures, SIMILARITY), by_field(measures, TERM_FREQUENCY)
         alone, steps = np.empty(likeness.shape, np.float32), np.arange(BLANK)
         for field, weights in enumerate(self.weights):
             near = np.append(np.interp(steps, _MIDDLES, weights[:-1]), 0)
-            equal = np.maximum(weights[-1] + self.usual_holders[field] - steps / HOLDERS_SCALE, min(weights[-1], 0.1))
+            equal = np.maximum(
+                weights[-1] + self.usual_holders[field] - steps / TERM_FREQUENCY_SCALE, min(weights[-1], 0.1)
+            )
             at = np.where(likeness[field] == SAME, holders[field] + np.int16(len(near)), likeness[field])
             alone[field] = np.concatenate([near, equal]).astype(np.float32).take(at)
         return alone

@@ -10,13 +10,13 @@ from matching.blocking import (
     BLOCKING_METHODS,
     BlockingReport,
     BlockingRule,
+    BlockingScope,
     CandidatePairs,
-    Found,
-    Scope,
+    FoundPairs,
     build_keys,
+    display_key,
     key_parts,
     report_blocking_rule,
-    shown,
 )
 from matching.compare import tfidf_vectors
 from stewardship.rules.previews.workbench import Memory, Workbench
@@ -55,7 +55,7 @@ def pass_facts(bench: Workbench, run: Run | None) -> list[PassFacts]:
 def all_pairs(bench: Workbench) -> int:
     """How many pairs there are with no blocking."""
     candidates = without_blocking(bench)
-    return candidates.passes[0].count_across(candidates.by_row["source"]) if candidates.link else candidates.size
+    return candidates.pair_sets[0].count_across(candidates.by_row["source"]) if candidates.link else candidates.size
 
 
 def without_blocking(bench: Workbench) -> CandidatePairs:
@@ -68,7 +68,7 @@ def without_blocking(bench: Workbench) -> CandidatePairs:
     return _unblocked.recall((bench.key, rules.mode, repr(blocking)), lambda: pipeline.block(prepared)[0])
 
 
-def found_by(bench: Workbench, one: BlockingRule) -> Found:
+def found_by(bench: Workbench, one: BlockingRule) -> FoundPairs:
     return _found.recall(_key(bench, one), lambda: BLOCKING_METHODS[one.method].find(one, _scope(bench)))
 
 
@@ -85,7 +85,7 @@ def why_not_paired(bench: Workbench, one: BlockingRule, left: int, right: int) -
         return f"no key for {' and '.join(lacking)}"
     if one.method == "window" or keys[0] == keys[1]:
         return f"they are more than {one.window} places apart" + " in an oversized block" * (one.method != "window")
-    return f"the keys are “{shown(keys[0])}” and “{shown(keys[1])}”"
+    return f"the keys are “{display_key(keys[0])}” and “{display_key(keys[1])}”"
 
 
 def _key(bench: Workbench, one: BlockingRule) -> tuple[object, ...]:
@@ -93,11 +93,11 @@ def _key(bench: Workbench, one: BlockingRule) -> tuple[object, ...]:
     return (bench.key, rules.mode, rules.blocking.merge_copies, one.model_dump_json(exclude={"name"}))
 
 
-def _scope(bench: Workbench) -> Scope:
+def _scope(bench: Workbench) -> BlockingScope:
     candidates = without_blocking(bench)
     active = np.zeros(candidates.records.height, dtype=bool)
-    active[candidates.passes[0].to_frame()["order"].to_numpy()] = True
-    return Scope(bench.prepared.normalised, active, candidates.link)
+    active[candidates.pair_sets[0].to_frame()["order"].to_numpy()] = True
+    return BlockingScope(bench.prepared.normalised, active, candidates.link)
 
 
 def _texts(bench: Workbench, one: BlockingRule) -> pl.DataFrame:

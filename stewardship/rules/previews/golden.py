@@ -9,7 +9,7 @@ from matching.cluster import connected_components
 from matching.core import InputError
 from matching.io import Records
 from matching.model import NO_VETO, points
-from matching.survivorship import describe_members, survive
+from matching.survivorship import build_golden, describe_members
 from stewardship.entities.entity import GoldenRow, strategy_title
 from stewardship.entities.models import crosswalk, golden_records
 from stewardship.rules.drafts import Editing
@@ -48,8 +48,8 @@ def golden_of(bench: Workbench, rows: list[int]) -> SampleGroup:
     records, group = Records(everyone.ids[rows], everyone.values[rows]), np.zeros(len(rows), dtype=np.int64)
     formats = rules.formats_of(records.ids["table"].unique())
     members = describe_members(group, records, rules.columns, rules.fields, rules.placeholders, formats)
-    golden = survive(group, members, rules.survivorship)
-    survivor, values = golden.groups.row(0, named=True), golden.values(records.values).row(0, named=True)
+    golden = build_golden(group, members, rules.survivorship)
+    survivor, values = golden.survivors.row(0, named=True), golden.values(records.values).row(0, named=True)
     surviving_values = {surviving["column"]: surviving for surviving in golden.surviving_values.iter_rows(named=True)}
     shown = []
     for column in dict.fromkeys([*rules.field_columns(records.values.columns), *records.values.columns]):
@@ -62,7 +62,7 @@ def golden_of(bench: Workbench, rows: list[int]) -> SampleGroup:
 
 def _merged_by(bench: Workbench) -> list[list[int]]:
     rules, scorer = bench.prepared.rules, scoring(bench)
-    for pairs in scorer.candidates.passes:
+    for pairs in scorer.candidates.pair_sets:
         left, right = pairs.slice(0, min(len(pairs), _PAIRS_TO_TRY))
         keep = scorer.candidates.comparable(left, right)
         scored = scorer.prepared.scorer.score(left[keep], right[keep])

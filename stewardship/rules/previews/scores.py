@@ -41,14 +41,14 @@ def _scoring(bench: Workbench) -> Scoring:
     rules, passes = prepared.rules, prepared.rules.blocking.passes
     quick = [one for one in passes if one.method != "nearest" or len(prepared.records) <= _RECORDS_FOR_NEAREST]
     if passes:
-        candidates = replace(candidates, passes=[found_by(bench, one).pairs for one in quick or passes])
+        candidates = replace(candidates, pair_sets=[found_by(bench, one).pairs for one in quick or passes])
     rule = rules.learned_rule
     if rule and rules.needs_fitting:
         key = (bench.key, rules.mode, repr((rule.compare, rules.blocking)))
         fitted = _fitted.recall(key, lambda: pipeline.fit(prepared, candidates, no_labels()).rules.learned_rule)
         prepared = replace(prepared, rules=rules.with_model(fitted.model if fitted else None))
     return Scoring(
-        prepared, candidates, rule is not None and (rules.needs_fitting or len(candidates.passes) < len(passes))
+        prepared, candidates, rule is not None and (rules.needs_fitting or len(candidates.pair_sets) < len(passes))
     )
 
 

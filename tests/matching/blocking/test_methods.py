@@ -40,7 +40,9 @@ class Sample:
         pairs = [pair for left, right in chunks for pair in zip(left.tolist(), right.tolist(), strict=True)]
         assert len(pairs) == len(set(pairs))
         assert len(passes) > 1 or reports[0].pairs == len(pairs)
-        assert [len(pair_set(one.to_frame())) for one in candidates.passes] == [len(one) for one in candidates.passes]
+        assert [len(pair_set(one.to_frame())) for one in candidates.pair_sets] == [
+            len(one) for one in candidates.pair_sets
+        ]
         return set(pairs)
 
     def allowed(self, pairs):

@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 
 from matching.cluster.labels import LABEL_COLUMNS, no_labels
-from matching.evaluation.differences import contrast
+from matching.evaluation.differences import contrast_runs
 from tests.matching.examples import frame, rules
 from tests.matching.incremental.test_update import full_run
 
@@ -13,7 +13,7 @@ BY_A, BY_B = (f"{{compare: [{{field: {name}}}], survivorship: {{record: [oldest]
 def contrasted(live, draft, labels=None):
     labels = no_labels() if labels is None else pl.DataFrame(labels, LABEL_COLUMNS, orient="row")
     runs = (full_run(RECORDS, one, lambda _: labels) for one in (live, draft))
-    return contrast(*runs, np.arange(7), labels)
+    return contrast_runs(*runs, np.arange(7), labels)
 
 
 def test_entities_that_would_merge_or_split_are_given_by_their_parts():
@@ -41,5 +41,5 @@ def test_the_queue_shows_the_pairs_that_would_enter_it():
 
 def test_a_record_that_only_one_run_has_changes_nothing():
     live, draft = full_run(RECORDS.head(6), rules(BY_A)), full_run(RECORDS, rules(BY_A))
-    found = contrast(live, draft, np.array([0, 1, 2, 3, 4, 5, -1]), no_labels())
+    found = contrast_runs(live, draft, np.array([0, 1, 2, 3, 4, 5, -1]), no_labels())
     assert (found.merges.height, found.splits.height, found.values.height) == (0, 0, 0)

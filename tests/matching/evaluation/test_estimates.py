@@ -6,7 +6,7 @@ from scipy import stats
 from matching.evaluation.bounds import at_least, at_most
 from matching.evaluation.estimates import Audit
 from matching.evaluation.samples import VETOED, Design, draw_from
-from matching.evaluation.targets import clean_labels, labels_needed, lowest_threshold
+from matching.evaluation.targets import faultless_labels_needed, labels_needed, lowest_threshold
 
 MERGE = 9000
 RUN = [(9950, 4000, 3980), (9200, 600, 540), (7500, 500, 250), (3500, 1500, 150), (50, 20_000, 60)]
@@ -109,7 +109,7 @@ def test_recall_says_how_low_it_could_be_without_its_assumption():
 
 def test_299_clean_labels_show_99_percent_and_fewer_do_not():
     run, design = [(9950, 1_500_000, 1_500_000)], Design(1, 100, MERGE)
-    assert clean_labels(0.99) == 299
+    assert faultless_labels_needed(0.99) == 299
     assert lowest_threshold(*sampled(run, 299), design, 0.99).at_least >= 0.99
     assert lowest_threshold(*sampled(run, 298), design, 0.99) is None
     assert labels_needed(*sampled(run, 100), design, 0.99).labels == 199

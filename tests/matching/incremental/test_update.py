@@ -12,7 +12,7 @@ from matching import pipeline
 from matching.cluster.labels import LABEL_COLUMNS, no_labels
 from matching.incremental import scores as incremental_scores
 from matching.incremental.records import Change
-from matching.incremental.updates import NeedsFullRun, update
+from matching.incremental.updates import NeedsFullRun, apply_change
 from matching.io.records import gather_records
 from matching.model import shards
 from tests.matching.examples import frame, rules, tables
@@ -48,7 +48,7 @@ def updated(earlier, before, after, rule_set, labels=lambda records: (no_labels(
     leaving = before.join(after, before.columns, "anti")["id"].implode()
     arriving = gather_records(tables(after.join(before, before.columns, "anti")), rule_set.columns)
     change = Change(earlier.prepared.records.ids["source_key"].is_in(leaving).to_numpy(), arriving)
-    return update(earlier, change, rule_set, labels)
+    return apply_change(earlier, change, rule_set, labels)
 
 
 class Nights:
@@ -95,16 +95,16 @@ class Nights:
 
 
 def frames(run):
-    groups, golden = run.resolved.groups, run.resolved.golden
+    groups, golden = run.resolved.clusters, run.resolved.golden
     return {
         "values": run.prepared.records.values,
         "standard": run.prepared.normalised.frame,
         "kept": run.scores.kept,
         "sample": run.scores.sample,
-        "group": pl.DataFrame({"group": groups.group}).with_columns(compared=run.scores.compared),
+        "group": pl.DataFrame({"group": groups.cluster}).with_columns(compared=run.scores.compared),
         "pairs": groups.pairs,
         "reasons": groups.reasons,
-        "survivors": golden.groups,
+        "survivors": golden.survivors,
         "surviving_values": golden.surviving_values,
     }
 
@@ -132,7 +132,7 @@ def test_only_the_pairs_of_a_new_record_are_scored_and_only_its_component_is_res
     found = updated(full_run(TOWNS, rule_set), TOWNS, TOWNS.vstack(frame("id,name,city / 6,Vance,york")), rule_set)
     assert (found.scored, found.run.scores.compared) == (3, 7)
     assert np.flatnonzero(found.touched).tolist() == [2, 5]
-    assert found.run.resolved.groups.group.tolist() == [0, 0, 2, 3, 3, 2]
+    assert found.run.resolved.clusters.cluster.tolist() == [0, 0, 2, 3, 3, 2]
 
 
 def test_without_a_change_nothing_is_scored():
@@ -185,6 +185,6 @@ def test_a_learned_rule_judges_the_rivals_of_a_change_again_and_comes_close_to_a
     found, expected = updated(earlier, before, after, rule_set), full_run(after, rule_set)
     assert 0 < found.scored < 0.6 * expected.scores.compared
     assert found.run.scores.compared == pytest.approx(expected.scores.compared, rel=0.01)
-    assert (found.run.resolved.groups.group == expected.resolved.groups.group).mean() > 0.99
+    assert (found.run.resolved.clusters.cluster == expected.resolved.clusters.cluster).mean() > 0.99
     both = found.run.scores.kept.join(expected.scores.kept, ["left", "right"])
     assert (both["score"] - both["score_right"]).abs().quantile(0.95) < 200

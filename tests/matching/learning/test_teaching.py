@@ -9,7 +9,7 @@ from matching.cluster.labels import no_labels
 from matching.evaluation.label_files import find_labels
 from matching.io.table import Table
 from matching.learning.supervised import teach
-from matching.model.learned.classifier import DEPTH, grow
+from matching.model.learned.classifier import DEPTH, grow_forest
 from tests.matching.examples import frame, prepare, rules
 from tests.matching.learning.invented import answer, companies, f1, households, two_files
 
@@ -94,4 +94,4 @@ def test_the_stored_forest_answers_as_scikit_learn_does():
     inputs, new = random.integers(50, size=(2, 6, 300)).astype(np.float32)
     targets, weights = 1.0 * (inputs[0] + inputs[3] > 50), random.random(300)
     theirs = ExtraTreesRegressor(5, max_depth=DEPTH, max_features=0.3, random_state=0).fit(inputs.T, targets, weights)
-    assert grow(inputs, targets, weights, 5).predict(new) == pytest.approx(theirs.predict(new.T), abs=1e-6)
+    assert grow_forest(inputs, targets, weights, 5).predict(new) == pytest.approx(theirs.predict(new.T), abs=1e-6)

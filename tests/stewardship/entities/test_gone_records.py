@@ -108,7 +108,7 @@ def test_a_settled_question_stays_settled_while_its_records_go_and_come_back(sce
     scene.change(file_of("xy"))
     run = scene.run()
     assert (scene.groups(), asked(scene)) == (["1+2", "3+x"], [])
-    assert RunFiles(run).resolved().groups.pairs["label"].drop_nulls().is_empty()
+    assert RunFiles(run).resolved().clusters.pairs["label"].drop_nulls().is_empty()
 
 
 @pytest.mark.parametrize(
