@@ -14,9 +14,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from matching import parse_rules
 from stewardship.accounts.models import User
 from stewardship.accounts.tokens import issue_token
-from stewardship.campaigns.creating import create_campaign
-from stewardship.campaigns.versions import add_version
-from stewardship.sources.loading import start_load
+from stewardship.campaigns.changes import add_version, create_campaign
+from stewardship.sources.loads import start_load
 admin, password = User.objects.get(username="admin"), make_password({password!r})
 campaign = create_campaign("Suppliers", admin)
 for name, role in {roles!r}.items():
