@@ -55,12 +55,16 @@ class Known:
 
     def truth(self) -> dict[str, np.ndarray]:
         """Each rate at every threshold, counted over every compared pair."""
-        unseen = deterministic_matches(self.candidates, self.prepared.normalised, [])
+        deterministic = deterministic_matches(self.candidates, self.prepared.normalised, [])
         vetoes = Vetoes(self.prepared.rules.vetoes, self.prepared.normalised)
-        unseen = unseen.with_columns(veto=vetoes.first(unseen["left"].to_numpy(), unseen["right"].to_numpy()))
+        deterministic = deterministic.with_columns(
+            veto=vetoes.first(deterministic["left"].to_numpy(), deterministic["right"].to_numpy())
+        )
         compared = self.candidates.shard(0, 1, PAIRS_IN_A_CHUNK)
-        matches = self.same(unseen).sum() + sum((self.entity[a] == self.entity[b]).sum() for a, b in compared)
-        scored = pl.concat(p.filter(veto=NO_VETO).select("left", "right", "score") for p in (self.scores.kept, unseen))
+        matches = self.same(deterministic).sum() + sum((self.entity[a] == self.entity[b]).sum() for a, b in compared)
+        scored = pl.concat(
+            p.filter(veto=NO_VETO).select("left", "right", "score") for p in (self.scores.kept, deterministic)
+        )
         merges, right = (
             np.bincount(scored["score"], weights, FULL + 1)[::-1].cumsum()[::-1]
             for weights in (None, self.same(scored))

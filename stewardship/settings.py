@@ -11,7 +11,7 @@ from stewardship import home
 from stewardship.limits import LIMITS
 
 
-def public_address(url: str) -> tuple[str, str]:
+def _public_address(url: str) -> tuple[str, str]:
     """The host of the installation's address, alone and with its port, as a browser would write them."""
     parts = urlsplit(url.strip().lower())
     if parts.scheme != "https" or not parts.hostname or parts.path.strip("/"):
@@ -29,7 +29,7 @@ PUBLIC_URL = os.environ.get("STEWARDSHIP_URL")
 TRUSTED_PROXY = os.environ.get("STEWARDSHIP_PROXY") or "127.0.0.1"
 if PUBLIC_URL:
     # Waitress reads the proxy's headers, so that Django sees the true scheme and client without trusting any itself.
-    _host, SECURE_SSL_HOST = public_address(PUBLIC_URL)
+    _host, SECURE_SSL_HOST = _public_address(PUBLIC_URL)
     ALLOWED_HOSTS.append(_host)
     CSRF_TRUSTED_ORIGINS = [f"https://{SECURE_SSL_HOST}"]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True

@@ -16,11 +16,11 @@ from stewardship.jobs.attempts import Attempt, perform
 from stewardship.jobs.broker import DECISIONS, app, forget_delivered, send
 from stewardship.jobs.models import Job, State, Step
 from stewardship.jobs.scheduler import PERFORM_STEP, sweep_steps
-from stewardship.joins import tasks
+from stewardship.joins import lifecycle as joins
 from stewardship.label_io import imports, uploads
 from stewardship.labels.batches import tidy_batches
 from stewardship.labels.decisions import APPLY_DECISIONS, request_applying
-from stewardship.pipeline import decisions, publisher, steps, updates, what_if
+from stewardship.pipeline import comparison, decisions, publisher, steps, updates
 from stewardship.quality import mistakes, samples
 from stewardship.retention import campaigns, dead_files, erasure
 from stewardship.review import teaching
@@ -42,13 +42,13 @@ STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
     "group": steps.cluster,
     "update": updates.update_run,
     "publish": publisher.publish,
-    "compare": what_if.compare,
+    "compare": comparison.compare,
     "erase": erasure.erase,
     "scrub": erasure.scrub,
     "delete": campaigns.delete,
-    "measure": teaching.measure,
-    "join": tasks.join_files,
-    tasks.STEP: tasks.read_files,
+    "measure": teaching.store_feature_matrix,
+    joins.JOIN_STEP: joins.join_files,
+    joins.READ_STEP: joins.read_files,
     uploads.CHECK_STEP: imports.check_file,
     uploads.IMPORT_STEP: imports.import_file,
     samples.STEP: samples.draw_pairs,
@@ -81,6 +81,20 @@ def refit(campaign_id: int) -> None:
                         pass
         finally:
             _refitting.release()
+
+
+def complete_job(job: Job) -> None:
+    """Perform the steps that no worker takes first, those of the jobs ahead of it too. Raises unless it ends well."""
+    queued = Step.objects.filter(job__serial_queue=job.serial_queue_id, job__lte=job.pk, state=State.QUEUED)
+    while job.unfinished:
+        if step := queued.order_by("pk").first():
+            perform(step.pk, STEP_HANDLERS)
+        else:
+            sleep(0.2)
+            sweep_steps()
+        job.refresh_from_db()
+    if job.state != State.DONE:
+        raise InputError(job.error or "Someone cancelled it.")
 
 
 def sweep() -> None:
@@ -117,19 +131,3 @@ def _usable_connection() -> Iterator[None]:
         yield
     finally:
         close_old_connections()
-
-
-def attend(job: Job) -> None:
-    """Perform the steps that no worker takes first, those of the jobs ahead of it too. Raises unless it ends well."""
-    queued = Step.objects.filter(job__serial_queue=job.serial_queue_id, job__lte=job.pk, state=State.QUEUED).order_by(
-        "pk"
-    )
-    while job.unfinished:
-        if step := queued.first():
-            perform(step.pk, STEP_HANDLERS)
-        else:
-            sleep(0.2)
-            sweep_steps()
-        job.refresh_from_db()
-    if job.state != State.DONE:
-        raise InputError(job.error or "Someone cancelled it.")

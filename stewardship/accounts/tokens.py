@@ -16,6 +16,13 @@ from stewardship.audit.models import Event
 _SHOWN_FOR = timedelta(minutes=2)
 
 
+@transaction.atomic
+def make_token(user: User, name: str, seed: str | None = None) -> str:
+    """Issue a token and log that under its owner's name. Gives the secret."""
+    log(None, user, Event.ACCOUNT, f"Made the token “{name}”")
+    return issue_token(user, name, seed)
+
+
 def issue_token(user: User, name: str, seed: str | None = None) -> str:
     """Gives the secret, which is not stored. A `seed` must be as hard to guess as a secret."""
     secret = _secret(seed or secrets.token_urlsafe(32))
@@ -43,10 +50,3 @@ def _secret(seed: str) -> str:
 
 def _digest(secret: str) -> str:
     return sha256(secret.encode()).hexdigest()
-
-
-@transaction.atomic
-def make_token(user: User, name: str, seed: str | None = None) -> str:
-    """Issue a token and log that under its owner's name. Gives the secret."""
-    log(None, user, Event.ACCOUNT, f"Made the token “{name}”")
-    return issue_token(user, name, seed)

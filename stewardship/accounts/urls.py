@@ -2,10 +2,9 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from stewardship.accounts import views
-from stewardship.accounts import views as signing
 
 urlpatterns = [
-    path("sign-in/", signing.sign_in, name="sign-in"),
+    path("sign-in/", views.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("account/", views.own_account, name="own-account"),
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),

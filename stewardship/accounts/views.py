@@ -32,6 +32,24 @@ _ROLES = ("member", "admin")
 _Form = TypeVar("_Form", bound=BaseForm)
 
 
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What it is for", max_length=100, help_text="Such as: nightly load.")
+
+
+class AccountForm(UserCreationForm):  # type: ignore[type-arg]
+    is_superuser = forms.BooleanField(
+        label="Admin", required=False, help_text="Creates accounts, and owns every campaign."
+    )
+
+    class Meta:
+        model = User
+        fields = ("username", "is_superuser")
+        labels = {"username": "User name"}
+        help_texts = {"username": ""}
+
+    field_order = ("username", "password1", "password2", "is_superuser")
+
+
 @login_not_required
 def sign_in(request: Request) -> HttpResponseBase:
     if request.htmx:
@@ -43,10 +61,6 @@ def sign_in(request: Request) -> HttpResponseBase:
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
     minutes = int(settings.AXES_COOLOFF_TIME.total_seconds() / 60)
     return render(request, "accounts/locked_out.html", {"minutes": minutes}, status=429)
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(label="What it is for", max_length=100, help_text="Such as: nightly load.")
 
 
 @never_cache
@@ -65,14 +79,8 @@ def own_account(request: Request) -> HttpResponse:
         make_token(user, token_form.cleaned_data["name"], _seed(request, nonce))
         return redirect(reverse("own-account", query={"made": nonce}))
     secret = new_secret(user, _seed(request, request.GET["made"])) if "made" in request.GET else None
-    context = {"password_form": plainly(password_form), "token_form": token_form, "secret": secret}
+    context = {"password_form": _with_plain_help(password_form), "token_form": token_form, "secret": secret}
     return render(request, "accounts/own_account.html", context | {"tokens": user.tokens.order_by("pk")})
-
-
-def _seed(request: Request, nonce: str) -> str:
-    """Lets the page after the redirect work the secret out again. Only this browser holds its CSRF cookie."""
-    get_token(request)
-    return f"{nonce} {request.META['CSRF_COOKIE']}"
 
 
 @require_POST
@@ -82,20 +90,6 @@ def revoke_token(request: Request, token_id: int) -> HttpResponse:
     token.delete()
     log(None, request.user, Event.ACCOUNT, f"Revoked the token “{token.name}”")
     return redirect("own-account")
-
-
-class AccountForm(UserCreationForm):  # type: ignore[type-arg]
-    is_superuser = forms.BooleanField(
-        label="Admin", required=False, help_text="Creates accounts, and owns every campaign."
-    )
-
-    class Meta:
-        model = User
-        fields = ("username", "is_superuser")
-        labels = {"username": "User name"}
-        help_texts = {"username": ""}
-
-    field_order = ("username", "password1", "password2", "is_superuser")
 
 
 def accounts(request: Request) -> HttpResponse:
@@ -108,7 +102,7 @@ def accounts(request: Request) -> HttpResponse:
         messages.success(request, f"{user} can now sign in. Add them to a campaign on its Team page.")
         return redirect("accounts")
     users = User.objects.order_by("-is_active", "username").prefetch_related("memberships__campaign")
-    return render(request, "accounts/accounts.html", {"form": plainly(form), "users": users})
+    return render(request, "accounts/accounts.html", {"form": _with_plain_help(form), "users": users})
 
 
 def account(request: Request, user_id: int) -> HttpResponse:
@@ -126,13 +120,19 @@ def account(request: Request, user_id: int) -> HttpResponse:
         return redirect("accounts")
     form = SetPasswordForm(user, request.POST or None)
     if not form.is_valid():
-        return render(request, "accounts/account.html", {"form": plainly(form), "account": user})
+        return render(request, "accounts/account.html", {"form": _with_plain_help(form), "account": user})
     with transaction.atomic():
         form.save(commit=False).save(update_fields=["password"])
         reset(username=user.username)
         log(None, request.user, Event.ACCOUNT, f"Set the password of {user}")
     messages.success(request, f"{user} has the new password.")
     return redirect("accounts")
+
+
+def _seed(request: Request, nonce: str) -> str:
+    """Lets the page after the redirect work the secret out again. Only this browser holds its CSRF cookie."""
+    get_token(request)
+    return f"{nonce} {request.META['CSRF_COOKIE']}"
 
 
 def _save_change(user: User, field: str, by: User, before: str, after: str) -> None:
@@ -142,7 +142,7 @@ def _save_change(user: User, field: str, by: User, before: str, after: str) -> N
     release(user)
 
 
-def plainly(form: _Form) -> _Form:
+def _with_plain_help(form: _Form) -> _Form:
     """Django's password forms explain themselves in markup, which the pages show as text."""
     for name, field in form.fields.items():
         field.widget.attrs.pop("autofocus", None)

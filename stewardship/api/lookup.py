@@ -61,7 +61,7 @@ def match_record(request: Request, campaign_id: int, sent: NewRecord) -> object:
 def _candidate(member: Membership, pair: dict[str, int], run: Run) -> Candidate:
     rules, is_vetoed = run.rules, pair["veto"] != NO_VETO
     reached = (band for band in ("merge", "review") if pair["score"] >= points(getattr(rules.thresholds, band)))
-    likeness = {field.name: pair[f"similarity.{field.name}"] for field in rules.fields}
+    similarities = {field.name: pair[f"similarity.{field.name}"] for field in rules.fields}
     return Candidate.model_validate(
         {
             **RecordName.of(member.record).model_dump(),
@@ -70,7 +70,7 @@ def _candidate(member: Membership, pair: dict[str, int], run: Run) -> Candidate:
             "band": "distinct" if is_vetoed else next(reached, "distinct"),
             "rule": pair["rule"],
             "veto": rules.vetoes[pair["veto"]].field if is_vetoed else None,
-            "similarity": {name: value for name, value in likeness.items() if value is not None},
+            "similarity": {name: value for name, value in similarities.items() if value is not None},
             "values": run.values_of(member.version),
         }
     )

@@ -12,7 +12,7 @@ from stewardship.api.schemas import Sent
 from stewardship.campaigns.models import Role
 from stewardship.jobs.models import State
 from stewardship.quality import models
-from stewardship.quality.report import Drawing, report
+from stewardship.quality.report import DrawnSample, report
 from stewardship.quality.samples import draw_audit
 
 router = Router(tags=["Quality"])
@@ -48,7 +48,7 @@ class Sample(BaseModel):
     answered: int
 
     @classmethod
-    def of(cls, sample: models.Sample, drawing: Drawing | None = None) -> Self:
+    def of(cls, sample: models.Sample, drawing: DrawnSample | None = None) -> Self:
         counts = {name: drawing.counts[name] if drawing else 0 for name in ("drawn", "answered")}
         design, job = sample.design, sample.job
         return cls(size=design.size, seed=design.seed, state=State(job.state), error=job.error, **counts)

@@ -61,6 +61,10 @@ class Page(BaseModel, Generic[_Item]):
     next: int | None = Field(description="Pass it as `after`. Null on the last page.")
 
 
+class Done(BaseModel):
+    action: int = Field(description="What to undo, to take it back.")
+
+
 def page_of(rows: QuerySet[Any], paging: Paging, shown: Callable[[list[Any]], Sequence[_Item]]) -> dict[str, Any]:
     """The oldest first, so that a reader misses nothing that is added meanwhile."""
     found = list(rows.filter(pk__gt=paging.after).order_by("pk")[: paging.limit + 1])
@@ -69,10 +73,6 @@ def page_of(rows: QuerySet[Any], paging: Paging, shown: Callable[[list[Any]], Se
 
 def fraction(score: int | None) -> float | None:
     return None if score is None else score / FULL
-
-
-class Done(BaseModel):
-    action: int = Field(description="What to undo, to take it back.")
 
 
 def filters_checked(form: _Form) -> _Form:

@@ -14,7 +14,7 @@ from stewardship.review import models
 from stewardship.review.models import Queue, Reason, State
 from stewardship.review.questions import Question
 from stewardship.review.replies import GoldenReply, GroupReply, PairReply, Reply
-from stewardship.review.views.parts import visible_talk
+from stewardship.review.views.context import visible_remarks
 
 PriorityName = Literal["high", "normal", "low"]
 TASK_DETAILS = ("assignee", "left__source", "right__source")
@@ -75,7 +75,7 @@ class WholeTask(Task):
 
     @classmethod
     def shown(cls, task: models.Task, question: Question | None, user: User) -> Self:
-        said, comments = visible_talk(task, user)
+        said, comments = visible_remarks(task, user)
         members = zip(question.members, question.values, strict=True) if question else ()
         withheld = question.entity.withheld if question and question.entity else []
         return cls.of(

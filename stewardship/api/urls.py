@@ -28,7 +28,7 @@ for module in (campaigns, loads, tasks, labels, imports, quality, entities, look
     api.add_router("", module.router)
 
 
-def _answer(error: type[Exception], status: int, detail: Callable[[Exception], str] = str) -> None:
+def _answer_error(error: type[Exception], status: int, detail: Callable[[Exception], str] = str) -> None:
     api.add_exception_handler(error, lambda _, raised: JsonResponse({"detail": detail(raised)}, status=status))  # type: ignore[arg-type]
 
 
@@ -40,14 +40,16 @@ def _faults(error: Exception) -> str:
     )
 
 
-_answer(AuthenticationError, 401, lambda _: "Send a token from your account page, as `Authorization: Bearer TOKEN`.")
-_answer(PermissionDenied, 403)
-_answer(Http404, 404)
-_answer(Refused, 409)
-_answer(RequestDataTooBig, 413, lambda _: "The request is too large. Send smaller batches.")
-_answer(BadRequest, 422)
-_answer(InputError, 422)
-_answer(ValidationError, 422, _faults)
+_answer_error(
+    AuthenticationError, 401, lambda _: "Send a token from your account page, as `Authorization: Bearer TOKEN`."
+)
+_answer_error(PermissionDenied, 403)
+_answer_error(Http404, 404)
+_answer_error(Refused, 409)
+_answer_error(RequestDataTooBig, 413, lambda _: "The request is too large. Send smaller batches.")
+_answer_error(BadRequest, 422)
+_answer_error(InputError, 422)
+_answer_error(ValidationError, 422, _faults)
 
 
 def docs(request: HttpRequest) -> HttpResponse:

@@ -21,8 +21,15 @@ from stewardship.sources.models import Record
 from stewardship.web.downloads import table_download
 
 _PAGE_SIZE = 100
-COLUMNS = ["entry", "at", "campaign", "by", "event", "what", "left", "right", "entity_id", "before", "after"]
+_COLUMNS = ["entry", "at", "campaign", "by", "event", "what", "left", "right", "entity_id", "before", "after"]
 _ENTRIES_AT_ONCE = 2_000
+
+
+@dataclass(frozen=True)
+class _Line:
+    entry: Entry
+    left: str
+    right: str
 
 
 @for_members
@@ -49,35 +56,28 @@ def export_whole_log(request: Request) -> HttpResponseBase:
 def _page(request: Request, campaign_id: int | None) -> HttpResponse:
     filters = LogFilter(request.GET)
     page = Paginator(filters.entries(campaign_id).order_by("-pk"), _PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"filters": filters, "page": page, "lines": list(lines(page)), "id": campaign_id}
+    context = {"filters": filters, "page": page, "lines": list(_lines(page)), "id": campaign_id}
     return render(request, "audit/log.html", context | {"base": "campaigns/base.html" if campaign_id else "base.html"})
 
 
 def _export(request: Request, campaign_id: int | None) -> HttpResponseBase:
     log(campaign_id, request.user, Event.EXPORT, "Exported the audit log")
-    return table_download(request, "log", COLUMNS, exported(LogFilter(request.GET).entries(campaign_id)))
+    return table_download(request, "log", _COLUMNS, _exported_rows(LogFilter(request.GET).entries(campaign_id)))
 
 
-@dataclass(frozen=True)
-class Line:
-    entry: Entry
-    left: str
-    right: str
-
-
-def lines(entries: Iterable[Entry]) -> Iterator[Line]:
+def _lines(entries: Iterable[Entry]) -> Iterator[_Line]:
     remaining = iter(entries)
     while some := list(islice(remaining, _ENTRIES_AT_ONCE)):
         ids = {record for entry in some for record in (entry.left, entry.right) if record}
         named = Record.objects.select_related("source").in_bulk(ids)
         for entry in some:
             left, right = (str(named.get(pk, f"record {pk}")) if pk else "" for pk in (entry.left, entry.right))
-            yield Line(entry, left, right)
+            yield _Line(entry, left, right)
 
 
-def exported(entries: QuerySet[Entry]) -> Iterator[list[object]]:
-    """Rows under `COLUMNS`, the oldest first."""
-    for line in lines(entries.order_by("pk").iterator(_ENTRIES_AT_ONCE)):
+def _exported_rows(entries: QuerySet[Entry]) -> Iterator[list[object]]:
+    """Rows under `_COLUMNS`, the oldest first."""
+    for line in _lines(entries.order_by("pk").iterator(_ENTRIES_AT_ONCE)):
         one = line.entry
         who = [one.pk, timestamp(one.at.astimezone(UTC)), one.campaign_id, one.by and one.by.username]
         yield [*who, one.event, one.what, line.left, line.right, one.entity_id, one.before, one.after]

@@ -42,6 +42,19 @@ _CITIES = {
 }
 
 
+@dataclass(frozen=True)
+class _Supplier:
+    stem: str
+    trade: str
+    forms: tuple[str, ...]
+    street: str
+    road: str
+    city: str
+    postcode: str
+    phone: str
+    vat: str
+
+
 def load_demo(admin: User, say: Callable[[str], object]) -> None:
     """Does nothing once there is any campaign."""
     if Campaign.objects.exists():
@@ -61,19 +74,6 @@ def load_demo(admin: User, say: Callable[[str], object]) -> None:
         job.refresh_from_db()
     if job.unfinished or job.error:
         say(f"The demo is not matched yet. {job.error or 'Is a worker running?'}")
-
-
-@dataclass(frozen=True)
-class _Supplier:
-    stem: str
-    trade: str
-    forms: tuple[str, ...]
-    street: str
-    road: str
-    city: str
-    postcode: str
-    phone: str
-    vat: str
 
 
 def made_up_suppliers(count: int, seed: int = 1) -> pl.DataFrame:

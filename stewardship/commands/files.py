@@ -44,6 +44,10 @@ def layout(options: dict[str, Any]) -> matching.Layout:
     return matching.Layout(*(options[name] for name in ("encoding", "separator", "header_line", "sheet")))
 
 
+def formats(options: dict[str, Any]) -> matching.Formats:
+    return matching.Formats(date_order=options["date_order"], decimal_mark=options["decimal_mark"])
+
+
 def read_input(path: Path, options: dict[str, Any]) -> Table:
     return _warned(matching.read_table(path, layout(options), limits=LIMITS))
 
@@ -51,16 +55,6 @@ def read_input(path: Path, options: dict[str, Any]) -> Table:
 def read_answers(path: Path) -> Table:
     """Labels or a crosswalk, to which the options for the input's layout do not apply."""
     return _warned(matching.read_table(path, limits=LIMITS))
-
-
-def _warned(table: Table) -> Table:
-    for warning in table.warnings:
-        warn(warning)
-    return table
-
-
-def formats(options: dict[str, Any]) -> matching.Formats:
-    return matching.Formats(date_order=options["date_order"], decimal_mark=options["decimal_mark"])
 
 
 def add_matching_arguments(parser: CommandParser) -> None:
@@ -101,3 +95,9 @@ def progress_bar() -> Iterator[Watcher]:
 
         yield show
         bars.update(list(tasks.values())[-1], total=1, completed=1)
+
+
+def _warned(table: Table) -> Table:
+    for warning in table.warnings:
+        warn(warning)
+    return table

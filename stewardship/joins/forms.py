@@ -7,8 +7,8 @@ from matching.compare import METHODS
 from matching.io import DATE_ORDERS, DECIMAL_MARKS, Layout
 from matching.joins import threshold_unit
 from stewardship.accounts.models import User
+from stewardship.joins.lifecycle import start_reading
 from stewardship.joins.models import SIDES, Join
-from stewardship.joins.tasks import start_reading
 from stewardship.web.uploads import TableField, format_field, keep_upload
 
 _EXACT_COLUMNS = 3

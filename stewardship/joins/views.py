@@ -6,10 +6,9 @@ from django.views.decorators.http import require_POST
 
 from stewardship.accounts.access import Request
 from stewardship.jobs.progress import stages
-from stewardship.joins import tasks
+from stewardship.joins import lifecycle
 from stewardship.joins.forms import FilesForm, JoinForm
 from stewardship.joins.models import SIDES, Join
-from stewardship.joins.tasks import start_reading
 from stewardship.web.downloads import frames_download
 from stewardship.web.uploads import LayoutForm
 
@@ -29,11 +28,11 @@ def show_join(request: Request, join_id: int) -> HttpResponse:
     asks_to_read = "read" in request.POST
     layouts = [LayoutForm(request.POST if asks_to_read else None, prefix=side) for side in SIDES]
     if all(layout.is_valid() for layout in layouts):
-        start_reading(join, *(layout.layout() for layout in layouts))
+        lifecycle.start_reading(join, *(layout.layout() for layout in layouts))
         return redirect("join", join.pk)
     form = JoinForm(None if asks_to_read else request.POST or None, join)
     if join.is_read and form.is_valid():
-        tasks.start_join(join, form.cleaned_data)
+        lifecycle.start_join(join, form.cleaned_data)
         return redirect("join", join.pk)
     if request.htmx and "reading" in request.GET and not (join.job and join.job.unfinished):
         return HttpResponse(headers={"HX-Refresh": "true"})
@@ -68,11 +67,11 @@ def download_join(request: Request, join_id: int, name: str) -> HttpResponseBase
 
 @require_POST
 def cancel_join(request: Request, join_id: int) -> HttpResponse:
-    tasks.cancel_join(get_object_or_404(request.user.joins, pk=join_id))
+    lifecycle.cancel_join(get_object_or_404(request.user.joins, pk=join_id))
     return redirect("join", join_id)
 
 
 @require_POST
 def delete_join(request: Request, join_id: int) -> HttpResponse:
-    tasks.delete_join(get_object_or_404(request.user.joins, pk=join_id))
+    lifecycle.delete_join(get_object_or_404(request.user.joins, pk=join_id))
     return redirect("joins")

@@ -20,7 +20,7 @@ from stewardship.labels.implications import LABEL_DETAILS, ends
 from stewardship.labels.models import Decision, Verdict
 from stewardship.review.models import Queue, State, Task
 from stewardship.review.questions import question_of
-from stewardship.review.views.parts import pair_context
+from stewardship.review.views.context import pair_context
 from stewardship.runs.models import Publication
 from stewardship.sources.models import RecordVersion
 

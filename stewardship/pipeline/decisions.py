@@ -18,7 +18,7 @@ from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.labels.models import Decision, Label, Verdict
 from stewardship.pipeline.follow_ups import after_deciding
 from stewardship.pipeline.leases import Lease, Overtaken
-from stewardship.review.closure import rows_to_settle
+from stewardship.review.closure import rows_to_close_tasks
 from stewardship.review.pair_tasks import add_tasks
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Pair, Publication, Run
@@ -63,7 +63,9 @@ class _Component:
     def rows_to_write(self) -> int:
         """At most. A pair may get a task, and a record may have tasks with any number of records outside."""
         pairs = len(self.stored) + 2 * self.wanted.height + self.missing.height
-        return _ROWS_FOR_A_RECORD * len(self.records) + pairs + rows_to_settle(self.records.ids["record"].to_list())
+        return (
+            _ROWS_FOR_A_RECORD * len(self.records) + pairs + rows_to_close_tasks(self.records.ids["record"].to_list())
+        )
 
 
 def apply_decisions(campaign: Campaign) -> None:
@@ -104,12 +106,12 @@ def _resolve_again(publication: Publication, run: Run, touched: set[int], decide
         list(run.loads.select_related("source")), narrowed(RecordVersion.objects.all(), "pk", scope.values())
     )
     records = with_stored_ids(gather_records([t.table for t in tables], run.rules.columns, run.rules.sources), tables)
-    grouped = narrowed(Pair.objects.at(publication.generation).filter(grouped=True), "left", scope)
-    stored = by_rows(pl.concat(read_rows(rows, **_PAIR_COLUMNS) for rows in grouped), records)
+    clustered = narrowed(Pair.objects.at(publication.generation).filter(grouped=True), "left", scope)
+    stored = by_rows(pl.concat(read_rows(rows, **_PAIR_COLUMNS) for rows in clustered), records)
     if len(records) > STORED_WHOLE:
         pairs = pairs_in_files(RunFiles(run), records)
     else:
-        # Only a vetoed pair that matches without comparing is grouped and yet has no score.
+        # Only a vetoed deterministic match is read by clustering and yet has no score.
         pairs = stored.with_columns(pl.col("score").fill_null(FULL))
     labels = binding_on(records, label_frame(publication.campaign, reached))
     resolved = pipeline.resolve(pipeline.prepare(records, run.rules), pairs, labels)

@@ -80,11 +80,11 @@ def _write(
     for at, frame in enumerate(outputs.values()):
         files.output(at).write(frame)
     write_search_text(run, prepared.records)
-    passes = [
+    reports = [
         BlockingReport(**one | {"largest_blocks": [Block(**b) for b in one["largest_blocks"]]}) for one in run.passes
     ]
     checked = prepared_subset(prepared, touched.arrived).normalised if touched else None
-    summary = summarise(prepared, candidates, passes, finished.scores, resolved, entity_ids, checked)
+    summary = summarise(prepared, candidates, reports, finished.scores, resolved, entity_ids, checked)
     summary |= _missed_by_blocking(by_rows(labels, prepared.records), prepared, candidates)
     return summary | {"outputs": [{"name": name, "rows": frame.height} for name, frame in outputs.items()]}
 
@@ -105,19 +105,19 @@ def _write_entities(
 def _write_pairs(
     publication: Publication, finished: Finished, touched: Touched | None, labels: pl.DataFrame, attempt: Attempt
 ) -> None:
-    records, groups = finished.prepared.records, finished.resolved.clusters
+    records, clusters = finished.prepared.records, finished.resolved.clusters
     current: list[QuerySet[Pair]] = [publication.pairs()]
-    named, is_written = by_records(groups.pairs, records), worth_storing(groups, finished.prepared.rules)
+    named, is_written = by_records(clusters.pairs, records), worth_storing(clusters, finished.prepared.rules)
     if touched:
         is_written &= named.select(pl.any_horizontal(pl.all().is_in(touched.records))).to_series().to_numpy()
         held = Pair.objects.at(publication.generation).filter(grouped=True)
         current = [publication.pairs().filter(grouped=False)]
         current += [rows for side in ("left", "right") for rows in narrowed(held, side, touched.records)]
-    pairs = pair_rows(groups.pairs.filter(is_written), records, grouped=True)
+    pairs = pair_rows(clusters.pairs.filter(is_written), records, grouped=True)
     if (missed := labels.join(named, ["left", "right"], "anti")).height:
         pairs = pl.concat([pairs, scored_outside(finished.prepared, finished.candidates, finished.scores.kept, missed)])
     write_difference(current, pairs, publication.generation + 1, attempt.guard, campaign_id=publication.campaign_id)
-    add_tasks(publication.campaign_id, pairs, records.ids["record"], groups.cluster, attempt.guard)
+    add_tasks(publication.campaign_id, pairs, records.ids["record"], clusters.cluster, attempt.guard)
 
 
 def _missed_by_blocking(

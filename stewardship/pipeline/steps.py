@@ -54,10 +54,10 @@ def normalise(attempt: Attempt) -> None:
 
 def block(attempt: Attempt) -> None:
     files = RunFiles(run_of(attempt))
-    candidates, passes = pipeline.block(files.prepared())
+    candidates, reports = pipeline.block(files.prepared())
     attempt.guard()
     files.write_candidates(candidates)
-    save(files.run, attempt, passes=[asdict(report) for report in passes])
+    save(files.run, attempt, passes=[asdict(report) for report in reports])
 
 
 def fit(attempt: Attempt) -> None:
@@ -110,11 +110,11 @@ def run_of(attempt: Attempt) -> Run:
     return Run.objects.select_related("campaign").get(job=attempt.step.job)
 
 
-def _shards(attempt: Attempt) -> int:
-    return attempt.step.job.steps.filter(kind="score").count()
-
-
 @transaction.atomic
 def save(run: Run, attempt: Attempt, **changes: object) -> None:
     attempt.guard()
     Run.objects.filter(pk=run.pk).update(**changes)
+
+
+def _shards(attempt: Attempt) -> int:
+    return attempt.step.job.steps.filter(kind="score").count()

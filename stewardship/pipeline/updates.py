@@ -24,6 +24,36 @@ from stewardship.sources.tables import arrivals, ended_versions, erased_records,
 from stewardship.storage.rows import read_rows
 
 
+@dataclass(frozen=True)
+class Touched:
+    rows: Flags
+    """Whole entities, both of the run and of the results that it replaces."""
+    records: list[int]
+    """Their ids, and those of the records that have left."""
+    around: list[int]
+    """Those, and all that pairs of any band or labels connect to them."""
+    arrived: Flags
+    earlier_ids: pl.Series
+    """Each record's entity id in the base run, which still holds for those that are not touched."""
+
+    @classmethod
+    def of(cls, files: RunFiles, run: Finished, labels: pl.DataFrame) -> "Touched":
+        """Decisions made since the update began may have been applied already, so they widen what it touched."""
+        base, records = files.run.base, run.prepared.records
+        assert base
+        (was, touched), decided = files.change(), _decisions_since(base)
+        merging = run.resolved.clusters.pairs.filter(pl.col("score") >= points(run.prepared.rules.thresholds.merge))
+        # A label that has been taken back links nothing, but both its records are among the decided.
+        binding = binding_on(records, labels)
+        links = merging, binding.filter(label=MATCH)
+        rows = connected_records(len(records), np.append(np.flatnonzero(touched), _rows_in(decided, records)), links)
+        ids = pl.concat([records.ids["record"].filter(rows), files.left()]).unique().sort()
+        wider = connected_records(len(records), np.flatnonzero(rows), (run.resolved.clusters.pairs, binding))
+        around = pl.concat([records.ids["record"].filter(wider), ids]).unique().sort()
+        earlier_ids = RunFiles(base).entity_ids().gather(pl.Series(was).replace(ABSENT, None))
+        return cls(rows, ids.to_list(), around.to_list(), was == ABSENT, earlier_ids)
+
+
 def update_run(attempt: Attempt) -> None:
     """Where it turns out that only a full run will do, that follows instead."""
     run = run_of(attempt)
@@ -32,16 +62,6 @@ def update_run(attempt: Attempt) -> None:
     except NeedsFullRun as reason:
         save(run, attempt, why_full=str(reason))
         attempt.put_next(UP_TO_PUBLISHING)
-
-
-def decisions_since(run: Run) -> pl.DataFrame:
-    """left and right, as record ids. A decision about golden values has no right."""
-    return read_rows(run.campaign.decisions.filter(pk__gt=run.last_decision), left=pl.Int64, right=pl.Int64)
-
-
-def rows_in(pairs: pl.DataFrame, records: Records) -> Ints:
-    named = pl.concat([pairs["left"], pairs["right"]]).drop_nulls()
-    return np.flatnonzero(records.ids["record"].is_in(named.implode()))
 
 
 def _update(run: Run, attempt: Attempt) -> None:
@@ -57,8 +77,8 @@ def _update(run: Run, attempt: Attempt) -> None:
     def labels(records: Records) -> tuple[pl.DataFrame, Ints]:
         attempt.report(0.6)
         given = label_frame(campaign)
-        unsettled = pl.concat([decisions_since(base), _not_among_staying(given, earlier.prepared.records, change)])
-        return binding_on(records, given), rows_in(unsettled, records)
+        affected = pl.concat([_decisions_since(base), _not_among_staying(given, earlier.prepared.records, change)])
+        return binding_on(records, given), _rows_in(affected, records)
 
     updated, files = apply_change(earlier, change, rules, labels), RunFiles(run)
     attempt.report(0.8)
@@ -73,9 +93,9 @@ def _update(run: Run, attempt: Attempt) -> None:
         "is_exact": is_exact(rules),
     }
     alike = {name: getattr(base, name) for name in ("yaml", "columns", "shared_names")}
-    passes = [asdict(report) for report in updated.blocking_reports]
+    reports = [asdict(report) for report in updated.blocking_reports]
     with transaction.atomic():
-        save(run, attempt, base=base, rule_set=rule_set, last_decision=decided, passes=passes, **alike)
+        save(run, attempt, base=base, rule_set=rule_set, last_decision=decided, passes=reports, **alike)
         save(run, attempt, changes=changes)
         run.loads.set(loads)
 
@@ -94,31 +114,11 @@ def _change(base: Run, earlier: Finished, loads: Sequence[Load]) -> Change:
     return Change(leaving.to_numpy(), with_stored_ids(arriving, tables))
 
 
-@dataclass(frozen=True)
-class Touched:
-    rows: Flags
-    """Whole entities, both of the run and of the results that it replaces."""
-    records: list[int]
-    """Their ids, and those of the records that have left."""
-    around: list[int]
-    """Those, and all that pairs of any band or labels connect to them."""
-    arrived: Flags
-    earlier_ids: pl.Series
-    """Each record's entity id in the base run, which still holds for those that are not touched."""
+def _decisions_since(run: Run) -> pl.DataFrame:
+    """left and right, as record ids. A decision about golden values has no right."""
+    return read_rows(run.campaign.decisions.filter(pk__gt=run.last_decision), left=pl.Int64, right=pl.Int64)
 
-    @classmethod
-    def of(cls, files: RunFiles, run: Finished, labels: pl.DataFrame) -> "Touched":
-        """Decisions made since the update began may have been applied already, so they widen what it touched."""
-        base, records = files.run.base, run.prepared.records
-        assert base
-        (was, touched), decided = files.change(), decisions_since(base)
-        merging = run.resolved.clusters.pairs.filter(pl.col("score") >= points(run.prepared.rules.thresholds.merge))
-        # A label that has been taken back links nothing, but both its records are among the decided.
-        binding = binding_on(records, labels)
-        links = merging, binding.filter(label=MATCH)
-        rows = connected_records(len(records), np.append(np.flatnonzero(touched), rows_in(decided, records)), links)
-        ids = pl.concat([records.ids["record"].filter(rows), files.left()]).unique().sort()
-        wider = connected_records(len(records), np.flatnonzero(rows), (run.resolved.clusters.pairs, binding))
-        around = pl.concat([records.ids["record"].filter(wider), ids]).unique().sort()
-        earlier_ids = RunFiles(base).entity_ids().gather(pl.Series(was).replace(ABSENT, None))
-        return cls(rows, ids.to_list(), around.to_list(), was == ABSENT, earlier_ids)
+
+def _rows_in(pairs: pl.DataFrame, records: Records) -> Ints:
+    named = pl.concat([pairs["left"], pairs["right"]]).drop_nulls()
+    return np.flatnonzero(records.ids["record"].is_in(named.implode()))

@@ -22,7 +22,7 @@ from matching.model import FULL, points
 from matching.rules import plain_rules
 from stewardship.accounts.models import User
 from stewardship.campaigns.models import Campaign
-from stewardship.quality.report import Drawing, Quality
+from stewardship.quality.report import DrawnSample, Quality
 from stewardship.rules.drafts import Editing, save_draft
 
 
@@ -47,9 +47,9 @@ def advise(quality: Quality, precision: float) -> Advice:
     clean, drawing = faultless_labels_needed(precision), quality.drawing
     if drawing is None:
         return Advice(precision, clean)
-    evidence = drawing.sizes, drawing.draws, drawing.sample.design, precision
-    if (shown := lowest_threshold(*evidence)) is None:
-        needed = labels_needed(*evidence)
+    given = drawing.sizes, drawing.draws, drawing.sample.design, precision
+    if (shown := lowest_threshold(*given)) is None:
+        needed = labels_needed(*given)
         return Advice(precision, clean, needed=needed, takes_new_draws=bool(needed and _lacks(drawing, needed.design)))
     estimate = Audit.of(drawing.sizes, drawing.draws, [shown.threshold]).estimates(quality.uncompared)[0]
     review = points(quality.run.rules.with_threshold(shown.threshold / FULL).thresholds.review)
@@ -59,7 +59,7 @@ def advise(quality: Quality, precision: float) -> Advice:
     return Advice(precision, clean, shown, estimate, max(int(band) - answered, 0), is_in_use)
 
 
-def _lacks(drawing: Drawing, wanted: Design) -> bool:
+def _lacks(drawing: DrawnSample, wanted: Design) -> bool:
     strata = [one for one in drawing.strata if one.lowest is not None and one.lowest >= wanted.proof_from]
     draws = proof_draws(wanted.proof, np.array([one.pairs for one in strata], float))
     return bool((draws > [one.drawn for one in strata]).any())

@@ -53,18 +53,18 @@ def stratum_sizes(sample: Sample) -> pl.DataFrame:
     return pl.DataFrame(sample.sizes, {"stratum": pl.Int64, "score": pl.Int16, "pairs": pl.Int64}, orient="row")
 
 
-def measure(run: Run) -> Evaluation:
+def evaluate_run(run: Run) -> Evaluation:
     """By the campaign's labels and the sample in force. `current` has the figures at the run's merge threshold."""
     files, sample = RunFiles(run), Sample.in_force(run.campaign)
     prepared, fresh = files.prepared(), run.campaign.labels.filter(is_stale=False)
-    lessons = read_rows(taught(fresh, taught_until(run)), id=pl.Int64)["id"].implode()
+    fitted_on = read_rows(taught(fresh, taught_until(run)), id=pl.Int64)["id"].implode()
     drawn = fresh.annotate(chance=Subquery(Draw.objects.filter(**SAME_PAIR).values("chance")))
     labels = read_rows(drawn, id=pl.Int64, left=pl.Int64, right=pl.Int64, verdict=pl.String, chance=pl.Float64).select(
         "left",
         "right",
         label="verdict",
         # The engine knows a label that no model has seen as an audit label.
-        origin=pl.when(pl.col("id").is_in(lessons)).then(pl.lit(Origin.TEACHING.value)).otherwise(pl.lit("audit")),
+        origin=pl.when(pl.col("id").is_in(fitted_on)).then(pl.lit(Origin.TEACHING.value)).otherwise(pl.lit("audit")),
         chance="chance",
     )
     design = sample.design if sample else None

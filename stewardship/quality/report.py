@@ -33,7 +33,7 @@ class Stratum:
 
 
 @dataclass(frozen=True)
-class Drawing:
+class DrawnSample:
     """The sample in force, once it has been drawn from the published run."""
 
     sample: Sample
@@ -78,7 +78,7 @@ class Quality:
     """Labels of records that the run does not have."""
     stale: int
     sample: Sample | None
-    drawing: Drawing | None
+    drawing: DrawnSample | None
 
     @cached_property
     def labels(self) -> dict[str, int]:
@@ -105,7 +105,7 @@ def report(publication: Publication) -> Quality:
     counts = count_by_threshold(tallies, also=[merge])
     thresholds, estimates, drawing = [points(row.threshold) for row in counts], [Estimate()] * len(counts), None
     if sample and sample.run_id == run.pk:
-        drawing = Drawing(sample, stratum_sizes(sample), answered_draws(sample))
+        drawing = DrawnSample(sample, stratum_sizes(sample), answered_draws(sample))
         estimates = Audit.of(drawing.sizes, drawing.draws, thresholds).estimates(uncompared)
     rows = list(map(Judged.of, counts, estimates))
     # A pair that has just been answered is not stored either, until a worker has applied the decision.

@@ -32,19 +32,6 @@ _COST_OF_A_DRAW = 3
 """The ORM writes a row in the time that plain SQL writes three."""
 
 
-def _design(campaign: Campaign, size: int, *, afresh: bool, seed: int | None) -> Design:
-    """The sample in force at another size, which keeps its answers; or, `afresh`, one that is independent of it."""
-    run, held = Publication.of(campaign).run, Sample.in_force(campaign)
-    if run is None:
-        raise InputError("A sample is drawn from a run's pairs, and there is no run yet.")
-    if held and (seed == held.design.seed or (seed is None and not afresh)):
-        return replace(held.design, size=size)
-    if held and not afresh and not held.job.error:
-        raise InputError("Another seed gives another sample. Draw a new one, or leave the seed out to keep this one.")
-    following = held.design.seed % LAST_SEED + 1 if held else 1
-    return Design(following if seed is None else seed, size, points(run.rules.thresholds.merge))
-
-
 def start_sample(campaign: Campaign, design: Design, user: User, imported_by: Action | None = None) -> Sample:
     """Put a sample in force, and have a worker draw it. Asking twice draws once."""
     with queue_locked(campaign.serial_queue):
@@ -89,7 +76,20 @@ def draw_pairs(attempt: Attempt) -> None:
         sample.run, sample.sizes, sample.taught_until = run, drawn.sizes.rows(), taught_until(run)
         sample.save(update_fields=["run", "sizes", "taught_until"])
     ask(sample.campaign, pairs.select("left", "right", "score"), Origin.AUDIT)
-    _line_up(sample, attempt)
+    _rank_tasks(sample, attempt)
+
+
+def _design(campaign: Campaign, size: int, *, afresh: bool, seed: int | None) -> Design:
+    """The sample in force at another size, which keeps its answers; or, `afresh`, one that is independent of it."""
+    run, held = Publication.of(campaign).run, Sample.in_force(campaign)
+    if run is None:
+        raise InputError("A sample is drawn from a run's pairs, and there is no run yet.")
+    if held and (seed == held.design.seed or (seed is None and not afresh)):
+        return replace(held.design, size=size)
+    if held and not afresh and not held.job.error:
+        raise InputError("Another seed gives another sample. Draw a new one, or leave the seed out to keep this one.")
+    following = held.design.seed % LAST_SEED + 1 if held else 1
+    return Design(following if seed is None else seed, size, points(run.rules.thresholds.merge))
 
 
 def _store(sample: Sample, run: Run, rows: list[dict[str, Any]], attempt: Attempt) -> None:
@@ -119,20 +119,20 @@ def _withdraw(lapsed: Sample, attempt: Attempt) -> None:
         campaign.lock()
         tasks.update(**_WITHDRAWN)
 
-    # A settled one would open again, as the label that settled it is gone.
+    # A task that a label closed would otherwise open again, as that label is gone.
     asked = campaign.tasks.filter(Q(state__in=OPEN) | Q(outcome=Outcome.SETTLED), queue=Queue.AUDIT)
     change_in_batches(asked.filter(~Exists(kept.filter(**SAME_PAIR))), withdraw, attempt.guard)
     if not (held and held.description == lapsed.description):
         delete_rows(campaign.draws.filter(design=lapsed.description).exclude(run=None), attempt.guard)
 
 
-def _line_up(sample: Sample, attempt: Attempt) -> None:
+def _rank_tasks(sample: Sample, attempt: Attempt) -> None:
     """Answered in the order of the draw, a sample gives honest estimates at every point on the way."""
     drawn = sample.current_draws().filter(**SAME_PAIR)
 
-    def line_up(tasks: QuerySet[Task]) -> None:
+    def rank(tasks: QuerySet[Task]) -> None:
         sample.campaign.lock()
         tasks.filter(~Exists(drawn)).update(**_WITHDRAWN)
         tasks.update(rank=drawn.values(rank=-F("turn")))
 
-    change_in_batches(sample.campaign.tasks.filter(queue=Queue.AUDIT, state__in=OPEN), line_up, attempt.guard)
+    change_in_batches(sample.campaign.tasks.filter(queue=Queue.AUDIT, state__in=OPEN), rank, attempt.guard)

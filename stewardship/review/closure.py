@@ -24,15 +24,9 @@ def close_tasks_around(campaign: Campaign, records: Collection[int], guard: Guar
             close_tasks(Task.objects.filter(pk__in=some))
 
 
-def rows_to_settle(records: Collection[int]) -> int:
+def rows_to_close_tasks(records: Collection[int]) -> int:
     """The most that settling the tasks of these records would write."""
     return _ROWS_FOR_A_TASK * len(_tasks_of(records))
-
-
-def _tasks_of(records: Collection[int]) -> set[int]:
-    tasks = Task.objects.filter(_UNANSWERED, queue__in=PAIR_QUEUES)
-    queries = (rows for side in ("left", "right") for rows in narrowed(tasks, side, records))
-    return {pk for rows in queries for pk in rows.values_list("pk", flat=True)}
 
 
 def close_tasks(tasks: QuerySet[Task]) -> set[int]:
@@ -42,22 +36,22 @@ def close_tasks(tasks: QuerySet[Task]) -> set[int]:
         return set()
     labels, known = labels_of([task.ends for task in found]), Known({end for task in found for end in task.ends})
 
-    def is_settled(task: Task) -> bool:
+    def should_close(task: Task) -> bool:
         if label := labels.get(task.ends):
             return answers_task(label, task)
-        # A drawn pair stands for others, so it needs an answer of its own. An answered one needs its validator.
+        # A sampled pair carries a sampling weight, so it needs its own answer. An answered one needs its validator.
         return task.queue != Queue.AUDIT and task.state != State.TO_VALIDATE and known.verdict(task.ends) is not None
 
-    settled = {task.pk for task in found if is_settled(task)}
-    changed = [task for task in found if (task.pk in settled) != (task.outcome == Outcome.SETTLED)]
+    closed = {task.pk for task in found if should_close(task)}
+    changed = [task for task in found if (task.pk in closed) != (task.outcome == Outcome.SETTLED)]
     for rows in narrowed(Task.objects.filter(_UNANSWERED), "pk", [task.pk for task in changed]):
         # The answers that waited for a validator lapse, so that a task which opens again starts afresh.
         overtaken = rows.filter(state=State.TO_VALIDATE)
         Answer.objects.filter(task__in=overtaken).update(is_standing=False)
         overtaken.update(state=State.REOPENED)
-        _apply(rows, Q(pk__in=[task.pk for task in changed if task.pk in settled]))
+        _close_or_reopen(rows, Q(pk__in=[task.pk for task in changed if task.pk in closed]))
     close_group_tasks({task.group_id for task in changed})
-    return settled
+    return closed
 
 
 def answers_task(label: Label, task: Task) -> bool:
@@ -68,10 +62,16 @@ def close_group_tasks(ids: Collection[int | None]) -> None:
     """A group that the rules doubted is settled once none of its pairs is left to ask."""
     groups = Task.objects.filter(_UNANSWERED, reason=Reason.DOUBTFUL)
     for rows in narrowed(groups, "pk", set(ids) - {None}) if any(ids) else []:
-        _apply(rows, ~Q(Exists(Task.objects.filter(group=OuterRef("pk"), state__in=OPEN))))
+        _close_or_reopen(rows, ~Q(Exists(Task.objects.filter(group=OuterRef("pk"), state__in=OPEN))))
 
 
-def _apply(tasks: QuerySet[Task], is_settled: Q) -> None:
-    closed = {"state": State.RESOLVED, "outcome": Outcome.SETTLED, "holder": None, "held_until": None}
-    tasks.filter(is_settled, state__in=OPEN).update(**closed)
-    tasks.filter(~is_settled, outcome=Outcome.SETTLED).update(state=State.REOPENED, outcome="")
+def _tasks_of(records: Collection[int]) -> set[int]:
+    tasks = Task.objects.filter(_UNANSWERED, queue__in=PAIR_QUEUES)
+    queries = (rows for side in ("left", "right") for rows in narrowed(tasks, side, records))
+    return {pk for rows in queries for pk in rows.values_list("pk", flat=True)}
+
+
+def _close_or_reopen(tasks: QuerySet[Task], should_close: Q) -> None:
+    changes = {"state": State.RESOLVED, "outcome": Outcome.SETTLED, "holder": None, "held_until": None}
+    tasks.filter(should_close, state__in=OPEN).update(**changes)
+    tasks.filter(~should_close, outcome=Outcome.SETTLED).update(state=State.REOPENED, outcome="")

@@ -28,14 +28,14 @@ _ROWS_FOR_A_TASK = 3
 _PAIR = ["left_id", "right_id"]
 
 
-def add_tasks(campaign_id: int, pairs: pl.DataFrame, records: pl.Series, groups: Ints, guard: Guard) -> None:
+def add_tasks(campaign_id: int, pairs: pl.DataFrame, records: pl.Series, clusters: Ints, guard: Guard) -> None:
     """Give each row of the Pair table in the review band a task. It shows once its generation is published.
 
-    The likeliest come first. Those within one of the records' `groups` come last, as "same" would change nothing.
+    The likeliest come first. Those within one of the records' `clusters` come last, as "same" would change nothing.
     """
     newest = Subquery(Pair.objects.filter(**SAME_PAIR, until=None).values("score")[:1])
     doubtful = pairs.filter(pl.col("band") == REVIEW)
-    one, other = (doubtful[side].replace_strict(records, pl.Series(groups), default=None) for side in _PAIR)
+    one, other = (doubtful[side].replace_strict(records, pl.Series(clusters), default=None) for side in _PAIR)
     wanted = doubtful.select(*_PAIR, "score", rank=pl.when(one == other).then(-pl.col("score")).otherwise("score"))
     for some in _batches(wanted):
         with _locked(campaign_id, guard):

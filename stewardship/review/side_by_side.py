@@ -27,41 +27,6 @@ class Span:
     differs: bool
 
 
-def mark_differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
-    """Case, accents, spaces and punctuation are no difference. Nor is anything marked opposite a blank."""
-    if not left.strip() or not right.strip():
-        return [Span(left, False)], [Span(right, False)]
-    words = [list(re.finditer(r"[^\W_]+", text[:_CHARACTERS_MARKED])) for text in (left, right)]
-    flags = [[False] * len(text) for text in (left, right)]
-    plain = [[_plain(word[0]) for word in side] for side in words]
-    for tag, *bounds in SequenceMatcher(None, plain[0], plain[1], autojunk=False).get_opcodes():
-        if tag != "equal":
-            stretches = (words[0][bounds[0] : bounds[1]], words[1][bounds[2] : bounds[3]])
-            places = [[at for word in stretch for at in range(*word.span())] for stretch in stretches]
-            for side, differing in enumerate(_differing_letters(left, right, places)):
-                for at in differing:
-                    flags[side][at] = True
-    return _spans(left, flags[0]), _spans(right, flags[1])
-
-
-def _differing_letters(left: str, right: str, places: list[list[int]]) -> list[list[int]]:
-    letters = [[_plain(text[at]) for at in side] for text, side in zip((left, right), places, strict=True)]
-    matcher = SequenceMatcher(None, letters[0], letters[1], autojunk=False)
-    if matcher.ratio() < _ALIKE_ENOUGH:
-        return places
-    changes = [bounds for tag, *bounds in matcher.get_opcodes() if tag != "equal"]
-    return [[at for cut in changes for at in places[side][cut[2 * side] : cut[2 * side + 1]]] for side in (0, 1)]
-
-
-def _plain(text: str) -> str:
-    return anyascii(text).lower() if max(text) < "\u0250" else text.lower()
-
-
-def _spans(text: str, flags: list[bool]) -> list[Span]:
-    runs = groupby(zip(text, flags, strict=True), lambda marked: marked[1])
-    return [Span("".join(letter for letter, _ in run), differs) for differs, run in runs]
-
-
 @dataclass(frozen=True)
 class Bar:
     """A field's part in the score, drawn on a line from 0 to 100."""
@@ -78,13 +43,13 @@ class Row:
     name: str
     left: list[Span]
     right: list[Span]
-    likeness: str
+    agreement: str
     similarity: float | None = None
     bar: Bar | None = None
 
     @property
     def sign(self) -> str:
-        return _SIGNS[self.likeness]
+        return _SIGNS[self.agreement]
 
     @property
     def sides(self) -> list[list[Span]]:
@@ -107,7 +72,7 @@ def side_by_side(
     shares = {
         f.name: (figures.get(f"part.{f.name}") or 0, figures.get(f"possible.{f.name}") or 0) for f in rules.fields
     }
-    bars = _evidence(shares) if rules.learned_rule and rules.learned_rule.name == rule else _earnings(shares)
+    bars = _match_weight_bars(shares) if rules.learned_rule and rules.learned_rule.name == rule else _point_bars(shares)
     unread, fields = dict.fromkeys(left), []
     for field in rules.fields:
         columns = [find_column(list(left), name) or name for name in field.read_from]
@@ -122,6 +87,23 @@ def side_by_side(
     return SideBySide(
         fields, [_row(name, left[name], right[name]) for name in unread if (left[name] + right[name]).strip()]
     )
+
+
+def mark_differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
+    """Case, accents, spaces and punctuation are no difference. Nor is anything marked opposite a blank."""
+    if not left.strip() or not right.strip():
+        return [Span(left, False)], [Span(right, False)]
+    words = [list(re.finditer(r"[^\W_]+", text[:_CHARACTERS_MARKED])) for text in (left, right)]
+    flags = [[False] * len(text) for text in (left, right)]
+    plain = [[_plain(word[0]) for word in side] for side in words]
+    for tag, *bounds in SequenceMatcher(None, plain[0], plain[1], autojunk=False).get_opcodes():
+        if tag != "equal":
+            stretches = (words[0][bounds[0] : bounds[1]], words[1][bounds[2] : bounds[3]])
+            places = [[at for word in stretch for at in range(*word.span())] for stretch in stretches]
+            for side, differing in enumerate(_differing_letters(left, right, places)):
+                for at in differing:
+                    flags[side][at] = True
+    return _spans(left, flags[0]), _spans(right, flags[1])
 
 
 def _row(name: str, left: str, right: str, similarity: float | None = None) -> Row:
@@ -141,7 +123,7 @@ def _has_placeholder(texts: list[str], field: FieldSettings, rules: RuleSet) -> 
     return all(texts) and any(is_placeholder(text, field.type, *changes) for text in texts)
 
 
-def _evidence(shares: Mapping[str, tuple[float, float]]) -> dict[str, Bar]:
+def _match_weight_bars(shares: Mapping[str, tuple[float, float]]) -> dict[str, Bar]:
     """Log odds, from the middle: to the right for a match and to the left against one."""
     bars = {}
     for name, (part, strongest) in shares.items():
@@ -156,10 +138,28 @@ def _evidence(shares: Mapping[str, tuple[float, float]]) -> dict[str, Bar]:
     return bars
 
 
-def _earnings(shares: Mapping[str, tuple[float, float]]) -> dict[str, Bar]:
+def _point_bars(shares: Mapping[str, tuple[float, float]]) -> dict[str, Bar]:
     scale = 100 / (max(possible for _, possible in shares.values()) or 1)
     return {
         name: Bar(f"{100 * part:.0f} of {100 * possible:.0f}", round(part * scale, 1), round(possible * scale, 1))
         for name, (part, possible) in shares.items()
         if possible
     }
+
+
+def _differing_letters(left: str, right: str, places: list[list[int]]) -> list[list[int]]:
+    letters = [[_plain(text[at]) for at in side] for text, side in zip((left, right), places, strict=True)]
+    matcher = SequenceMatcher(None, letters[0], letters[1], autojunk=False)
+    if matcher.ratio() < _ALIKE_ENOUGH:
+        return places
+    changes = [bounds for tag, *bounds in matcher.get_opcodes() if tag != "equal"]
+    return [[at for cut in changes for at in places[side][cut[2 * side] : cut[2 * side + 1]]] for side in (0, 1)]
+
+
+def _plain(text: str) -> str:
+    return anyascii(text).lower() if max(text) < "\u0250" else text.lower()
+
+
+def _spans(text: str, flags: list[bool]) -> list[Span]:
+    runs = groupby(zip(text, flags, strict=True), lambda marked: marked[1])
+    return [Span("".join(letter for letter, _ in run), differs) for differs, run in runs]

@@ -29,6 +29,8 @@ from stewardship.runs.models import Publication, Run
 from stewardship.storage.rows import read_rows
 
 REFIT = "stewardship.refit"
+_FEATURES = "lessons"
+"""The name of the run's file that holds the feature matrix."""
 QUESTIONS = 20
 """Enough to keep stewards busy while the next refit is on its way."""
 
@@ -42,25 +44,25 @@ def start_teaching(run: Run) -> None:
             )
 
 
-def measure(attempt: Attempt) -> None:
+def store_feature_matrix(attempt: Attempt) -> None:
     run = Teaching.objects.get(job=attempt.step.job).run
     if Publication.of(run.campaign).run != run:
         raise InputError("A newer run has been published.")
     files = RunFiles(run)
-    lessons = pipeline.feature_matrix(files.prepared(), files.candidates())
-    assert lessons is not None
-    files.work.write("lessons", lessons)
+    features = pipeline.feature_matrix(files.prepared(), files.candidates())
+    assert features is not None
+    files.work.write(_FEATURES, features)
     refit(run.campaign)
 
 
 def refit(campaign: Campaign) -> bool:
     """Gives whether it did, which it does if the published run is being taught and there are new answers or skips."""
     teaching = _behind().filter(run__campaign=campaign).select_related("run").first()
-    if teaching is None or not RunFiles(teaching.run).work.holds("lessons"):
+    if teaching is None or not RunFiles(teaching.run).work.holds(_FEATURES):
         return False
     decided = last_decision(campaign)
-    lessons, records = _material(teaching.run, teaching.job.created_at)
-    taught = teach(lessons, teaching.run.rules, binding_on(records, _with_skips(campaign)), QUESTIONS)
+    features, records = _features_and_records(teaching.run, teaching.job.created_at)
+    taught = teach(features, teaching.run.rules, binding_on(records, _with_skips(campaign)), QUESTIONS)
     return _store(teaching, taught, records, decided)
 
 
@@ -71,6 +73,21 @@ def request_refit(campaign_id: int) -> None:
 
 def campaigns_behind() -> Iterable[int]:
     return _behind().filter(job__state=State.DONE).values_list("run__campaign", flat=True)
+
+
+@transaction.atomic
+def adopt(teaching: Teaching, user: User) -> RuleSetVersion:
+    """The latest rules with the refitted model, so that edits made since the run are kept."""
+    campaign, taught = teaching.run.campaign, teaching.rules.learned_rule
+    campaign.lock()
+    latest = campaign.latest_rule_set()
+    assert latest and taught and taught.model
+    rules = latest.rules.with_model(taught.model)
+    if rules.learned_rule is None or rules.needs_fitting:
+        raise InputError(
+            "The learned rule has been changed since this run. Run the new rules: they learn from every answer."
+        )
+    return add_version(campaign, rules, user, f"Adopted the model taught by {taught.model.labels:,} answers")
 
 
 def _behind() -> QuerySet[Teaching]:
@@ -92,9 +109,9 @@ def _with_skips(campaign: Campaign) -> pl.DataFrame:
 
 
 @lru_cache(maxsize=2)
-def _material(run: Run, started: object) -> tuple[pl.DataFrame, Records]:
+def _features_and_records(run: Run, started: object) -> tuple[pl.DataFrame, Records]:
     work = RunFiles(run).work
-    return work.read("lessons"), Records(work.read("ids"), pl.DataFrame())
+    return work.read(_FEATURES), Records(work.read("ids"), pl.DataFrame())
 
 
 def _store(teaching: Teaching, taught: Taught, records: Records, decided: int) -> bool:
@@ -115,18 +132,3 @@ def _store(teaching: Teaching, taught: Taught, records: Records, decided: int) -
         teaching.last_decision, teaching.yaml = decided, dump_rules(taught.rules)
         teaching.save(update_fields=["history", "last_decision", "yaml"])
     return True
-
-
-@transaction.atomic
-def adopt(teaching: Teaching, user: User) -> RuleSetVersion:
-    """The latest rules with the refitted model, so that edits made since the run are kept."""
-    campaign, taught = teaching.run.campaign, teaching.rules.learned_rule
-    campaign.lock()
-    latest = campaign.latest_rule_set()
-    assert latest and taught and taught.model
-    rules = latest.rules.with_model(taught.model)
-    if rules.learned_rule is None or rules.needs_fitting:
-        raise InputError(
-            "The learned rule has been changed since this run. Run the new rules: they learn from every answer."
-        )
-    return add_version(campaign, rules, user, f"Adopted the model taught by {taught.model.labels:,} answers")

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from stewardship.review.models import Queue
-from stewardship.review.views import screen, tasks, teaching
+from stewardship.review.views import dashboard, screen, tasks, teaching
 
 urlpatterns = [
     path("review/", screen.review, {"queue": Queue.REVIEW.value}, name="review"),
@@ -18,7 +18,7 @@ urlpatterns = [
     path("tasks/<int:task_id>/", tasks.task, name="task"),
     path("tasks/<int:task_id>/change/", tasks.change_task, name="change-task"),
     path("entities/<slug:entity_id>/ask/", tasks.ask, name="ask"),
-    path("dashboard/", tasks.show_dashboard, name="dashboard"),
+    path("dashboard/", dashboard.show_dashboard, name="dashboard"),
     path("teach/", teaching.teach, name="teaching"),
     path("teach/start/", teaching.start, name="start-teaching"),
     path("teach/progress/", teaching.progress, name="teaching-progress"),

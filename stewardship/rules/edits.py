@@ -17,7 +17,7 @@ from stewardship.rules.drafts import Data
 from stewardship.rules.form_layout import BETWEEN, applicable, input_name, is_fixed, is_group, location
 from stewardship.rules.wording import noun
 
-MAX_NESTING = 6
+_MAX_NESTING = 6
 
 
 def with_posted(data: Data, posted: QueryDict, settings: Sequence[str]) -> Data:
@@ -30,23 +30,43 @@ def with_posted(data: Data, posted: QueryDict, settings: Sequence[str]) -> Data:
         for old, new in zip(*names, strict=True):
             if old and new and old != new and names[0].count(old) == names[1].count(new) == 1:
                 _follow_rename(edited, kind, old, new)
-    for at, model, values in groups_in(edited):
+    for at, model, values in _groups_in(edited):
         kept = {shape.name for shape in applicable(model, values, at, edited)}
         for name in values.keys() - kept:
             del values[name]
     return edited
 
 
-def groups_in(
+def act(data: Data, action: str, target: str, value: str) -> None:
+    """`target` is an input's name or, for `placeholder`, a column."""
+    if action == "placeholder":
+        _make_placeholder(data, target, value)
+    elif action == "add":
+        shape, items = _list_at(data, location(target))
+        if target.count("groups") <= _MAX_NESTING:
+            items.append(_new_item(shape, items))
+    elif action in ("remove", "up", "down"):
+        *at, index = location(target)
+        _, items = _list_at(data, tuple(at))
+        if not isinstance(index, int) or index >= len(items):
+            raise BadRequest("The draft has no such item.")
+        item = items.pop(index)
+        if action != "remove":
+            items.insert(max(index - 1, 0) if action == "up" else index + 1, item)
+    else:
+        raise BadRequest("The editor has no such action.")
+
+
+def _groups_in(
     values: Data, model: type[BaseModel] = RuleSet, at: Location = ()
 ) -> Iterator[tuple[Location, type[BaseModel], Data]]:
     yield at, model, values
     for shape in filter(is_group, shapes(model)):
         if shape.many:
             for index, item in enumerate(values.get(shape.name, [])):
-                yield from groups_in(item, shape.kind, (*at, shape.name, index))
+                yield from _groups_in(item, shape.kind, (*at, shape.name, index))
         elif shape.name in values:
-            yield from groups_in(values[shape.name], shape.kind, (*at, shape.name))
+            yield from _groups_in(values[shape.name], shape.kind, (*at, shape.name))
 
 
 def _read(model: type[BaseModel], shown: Sequence[Shape], values: Data, at: Location, posted: QueryDict) -> None:
@@ -88,7 +108,7 @@ def _follow_rename(data: Data, kind: str, old: str, new: str) -> None:
         whole = field_name(name) if kind == "field" else name
         return new + name[len(old) :] if whole == old else name
 
-    for _, model, values in groups_in(data):
+    for _, model, values in _groups_in(data):
         for shape in _naming(model, values, kind):
             value = values[shape.name]
             values[shape.name] = list(map(renamed, value)) if shape.many else renamed(value)
@@ -98,28 +118,8 @@ def _naming(model: type[BaseModel], values: Mapping[str, Any], kind: str) -> lis
     return [shape for shape in shapes(model) if shape.names == kind and shape.name in values]
 
 
-def act(data: Data, action: str, target: str, value: str) -> None:
-    """`target` is an input's name or, for `placeholder`, a column."""
-    if action == "placeholder":
-        _make_placeholder(data, target, value)
-    elif action == "add":
-        shape, items = _list_at(data, location(target))
-        if target.count("groups") <= MAX_NESTING:
-            items.append(_new_item(shape, items))
-    elif action in ("remove", "up", "down"):
-        *at, index = location(target)
-        _, items = _list_at(data, tuple(at))
-        if not isinstance(index, int) or index >= len(items):
-            raise BadRequest("The draft has no such item.")
-        item = items.pop(index)
-        if action != "remove":
-            items.insert(max(index - 1, 0) if action == "up" else index + 1, item)
-    else:
-        raise BadRequest("The editor has no such action.")
-
-
 def _list_at(data: Data, at: tuple[str | int, ...]) -> tuple[Shape, list[Data]]:
-    for here, model, values in groups_in(data):
+    for here, model, values in _groups_in(data):
         for shape in shapes(model):
             if (*here, shape.name) == at and shape.many and is_group(shape):
                 return shape, values.setdefault(shape.name, [])

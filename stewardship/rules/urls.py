@@ -1,7 +1,6 @@
 from django.urls import path
 
-from stewardship.rules.views import steps, versions
-from stewardship.rules.views.previews import answer
+from stewardship.rules.views import previews, steps, versions
 
 urlpatterns = [
     path("", steps.edit_rules, name="rules"),
@@ -14,6 +13,6 @@ urlpatterns = [
     path("versions/", versions.versions, name="rules-versions"),
     path("versions/<int:number>.yaml", versions.download_version, name="version-download"),
     path("versions/<int:number>/restore/", versions.restore_version, name="version-restore"),
-    path("answers/<slug:question>/", answer, name="rules-answer"),
+    path("answers/<slug:question>/", previews.preview, name="rules-answer"),
     path("<slug:step>/", steps.edit_rules, name="rules-step"),
 ]

@@ -63,12 +63,12 @@ class RunFiles:
         return NormalisedRecords(frame, {field.name: field for field in self.run.rules.fields})
 
     def write_candidates(self, candidates: CandidatePairs) -> None:
-        passes = {f"pass-{at}": pairs.to_frame() for at, pairs in enumerate(candidates.pair_sets)}
-        self.work.write_all(passes | {"plan": candidates.records})
+        frames = {f"pass-{at}": pairs.to_frame() for at, pairs in enumerate(candidates.pair_sets)}
+        self.work.write_all(frames | {"plan": candidates.records})
 
     def candidates(self) -> CandidatePairs:
-        passes = [pair_set(self.work.read(f"pass-{at}")) for at in range(len(self.run.passes))]
-        return CandidatePairs(passes, self.work.read("plan"), self.run.rules.link)
+        pair_sets = [pair_set(self.work.read(f"pass-{at}")) for at in range(len(self.run.passes))]
+        return CandidatePairs(pair_sets, self.work.read("plan"), self.run.rules.link)
 
     def write_finished(self, finished: Finished) -> None:
         self.write_prepared(finished.prepared)
@@ -113,11 +113,15 @@ class RunFiles:
         return Scores(folder.read("kept"), folder.read("sample"), folder.read("counts").item())
 
     def write_resolved(self, resolved: Resolved) -> None:
-        groups, golden = resolved.clusters, resolved.golden
-        frames = {"group": pl.DataFrame({"group": groups.cluster}), "pairs": groups.pairs, "reasons": groups.reasons}
+        clusters, golden = resolved.clusters, resolved.golden
+        frames = {
+            "group": pl.DataFrame({"group": clusters.cluster}),
+            "pairs": clusters.pairs,
+            "reasons": clusters.reasons,
+        }
         self.work.write_all(frames | {"survivors": golden.survivors, "picks": golden.surviving_values})
 
     def resolved(self) -> Resolved:
         read = self.work.read
-        groups = Clusters(read("group").to_series().to_numpy(), read("pairs"), read("reasons"))
-        return Resolved(groups, Golden(read("survivors"), read("picks")))
+        clusters = Clusters(read("group").to_series().to_numpy(), read("pairs"), read("reasons"))
+        return Resolved(clusters, Golden(read("survivors"), read("picks")))

@@ -30,13 +30,6 @@ def start_run(campaign: Campaign, user: User | None, *, full: bool = False) -> R
         return add_run(campaign, user, start_job(campaign.serial_queue, [*steps, "publish"]), why_full=reason)
 
 
-def _will_be_current(going: Run) -> bool:
-    campaign = going.campaign
-    if campaign.loads.filter(job__gt=going.job_id).exists():
-        return False
-    return not going.yaml or is_current(going)
-
-
 def is_current(run: Run) -> bool:
     """Whether it has the latest rules and records."""
     return run.rule_set == run.campaign.latest_rule_set() and run.ordered_loads() == current_loads(run.campaign)
@@ -71,3 +64,10 @@ def why_full(published: Run | None, rule_set: RuleSetVersion | None, loads: Sequ
     if loads is not None and [(load.source_id, load.columns) for load in loads] != then:
         return "The sources or their columns have changed."
     return "" if RunFiles(published).can_be_updated else "The published run's files are missing."
+
+
+def _will_be_current(going: Run) -> bool:
+    campaign = going.campaign
+    if campaign.loads.filter(job__gt=going.job_id).exists():
+        return False
+    return not going.yaml or is_current(going)

@@ -30,7 +30,13 @@ def by_rows(pairs: pl.DataFrame, records: Records) -> pl.DataFrame:
     return ordered.drop("row", "row_right").sort("left", "right")
 
 
-def worth_storing(groups: Clusters, rules: RuleSet) -> Flags:
+def by_records(pairs: pl.DataFrame, records: Records) -> pl.DataFrame:
+    """Pairs of rows as pairs of record ids, the lower on the left."""
+    one, other = (records.ids["record"].to_numpy()[side] for side in pair_ends(pairs))
+    return pl.DataFrame({"left": np.minimum(one, other), "right": np.maximum(one, other)})
+
+
+def worth_storing(clusters: Clusters, rules: RuleSet) -> Flags:
     """Which of the groups' pairs the database holds, so that an entity's grow with its members and not their square.
 
     Within a large cluster, and between two, a record keeps only its best few pairs of each band on either side, with
@@ -40,13 +46,13 @@ def worth_storing(groups: Clusters, rules: RuleSet) -> Flags:
     A cluster is an entity or, as seen from records that cannot merge with it, all that pairs of merge score connect.
     So a decision changes the choice only among the records that it reaches.
     """
-    pairs, group, size = groups.pairs, groups.cluster, len(groups.cluster)
+    pairs, cluster_of, size = clusters.pairs, clusters.cluster, len(clusters.cluster)
     (left, right), score = pair_ends(pairs), pairs["score"].to_numpy()
     merges = score >= points(rules.thresholds.merge)
     component = connected_components(size, left[merges], right[merges])
-    is_near = (component[left] == component[right]) | (group[left] == group[right])
-    one, other = (np.where(is_near, group[side], component[side] + size) for side in (left, right))
-    is_large = np.bincount(np.append(group, component + size)) > STORED_WHOLE
+    is_near = (component[left] == component[right]) | (cluster_of[left] == cluster_of[right])
+    one, other = (np.where(is_near, cluster_of[side], component[side] + size) for side in (left, right))
+    is_large = np.bincount(np.append(cluster_of, component + size)) > STORED_WHOLE
     stored: Flags = ~(is_large[one] & is_large[other]) | pairs["label"].is_not_null().to_numpy()
     crowded = np.flatnonzero(~stored)
     crowded = crowded[np.argsort(-score[crowded], kind="stable")]
@@ -54,7 +60,7 @@ def worth_storing(groups: Clusters, rules: RuleSet) -> Flags:
     for row, cluster in ((left, other), (right, one)):
         kinds = pl.DataFrame({"ends": pair_codes(row[crowded], cluster[crowded]), "band": band, "at": crowded})
         stored[kinds.group_by("ends", "band").head(_BEST_STORED)["at"]] = True
-    explaining = pair_codes(*np.sort(groups.reasons.select("row", "partner").to_numpy(), axis=1).T)
+    explaining = pair_codes(*np.sort(clusters.reasons.select("row", "partner").to_numpy(), axis=1).T)
     stored[crowded] |= in_sorted(pair_codes(left[crowded], right[crowded]), np.sort(explaining))
     return stored
 
@@ -67,12 +73,6 @@ def pairs_in_files(files: RunFiles, records: Records) -> pl.DataFrame:
     rows = ids.replace_strict(records.ids["record"], pl.int_range(len(records), eager=True), default=None)
     one, other = (rows.gather(pairs[side]) for side in ("left", "right"))
     return pairs.with_columns(left=pl.min_horizontal(one, other), right=pl.max_horizontal(one, other))
-
-
-def by_records(pairs: pl.DataFrame, records: Records) -> pl.DataFrame:
-    """Pairs of rows as pairs of record ids, the lower on the left."""
-    one, other = (records.ids["record"].to_numpy()[side] for side in pair_ends(pairs))
-    return pl.DataFrame({"left": np.minimum(one, other), "right": np.maximum(one, other)})
 
 
 def pair_rows(pairs: pl.DataFrame, records: Records, *, grouped: bool) -> pl.DataFrame:
@@ -96,11 +96,6 @@ def pair_rows(pairs: pl.DataFrame, records: Records, *, grouped: bool) -> pl.Dat
     )
 
 
-def _outside_pairs(files: RunFiles, pairs: pl.DataFrame) -> pl.DataFrame:
-    """Rows of the Pair table for pairs of record ids that grouping does not read, such as labelled misses."""
-    return scored_outside(files.prepared(), files.candidates(), files.scores().kept, pairs)
-
-
 def scored_outside(
     prepared: Prepared, candidates: CandidatePairs, kept: pl.DataFrame, pairs: pl.DataFrame
 ) -> pl.DataFrame:
@@ -118,6 +113,11 @@ def missing_pairs(publication: Publication, pairs: pl.DataFrame) -> pl.DataFrame
     missing = _unstored(publication, pairs.select(left_id="left", right_id="right"))
     asked = missing.select(left="left_id", right="right_id")
     return _outside_pairs(RunFiles(publication.run), asked) if missing.height else missing
+
+
+def _outside_pairs(files: RunFiles, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Rows of the Pair table for pairs of record ids that grouping does not read, such as labelled misses."""
+    return scored_outside(files.prepared(), files.candidates(), files.scores().kept, pairs)
 
 
 def _unstored(publication: Publication, rows: pl.DataFrame) -> pl.DataFrame:

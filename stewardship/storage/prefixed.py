@@ -29,6 +29,26 @@ _FILE = re.compile(
 )
 
 
+class Inheritance:
+    """A path is ours if the database named its upload, run or join at the upgrade, and the release wrote such names."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._paths = frozenset(paths)
+        self._tops = {path.partition("/")[0] for path in self._paths}
+
+    def has_file(self, path: str) -> bool:
+        return self._was_named(path) and bool(_FILE.fullmatch(path))
+
+    def has_folder(self, path: str) -> bool:
+        return self._was_named(path) and bool(_FOLDER.fullmatch(path))
+
+    def reaches_into(self, folder: str) -> bool:
+        return folder in self._tops or self.has_folder(folder)
+
+    def _was_named(self, path: str) -> bool:
+        return "/".join(path.split("/")[:2]) in self._paths
+
+
 class PrefixedStorage(Storage):
     """Writes under the installation's prefix, and can neither see nor delete anything else but its inheritance.
 
@@ -119,23 +139,3 @@ def _faults(name: str) -> Iterator[None]:
         raise UnreadableFile(f"{name} is missing") from error
     except OSError as error:
         raise StorageError(error.strerror or f"the folder of {name} cannot be made") from error
-
-
-class Inheritance:
-    """A path is ours if the database named its upload, run or join at the upgrade, and the release wrote such names."""
-
-    def __init__(self, paths: Iterable[str]) -> None:
-        self._paths = frozenset(paths)
-        self._tops = {path.partition("/")[0] for path in self._paths}
-
-    def has_file(self, path: str) -> bool:
-        return self._was_named(path) and bool(_FILE.fullmatch(path))
-
-    def has_folder(self, path: str) -> bool:
-        return self._was_named(path) and bool(_FOLDER.fullmatch(path))
-
-    def reaches_into(self, folder: str) -> bool:
-        return folder in self._tops or self.has_folder(folder)
-
-    def _was_named(self, path: str) -> bool:
-        return "/".join(path.split("/")[:2]) in self._paths

@@ -18,9 +18,9 @@ from matching.core import InputError
 from matching.io import as_text, guarded
 
 CSV = "text/csv; charset=utf-8"
-_ROWS_IN_A_CHUNK = 2_000
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
+_ROWS_IN_A_CHUNK = 2_000
 _BYTES_IN_A_CHUNK = 1 << 16
 
 
@@ -36,16 +36,6 @@ def table_download(
         return render(request, "400.html", {"reason": error}, status=400)
 
 
-def exact_download(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> StreamingHttpResponse:
-    return download(f"{name}.csv", csv_chunks(chain([header], rows), exact=True), CSV)
-
-
-def download(file_name: str, chunks: Iterable[str] | Iterable[bytes], content_type: str) -> StreamingHttpResponse:
-    printable = "".join(character if character.isprintable() else " " for character in file_name)
-    headers = {"Content-Disposition": content_disposition_header(True, printable)}
-    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
-
-
 def frames_download(request: HttpRequest, name: str, parts: Iterable[pl.DataFrame]) -> HttpResponseBase:
     """One table, of which there is at least one part."""
 
@@ -55,6 +45,16 @@ def frames_download(request: HttpRequest, name: str, parts: Iterable[pl.DataFram
 
     table = rows()
     return table_download(request, name, next(table), table)
+
+
+def exact_download(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> StreamingHttpResponse:
+    return download(f"{name}.csv", csv_chunks(chain([header], rows), exact=True), CSV)
+
+
+def download(file_name: str, chunks: Iterable[str] | Iterable[bytes], content_type: str) -> StreamingHttpResponse:
+    printable = "".join(character if character.isprintable() else " " for character in file_name)
+    headers = {"Content-Disposition": content_disposition_header(True, printable)}
+    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
 
 
 def csv_chunks(rows: Iterator[Sequence[object]], *, exact: bool) -> Iterator[str]:
@@ -67,12 +67,6 @@ def csv_chunks(rows: Iterator[Sequence[object]], *, exact: bool) -> Iterator[str
         yield text.getvalue()
 
 
-def _cell(value: object, *, exact: bool) -> object:
-    if isinstance(value, str):
-        return value if exact else guarded(value)
-    return as_text(value) if isinstance(value, bool) else value
-
-
 def workbook_chunks(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
     """The first row is the header. The workbook is made on disk at once, so that a refusal comes before any byte."""
     file = TemporaryFile()  # noqa: SIM115 - the chunks outlive this call
@@ -83,6 +77,12 @@ def workbook_chunks(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
         file.close()
         raise
     return _chunks(file)
+
+
+def _cell(value: object, *, exact: bool) -> object:
+    if isinstance(value, str):
+        return value if exact else guarded(value)
+    return as_text(value) if isinstance(value, bool) else value
 
 
 def _write(rows: Iterable[Sequence[object]], file: IO[bytes], scratch: str) -> None:

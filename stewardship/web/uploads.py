@@ -14,7 +14,7 @@ from matching.core import InputError, Titled
 from matching.io import EXTENSIONS, SEPARATORS, Layout, Table, check_file_size, parse_table
 from stewardship.limits import LIMITS
 
-AUTOMATIC = {"": "Work it out"}
+_AUTOMATIC = {"": "Work it out"}
 _ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
@@ -37,6 +37,16 @@ def check_upload(upload: "UploadedFile[bytes]") -> "UploadedFile[bytes]":
     return upload
 
 
+def keep_upload(upload: "UploadedFile[bytes]") -> tuple[str, str]:
+    """Store a file under a name of ours, giving that and the name that it came with."""
+    return default_storage.save(f"uploads/{uuid4().hex}", upload), PurePath(upload.name or "file").name[-200:]
+
+
+def read_upload(path: str, name: str, layout: Layout | None = None, *, may_be_empty: bool = False) -> Table:
+    with default_storage.open(path) as file:
+        return parse_table(file.read(), name, layout, limits=LIMITS, may_be_empty=may_be_empty)
+
+
 class TableField(forms.FileField):
     widget = forms.FileInput(attrs={"accept": ",".join(EXTENSIONS)})
 
@@ -56,20 +66,6 @@ class TablesField(TableField):
 
     def clean(self, data: Any, initial: Any = None) -> list["UploadedFile[bytes]"]:
         return list(filter(None, (super(TablesField, self).clean(file, initial) for file in data or [None])))
-
-
-def keep_upload(upload: "UploadedFile[bytes]") -> tuple[str, str]:
-    """Store a file under a name of ours, giving that and the name that it came with."""
-    return default_storage.save(f"uploads/{uuid4().hex}", upload), PurePath(upload.name or "file").name[-200:]
-
-
-def read_upload(path: str, name: str, layout: Layout | None = None, *, may_be_empty: bool = False) -> Table:
-    with default_storage.open(path) as file:
-        return parse_table(file.read(), name, layout, limits=LIMITS, may_be_empty=may_be_empty)
-
-
-def format_field(table: Mapping[str, Titled]) -> forms.ChoiceField:
-    return forms.ChoiceField(required=False, choices=AUTOMATIC | {name: one.title for name, one in table.items()})
 
 
 class LayoutForm(forms.Form):
@@ -103,6 +99,10 @@ class LayoutForm(forms.Form):
             else {"encoding": _ENCODINGS, "separator": {name: name.capitalize() for name in SEPARATORS}}
         )
         for name, titles in lists.items():
-            choices, value = AUTOMATIC | titles, self[name].value() or ""
+            choices, value = _AUTOMATIC | titles, self[name].value() or ""
             self.fields[name].widget.choices = list((choices | {value: choices.get(value, value)}).items())
         return [self[name] for name in (*lists, "header_line")]
+
+
+def format_field(table: Mapping[str, Titled]) -> forms.ChoiceField:
+    return forms.ChoiceField(required=False, choices=_AUTOMATIC | {name: one.title for name, one in table.items()})

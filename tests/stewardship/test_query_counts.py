@@ -2,7 +2,7 @@ import pytest
 
 from stewardship.campaigns.models import Campaign
 from tests.stewardship.api.caller import Caller
-from tests.stewardship.crawling import crawl
+from tests.stewardship.crawler import crawl
 
 
 def queries_by_page(scene, copies):

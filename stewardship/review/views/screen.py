@@ -21,7 +21,7 @@ from stewardship.review.models import Answer, Queue, Skip, State, Task
 from stewardship.review.questions import question_of
 from stewardship.review.queue import VALIDATION, backlog, take_next, waiting
 from stewardship.review.replies import Reply, restored
-from stewardship.review.views.parts import question_context, visible_talk
+from stewardship.review.views.context import question_context, visible_remarks
 from stewardship.runs.models import Publication
 from stewardship.web.submissions import idempotent
 
@@ -110,7 +110,7 @@ def comment(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpR
     if form.is_valid():
         task.comments.create(by=request.user, text=form.cleaned_data["text"])
         return redirect("comment", campaign.pk, task.pk)
-    context = {"task": task, "comments": visible_talk(task, request.user)[1], "faults": form.errors.get("text")}
+    context = {"task": task, "comments": visible_remarks(task, request.user)[1], "faults": form.errors.get("text")}
     return render(request, "review/comments.html", context)
 
 

@@ -1,6 +1,5 @@
 """The list of tasks, a task's own page, and the dashboard."""
 
-from datetime import date
 from typing import Any
 
 from django import forms
@@ -22,15 +21,13 @@ from stewardship.labels.decisions import Refused
 from stewardship.labels.models import Action, Verdict
 from stewardship.review import assignments
 from stewardship.review.answers import decide_many
-from stewardship.review.dashboard import dashboard
 from stewardship.review.entity_tasks import ask_about
 from stewardship.review.models import OPEN, Priority, Queue, State, Task
 from stewardship.review.questions import question_of
 from stewardship.review.replies import PairReply
 from stewardship.review.task_list import TaskFilter, task_rows
-from stewardship.review.views.parts import question_context, visible_talk
+from stewardship.review.views.context import question_context, visible_remarks
 from stewardship.runs.models import Publication
-from stewardship.web.charts import HEIGHT, WIDTH, Bar, Chart, Tick
 
 _PAGE_SIZE = 50
 
@@ -102,7 +99,7 @@ def _change_many(request: CampaignRequest, listed: QuerySet[Task]) -> None:
 @for_members
 def task(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpResponse:
     found, access = get_object_or_404(campaign.tasks, pk=task_id), request.access
-    said, comments = visible_talk(found, request.user)
+    said, comments = visible_remarks(found, request.user)
     question = question_of(found, Publication.of(campaign))
     validating, standing = found.state == State.TO_VALIDATE, [one.answer for one in said if one.answer.is_standing]
     is_turn = access.validates if validating else access.decides and found.state in OPEN
@@ -145,21 +142,3 @@ def ask(request: CampaignRequest, campaign: Campaign, entity_id: str) -> HttpRes
         messages.error(request, str(refusal))
         return redirect("entity", campaign.pk, entity.id)
     return redirect("task", campaign.pk, made.pk)
-
-
-@for_members
-def show_dashboard(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
-    board = dashboard(Publication.of(campaign))
-    return render(request, "review/dashboard.html", {"board": board, "chart": _pace_chart(board.pace)})
-
-
-def _pace_chart(pace: dict[date, int]) -> Chart:
-    slot, unit = WIDTH / len(pace), 10 ** max(len(str(max(pace.values()))) - 2, 0)
-    step = (max(pace.values()) // (4 * unit) + 1) * unit
-    bars, across = [], []
-    for at, (day, count) in enumerate(pace.items()):
-        height, name = round(HEIGHT * count / (4 * step), 1), f"{day.day} {day:%b}"
-        left, width = round((at + 0.15) * slot, 1), round(0.7 * slot, 1)
-        bars.append(Bar(left, round(HEIGHT - height, 1), width, height, "merge", f"{count:,} on {name}"))
-        across += [Tick(round((at + 0.5) * slot, 1), name)] * (at % 2)
-    return Chart(across, [Tick(HEIGHT * (1 - n / 4), f"{n * step:,}") for n in range(5)], [], bars=bars)

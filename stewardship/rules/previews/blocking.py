@@ -19,14 +19,14 @@ from matching.blocking import (
     report_blocking_rule,
 )
 from matching.compare import tfidf_vectors
-from stewardship.rules.previews.workbench import Memory, Workbench
+from stewardship.rules.previews.workbench import Cache, Workbench
 from stewardship.runs.models import Run
 
-_unblocked, _found, _vectors = Memory(2), Memory(20), Memory(2)
+_unblocked, _found, _vectors = Cache(2), Cache(20), Cache(2)
 
 
 @dataclass(frozen=True)
-class PassFacts:
+class BlockingRuleFacts:
     report: BlockingReport
     at_most: bool
     """Whether the count of pairs is a bound, as finding each record's nearest takes as long as a run."""
@@ -34,11 +34,11 @@ class PassFacts:
     """In the published run, if that had this pass as it is now."""
 
 
-def pass_facts(bench: Workbench, run: Run | None) -> list[PassFacts]:
-    passes, scope = bench.prepared.rules.blocking.passes, _scope(bench)
+def blocking_rule_facts(bench: Workbench, run: Run | None) -> list[BlockingRuleFacts]:
+    blocking_rules, scope = bench.prepared.rules.blocking.passes, _scope(bench)
     only_here = {report["name"]: report["matches_only_here"] for report in run.summary["passes"]} if run else {}
     facts = []
-    for one in passes:
+    for one in blocking_rules:
         if nearest := one.method == "nearest":
             keyed = _texts(bench, one).height
             others = len(np.unique(scope.normalised.sources)) - 1 if scope.link else 1
@@ -47,7 +47,9 @@ def pass_facts(bench: Workbench, run: Run | None) -> list[PassFacts]:
         else:
             report = report_blocking_rule(one.name, found_by(bench, one), scope)
         facts.append(
-            PassFacts(report, nearest, only_here.get(one.name) if run and one in run.rules.blocking.passes else None)
+            BlockingRuleFacts(
+                report, nearest, only_here.get(one.name) if run and one in run.rules.blocking.passes else None
+            )
         )
     return facts
 
@@ -65,11 +67,11 @@ def without_blocking(bench: Workbench) -> CandidatePairs:
     prepared = pipeline.Prepared(
         rules.model_copy(update={"blocking": blocking}), bench.prepared.records, bench.prepared.normalised
     )
-    return _unblocked.recall((bench.key, rules.mode, repr(blocking)), lambda: pipeline.block(prepared)[0])
+    return _unblocked.get_or_make((bench.key, rules.mode, repr(blocking)), lambda: pipeline.block(prepared)[0])
 
 
 def found_by(bench: Workbench, one: BlockingRule) -> FoundPairs:
-    return _found.recall(_key(bench, one), lambda: BLOCKING_METHODS[one.method].find(one, _scope(bench)))
+    return _found.get_or_make(_key(bench, one), lambda: BLOCKING_METHODS[one.method].find(one, _scope(bench)))
 
 
 def why_not_paired(bench: Workbench, one: BlockingRule, left: int, right: int) -> str | None:
@@ -112,14 +114,14 @@ def _near(bench: Workbench, one: BlockingRule, left: int, right: int) -> bool:
     rows, sources = texts["row"].to_numpy(), bench.prepared.normalised.sources
     if not np.isin([left, right], rows).all():
         return False
-    vectors = _vectors.recall(_key(bench, one), lambda: tfidf_vectors(texts["key"]))
+    vectors = _vectors.get_or_make(_key(bench, one), lambda: tfidf_vectors(texts["key"]))
     for asking, asked in ((left, right), (right, left)):
         cosines = np.asarray(vectors @ vectors[[int(np.searchsorted(rows, asking))]].toarray().ravel())
-        rivals = (rows != asking) & ((sources[rows] == sources[asked]) | (not bench.prepared.rules.link))
+        competing = (rows != asking) & ((sources[rows] == sources[asked]) | (not bench.prepared.rules.link))
         theirs = cosines[np.searchsorted(rows, asked)]
         if (
             theirs > 0
-            and (rivals & ((cosines > theirs) | ((cosines == theirs) & (rows < asked)))).sum() < one.neighbours
+            and (competing & ((cosines > theirs) | ((cosines == theirs) & (rows < asked)))).sum() < one.neighbours
         ):
             return True
     return False

@@ -37,18 +37,18 @@ def sample_rows(editing: Editing, records: Records, number: int) -> list[int]:
         members = crosswalk(publication).filter(entity_id=ids[number % len(ids)]).values_list("record", flat=True)
         if len(rows := records.ids["record"].is_in(list(members)).arg_true()) > 1:
             return rows.to_list()
-    groups = _merged_by(workbench(editing, "blocking", "rules", "vetoes", "thresholds"))
-    if not groups:
+    clusters = _merged_by(workbench(editing, "blocking", "rules", "vetoes", "thresholds"))
+    if not clusters:
         raise InputError("No records that these rules merge were found to show. Run the rules, and look again.")
-    return groups[number % len(groups)][:_MOST_MEMBERS]
+    return clusters[number % len(clusters)][:_MOST_MEMBERS]
 
 
 def golden_of(bench: Workbench, rows: list[int]) -> SampleGroup:
     rules, everyone = bench.prepared.rules, bench.prepared.records
-    records, group = Records(everyone.ids[rows], everyone.values[rows]), np.zeros(len(rows), dtype=np.int64)
+    records, cluster = Records(everyone.ids[rows], everyone.values[rows]), np.zeros(len(rows), dtype=np.int64)
     formats = rules.formats_of(records.ids["table"].unique())
-    members = describe_members(group, records, rules.columns, rules.fields, rules.placeholders, formats)
-    golden = build_golden(group, members, rules.survivorship)
+    members = describe_members(cluster, records, rules.columns, rules.fields, rules.placeholders, formats)
+    golden = build_golden(cluster, members, rules.survivorship)
     survivor, values = golden.survivors.row(0, named=True), golden.values(records.values).row(0, named=True)
     surviving_values = {surviving["column"]: surviving for surviving in golden.surviving_values.iter_rows(named=True)}
     shown = []
@@ -68,8 +68,10 @@ def _merged_by(bench: Workbench) -> list[list[int]]:
         scored = scorer.prepared.scorer.score(left[keep], right[keep])
         merged = scored.filter(pl.col("score") >= points(rules.thresholds.merge), pl.col("veto") == NO_VETO)
         if merged.height:
-            group = connected_components(
+            cluster = connected_components(
                 len(bench.prepared.records), merged["left"].to_numpy(), merged["right"].to_numpy()
             )
-            return [np.flatnonzero(group == first).tolist() for first in np.unique(group[merged["left"]])[:_SAMPLES]]
+            return [
+                np.flatnonzero(cluster == first).tolist() for first in np.unique(cluster[merged["left"]])[:_SAMPLES]
+            ]
     return []

@@ -15,13 +15,13 @@ from stewardship.labels.frames import tally_labels
 from stewardship.labels.implications import implied
 from stewardship.review.side_by_side import SideBySide, side_by_side
 from stewardship.rules.previews.blocking import found_by, why_not_paired, without_blocking
-from stewardship.rules.previews.workbench import Memory, Workbench
+from stewardship.rules.previews.workbench import Cache, Workbench
 from stewardship.runs.models import Publication
 from stewardship.web.charts import Chart, score_histogram
 
 _RECORDS_FOR_NEAREST = 4_000
 """With more, a nearest pass takes too long to wait for."""
-_fitted, _scorers = Memory(4), Memory(2)
+_fitted, _scorers = Cache(4), Cache(2)
 
 
 @dataclass(frozen=True)
@@ -29,31 +29,11 @@ class Scoring:
     prepared: pipeline.Prepared
     candidates: CandidatePairs
     is_provisional: bool
-    """Whether a run's scores may differ, because it fits its own model or sees more of each record's rivals."""
-
-
-def scoring(bench: Workbench) -> Scoring:
-    return _scorers.recall((bench.key, bench.prepared.rules.model_dump_json()), lambda: _scoring(bench))
-
-
-def _scoring(bench: Workbench) -> Scoring:
-    prepared, candidates = bench.prepared, without_blocking(bench)
-    rules, passes = prepared.rules, prepared.rules.blocking.passes
-    quick = [one for one in passes if one.method != "nearest" or len(prepared.records) <= _RECORDS_FOR_NEAREST]
-    if passes:
-        candidates = replace(candidates, pair_sets=[found_by(bench, one).pairs for one in quick or passes])
-    rule = rules.learned_rule
-    if rule and rules.needs_fitting:
-        key = (bench.key, rules.mode, repr((rule.compare, rules.blocking)))
-        fitted = _fitted.recall(key, lambda: pipeline.fit(prepared, candidates, no_labels()).rules.learned_rule)
-        prepared = replace(prepared, rules=rules.with_model(fitted.model if fitted else None))
-    return Scoring(
-        prepared, candidates, rule is not None and (rules.needs_fitting or len(candidates.pair_sets) < len(passes))
-    )
+    """Whether a run's scores may differ, because it fits its own model or sees more of each record's competing."""
 
 
 @dataclass(frozen=True)
-class PairAnswer:
+class PairPreview:
     names: list[str]
     table: SideBySide
     score: int
@@ -63,6 +43,19 @@ class PairAnswer:
     is_provisional: bool
     missed_by: list[tuple[str, str]]
     """Where no pass finds the pair: each pass, and why not."""
+
+
+@dataclass(frozen=True)
+class Bands:
+    chart: Chart
+    merge: int
+    review: int
+    labelled: Counts
+    """The labelled pairs, counted at the draft's merge threshold."""
+
+
+def scoring(bench: Workbench) -> Scoring:
+    return _scorers.get_or_make((bench.key, bench.prepared.rules.model_dump_json()), lambda: _scoring(bench))
 
 
 def find_record(records: Records, typed: str) -> int:
@@ -79,7 +72,7 @@ def find_record(records: Records, typed: str) -> int:
     return int(rows[0])
 
 
-def explain_pair(bench: Workbench, one: int, other: int) -> PairAnswer:
+def explain_pair(bench: Workbench, one: int, other: int) -> PairPreview:
     if one == other:
         raise InputError("Those are the same record.")
     prepared, (left, right) = bench.prepared, sorted((one, other))
@@ -88,10 +81,10 @@ def explain_pair(bench: Workbench, one: int, other: int) -> PairAnswer:
     figures = scored.row(0, named=True)
     values = prepared.records.values[[one, other]].to_dicts()
     missed_by = _missed_by(bench, left, right)
-    band, reason = _settled(bench, left, right, scored) or _by_score(bench, figures, compared=not missed_by)
+    band, reason = _by_precedence(bench, left, right, scored) or _by_score(bench, figures, compared=not missed_by)
     table = side_by_side(values[0], values[1], prepared.rules, figures["rule"], figures)
     names = [prepared.records.name(row) for row in (one, other)]
-    return PairAnswer(
+    return PairPreview(
         names,
         table,
         figures["score"],
@@ -103,7 +96,37 @@ def explain_pair(bench: Workbench, one: int, other: int) -> PairAnswer:
     )
 
 
-def _settled(bench: Workbench, left: int, right: int, scored: pl.DataFrame) -> tuple[str, str] | None:
+def bands_at(thresholds: Thresholds, publication: Publication) -> Bands:
+    """To the nearest hundredth, which is how the run's scores are tallied."""
+    assert publication.run
+    counts = publication.run.summary["histogram"]
+    review, merge = (min(round(at * len(counts)), len(counts) - 1) for at in (thresholds.review, thresholds.merge))
+    lowest = min(thresholds.floor, publication.run.rules.thresholds.lowest_kept / 10_000)
+    chart = score_histogram(counts, thresholds.model_copy(update={"floor": lowest}))
+    rows = count_by_threshold(tally_labels(publication)[0], also=[thresholds.merge])
+    labelled = next(row for row in rows if points(row.threshold) == points(thresholds.merge))
+    return Bands(chart, sum(counts[merge:]), sum(counts[review:merge]), labelled)
+
+
+def _scoring(bench: Workbench) -> Scoring:
+    prepared, candidates = bench.prepared, without_blocking(bench)
+    rules, blocking_rules = prepared.rules, prepared.rules.blocking.passes
+    quick = [one for one in blocking_rules if one.method != "nearest" or len(prepared.records) <= _RECORDS_FOR_NEAREST]
+    if blocking_rules:
+        candidates = replace(candidates, pair_sets=[found_by(bench, one).pairs for one in quick or blocking_rules])
+    rule = rules.learned_rule
+    if rule and rules.needs_fitting:
+        key = (bench.key, rules.mode, repr((rule.compare, rules.blocking)))
+        fitted = _fitted.get_or_make(key, lambda: pipeline.fit(prepared, candidates, no_labels()).rules.learned_rule)
+        prepared = replace(prepared, rules=rules.with_model(fitted.model if fitted else None))
+    return Scoring(
+        prepared,
+        candidates,
+        rule is not None and (rules.needs_fitting or len(candidates.pair_sets) < len(blocking_rules)),
+    )
+
+
+def _by_precedence(bench: Workbench, left: int, right: int, scored: pl.DataFrame) -> tuple[str, str] | None:
     """Whatever outranks the score, in the order of precedence."""
     prepared, candidates = bench.prepared, without_blocking(bench)
     if chain := implied(*prepared.records.ids["record"].gather([left, right])):
@@ -142,24 +165,3 @@ def _by_score(bench: Workbench, figures: dict[str, int], *, compared: bool) -> t
     if figures["score"] >= points(thresholds.review):
         return "review", "The score is between the two thresholds."
     return "distinct", "The score is below the review threshold."
-
-
-@dataclass(frozen=True)
-class Bands:
-    chart: Chart
-    merge: int
-    review: int
-    labelled: Counts
-    """The labelled pairs, counted at the draft's merge threshold."""
-
-
-def bands_at(thresholds: Thresholds, publication: Publication) -> Bands:
-    """To the nearest hundredth, which is how the run's scores are tallied."""
-    assert publication.run
-    counts = publication.run.summary["histogram"]
-    review, merge = (min(round(at * len(counts)), len(counts) - 1) for at in (thresholds.review, thresholds.merge))
-    lowest = min(thresholds.floor, publication.run.rules.thresholds.lowest_kept / 10_000)
-    chart = score_histogram(counts, thresholds.model_copy(update={"floor": lowest}))
-    rows = count_by_threshold(tally_labels(publication)[0], also=[thresholds.merge])
-    labelled = next(row for row in rows if points(row.threshold) == points(thresholds.merge))
-    return Bands(chart, sum(counts[merge:]), sum(counts[review:merge]), labelled)

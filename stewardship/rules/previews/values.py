@@ -9,11 +9,11 @@ from matching.io import Formats, find_column
 from matching.normalise import FIELD_TYPES, FieldSettings, find_placeholders, normalise_values
 from matching.rules import RuleSet
 from stewardship.rules.drafts import Editing
-from stewardship.rules.previews.workbench import Memory, partial_rules, records_of
+from stewardship.rules.previews.workbench import Cache, partial_rules, records_of
 
 _VALUES_LISTED = 5
 _LONGEST_LISTED = 200
-_counts = Memory(2)
+_counts = Cache(2)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def column_facts(editing: Editing) -> list[ColumnFacts]:
     except InputError:
         rules = editing.latest.rules if editing.latest else RuleSet.model_construct(fields=[], rules=[])
     readers = {find_column(records.values.columns, name): field for field in rules.fields for name in field.read_from}
-    counted = _counts.recall(key, lambda: {column.name: _count(column) for column in records.values})
+    counted = _counts.get_or_make(key, lambda: {column.name: _count(column) for column in records.values})
     facts = []
     for name, (filled, distinct, top) in counted.items():
         field = readers.get(name) or FieldSettings(name="column")

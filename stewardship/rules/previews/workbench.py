@@ -21,13 +21,13 @@ _Made = TypeVar("_Made")
 _ALWAYS = ("mode", "fields", "placeholders", "columns", "formats", "sources")
 
 
-class Memory:
+class Cache:
     """The last few things that were made, by what they were made from."""
 
     def __init__(self, size: int) -> None:
         self._size, self._kept, self._lock = size, OrderedDict[Hashable, Any](), Lock()
 
-    def recall(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
+    def get_or_make(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
         with self._lock:
             found: _Made | None = self._kept.get(key)
         made = make() if found is None else found
@@ -39,7 +39,7 @@ class Memory:
         return made
 
 
-_tables, _records, _fields, _normalised_fields = Memory(2), Memory(2), Memory(40), Memory(2)
+_tables, _records, _fields, _normalised_fields = Cache(2), Cache(2), Cache(40), Cache(2)
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,12 @@ def records_of(editing: Editing) -> tuple[Records, Hashable]:
     if not editing.loads:
         raise InputError("Once a file is loaded, this shows what the settings do to it.")
     loaded = tuple((load.pk, load.uploaded_at) for load in editing.loads)
-    tables = _tables.recall(loaded, lambda: stored_tables(editing.loads))
+    tables = _tables.get_or_make(loaded, lambda: stored_tables(editing.loads))
     roles = Roles(source=editing.data.get("columns", {}).get("source"))
     named = [source for source in editing.data.get("sources", []) if source.get("name")]
     sources = [SourceSettings(name=source["name"][:200], rename=source.get("rename", {})) for source in named]
     key = (loaded, repr((roles, sources)))
-    return _records.recall(
+    return _records.get_or_make(
         key, lambda: with_stored_ids(gather_records([t.table for t in tables], roles, sources), tables)
     ), key
 
@@ -83,17 +83,17 @@ def workbench(editing: Editing, *settings: str) -> Workbench:
     records, loaded = records_of(editing)
     rules = partial_rules(editing, settings)
     cleaning = (loaded, rules.model_dump_json(include=set(_ALWAYS) - {"mode"}))
-    sources, normalised = _normalised_fields.recall(cleaning, lambda: _standardise(records, loaded, rules))
+    sources, normalised = _normalised_fields.get_or_make(cleaning, lambda: _normalise(records, loaded, rules))
     return Workbench(Prepared(rules.model_copy(update={"sources": sources}), records, normalised), cleaning)
 
 
-def _standardise(records: Records, loaded: Hashable, rules: RuleSet) -> tuple[list[SourceSettings], NormalisedRecords]:
+def _normalise(records: Records, loaded: Hashable, rules: RuleSet) -> tuple[list[SourceSettings], NormalisedRecords]:
     rules = infer_formats(rules, records)
     formats = rules.formats_of(sorted(records.ids["table"].unique()))
 
     def one(field: FieldSettings) -> pl.DataFrame:
         key = (loaded, repr((field, rules.placeholders, formats)))
-        return _fields.recall(key, lambda: normalise(records, [field], rules.placeholders, formats).frame)
+        return _fields.get_or_make(key, lambda: normalise(records, [field], rules.placeholders, formats).frame)
 
     frames = list(map(one, rules.fields))
     excluded = pl.DataFrame({str(at): frame[".excluded"] for at, frame in enumerate(frames)}).max_horizontal()

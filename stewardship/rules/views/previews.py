@@ -20,11 +20,11 @@ Context = dict[str, Any]
 
 
 @for_owners
-def answer(request: CampaignRequest, campaign: Campaign, question: str) -> HttpResponse:
-    if question not in _ANSWERS:
+def preview(request: CampaignRequest, campaign: Campaign, question: str) -> HttpResponse:
+    if question not in _PREVIEWS:
         raise Http404
     try:
-        context = _ANSWERS[question](Editing.of(campaign), request.GET)
+        context = _PREVIEWS[question](Editing.of(campaign), request.GET)
     except InputError as error:
         return render(request, "rules/answers.html#unanswered", {"reason": error})
     return render(request, f"rules/answers.html#{question}", context)
@@ -41,7 +41,7 @@ def _value(editing: Editing, asked: QueryDict) -> Context:
 
 def _passes(editing: Editing, asked: QueryDict) -> Context:
     bench, run = workbench(editing, "blocking"), Publication.of(editing.campaign).run
-    return {"passes": blocking.pass_facts(bench, run), "all_pairs": blocking.all_pairs(bench), "run": run}
+    return {"passes": blocking.blocking_rule_facts(bench, run), "all_pairs": blocking.all_pairs(bench), "run": run}
 
 
 def _pair(editing: Editing, asked: QueryDict) -> Context:
@@ -72,7 +72,7 @@ def _group(editing: Editing, asked: QueryDict) -> Context:
 
 def _warnings(editing: Editing, asked: QueryDict) -> Context:
     bench = workbench(editing, "blocking", "rules", "survivorship")
-    reports = [facts.report for facts in blocking.pass_facts(bench, None)]
+    reports = [facts.report for facts in blocking.blocking_rule_facts(bench, None)]
     reports = reports or [BlockingReport(ALL_PAIRS, blocking.all_pairs(bench), 0, [])]
     rules = bench.prepared.rules
     records, normalised = bench.prepared.records, bench.prepared.normalised
@@ -95,7 +95,7 @@ def _number(asked: QueryDict) -> int:
     return int(given) if given.isdecimal() and len(given) < 9 else 0
 
 
-_ANSWERS: dict[str, Callable[[Editing, QueryDict], Context]] = {
+_PREVIEWS: dict[str, Callable[[Editing, QueryDict], Context]] = {
     "columns": _columns,
     "value": _value,
     "passes": _passes,

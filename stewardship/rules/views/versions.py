@@ -78,16 +78,7 @@ def edit_yaml(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 @for_owners
 def download_draft(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     log(campaign.pk, request.user, Event.EXPORT, "Exported the rules as they are being edited")
-    return yaml_download(_text(Editing.of(campaign)), "rules.yaml")
-
-
-def yaml_download(text: str, name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(text, content_type="application/yaml; charset=utf-8", headers=headers)
-
-
-def _text(editing: Editing) -> str:
-    return dump_rules(editing.rules) if editing.rules else dump_yaml(editing.data)
+    return _yaml_download(_text(Editing.of(campaign)), "rules.yaml")
 
 
 @for_owners
@@ -104,7 +95,7 @@ def versions(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 def download_version(request: CampaignRequest, campaign: Campaign, number: int) -> HttpResponse:
     version = get_object_or_404(campaign.rule_sets, number=number)
     log(campaign.pk, request.user, Event.EXPORT, f"Exported version {number} of the rules")
-    return yaml_download(version.yaml, f"rules-{number}.yaml")
+    return _yaml_download(version.yaml, f"rules-{number}.yaml")
 
 
 @require_POST
@@ -118,3 +109,12 @@ def restore_version(request: CampaignRequest, campaign: Campaign, number: int) -
     except Conflict as error:
         messages.error(request, str(error))
     return redirect("rules-versions", campaign.pk)
+
+
+def _yaml_download(text: str, name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(text, content_type="application/yaml; charset=utf-8", headers=headers)
+
+
+def _text(editing: Editing) -> str:
+    return dump_rules(editing.rules) if editing.rules else dump_yaml(editing.data)

@@ -23,6 +23,14 @@ _KINDS = ("merges", "splits", "values", "contradicted", "queued", "dequeued")
 _COLUMNS_SHOWN = 4
 
 
+@dataclass(frozen=True)
+class _NamedRecord:
+    record: str
+    values: str
+    entity_id: str | None
+    """In the published results."""
+
+
 @require_POST
 @for_owners
 def start_what_if(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
@@ -53,7 +61,7 @@ def discard_what_if(request: CampaignRequest, campaign: Campaign, number: int) -
 def what_if_page(request: CampaignRequest, run: Run) -> HttpResponse:
     context: dict[str, Any] = {"run": run, "stages": stages(run.job), "found": run.comparison}
     if run.comparison and run.base and run.base.rule_set:
-        context["examples"] = named_examples(run)
+        context["examples"] = _named_examples(run)
         context["changes"] = list(changes(run.base.rule_set.rules, parsed_rules(run.draft_yaml)))
         if not what_if.tried_the_present_rules(run, editing := Editing.of(run.campaign)):
             since = changes(parsed_rules(run.draft_yaml), editing.rules) if editing.draft and editing.rules else ()
@@ -61,25 +69,17 @@ def what_if_page(request: CampaignRequest, run: Run) -> HttpResponse:
     return render(request, "runs/what_if.html#live" if request.htmx else "runs/what_if.html", context)
 
 
-@dataclass(frozen=True)
-class Named:
-    record: str
-    values: str
-    entity_id: str | None
-    """In the published results."""
-
-
-def named_examples(run: Run) -> dict[str, list[dict[str, Any]]]:
+def _named_examples(run: Run) -> dict[str, list[dict[str, Any]]]:
     examples = {kind: found["examples"] for kind, found in run.comparison.items() if kind in _KINDS}
     wanted = {pk for some in examples.values() for one in some for part in _parts(one) for pk in part}
     versions = RecordVersion.objects.select_related("load", "record__source").in_bulk(wanted)
     members = crosswalk(Publication.of(run.campaign)).filter(record__in=[one.record_id for one in versions.values()])
     entity_of = dict(members.values_list("record", "entity_id"))
 
-    def named(version: RecordVersion) -> Named:
+    def named(version: RecordVersion) -> _NamedRecord:
         values = run.values_of(version)
         shown = " · ".join(filter(None, (values[column].strip() for column in run.field_columns[:_COLUMNS_SHOWN])))
-        return Named(str(version.record), shown, entity_of.get(version.record_id))
+        return _NamedRecord(str(version.record), shown, entity_of.get(version.record_id))
 
     return {
         kind: [one | {"parts": [[named(versions[pk]) for pk in part] for part in _parts(one)]} for one in some]

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from tests.stewardship.crawling import crawl
+from tests.stewardship.crawler import crawl
 from tests.stewardship.examples import RULES, SUPPLIERS
 from tests.stewardship.scene import work
 

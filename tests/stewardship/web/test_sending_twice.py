@@ -19,7 +19,7 @@ from stewardship.campaigns.models import Campaign
 from stewardship.web import submissions
 from stewardship.web.models import Submission
 from tests.stewardship.browser_forms import form_with, posted_forms
-from tests.stewardship.crawling import crawl
+from tests.stewardship.crawler import crawl
 from tests.stewardship.examples import RULES, SUPPLIERS
 from tests.stewardship.scene import signed_in, text
 from tests.stewardship.traces import traces

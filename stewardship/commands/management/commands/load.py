@@ -9,7 +9,7 @@ from stewardship.commands.files import add_reading_arguments, formats, layout
 from stewardship.commands.terminal import warn
 from stewardship.sources.loads import start_load
 from stewardship.sources.risks import MAX_REMOVED
-from stewardship.tasks import attend
+from stewardship.tasks import complete_job
 from stewardship.web.uploads import check_upload
 
 
@@ -47,7 +47,7 @@ class Command(CampaignCommand):
         except OSError as error:
             raise CommandError(f"{error.filename or path}: {error.strerror or error}.") from error
         assert load.job
-        attend(load.job)
+        complete_job(load.job)
         load.refresh_from_db()
         for warning in load.warnings:
             warn(warning)

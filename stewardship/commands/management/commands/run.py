@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from stewardship.commands.campaigns import CampaignCommand
 from stewardship.pipeline.decisions import apply_decisions
 from stewardship.runs.lifecycle import start_run
-from stewardship.tasks import attend
+from stewardship.tasks import complete_job
 
 
 class Command(CampaignCommand):
@@ -17,7 +17,7 @@ class Command(CampaignCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         run = start_run(options["campaign"], None, full=options["full"])
-        attend(run.job)
+        complete_job(run.job)
         apply_decisions(run.campaign)
         run.refresh_from_db()
         counts = "{records:,} records, {entities:,} entities, {unanswered_pairs:,} pairs for review"

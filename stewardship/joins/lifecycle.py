@@ -15,7 +15,7 @@ from stewardship.jobs.scheduler import end_job, start_job
 from stewardship.joins.models import SIDES, Join
 from stewardship.web.uploads import read_upload
 
-STEP = "read_join"
+READ_STEP, JOIN_STEP = "read_join", "join"
 _ROWS_SHOWN, _CHARACTERS_SHOWN = 3, 100
 
 
@@ -24,8 +24,28 @@ def start_reading(join: Join, left: Layout, right: Layout) -> None:
     cancel_join(join)
     join.left_layout, join.right_layout = asdict(left), asdict(right)
     join.left_columns, join.right_columns, join.previews, join.counts = [], [], {}, {}
-    join.job = start_job(f"join {join.pk}", [STEP])
+    join.job = start_job(f"join {join.pk}", [READ_STEP])
     join.save()
+
+
+@transaction.atomic
+def start_join(join: Join, options: dict[str, Any]) -> None:
+    cancel_join(join)
+    join.options, join.counts, join.job = options, {}, start_job(f"join {join.pk}", [JOIN_STEP])
+    join.save()
+
+
+def cancel_join(join: Join) -> None:
+    if join.job:
+        end_job(join.job, State.CANCELLED)
+
+
+def delete_join(join: Join) -> None:
+    cancel_join(join)
+    join.folder.delete()
+    default_storage.delete(join.left_file)
+    default_storage.delete(join.right_file)
+    join.delete()
 
 
 def read_files(attempt: Attempt) -> None:
@@ -44,26 +64,6 @@ def _preview(join: Join, side: str) -> dict[str, Any]:
         return {"columns": [], "sheets": error.sheets if isinstance(error, SheetFault) else (), "fault": str(error)}
     rows = [[cell[:_CHARACTERS_SHOWN] for cell in row] for row in table.values.head(_ROWS_SHOWN).rows()]
     return {"columns": table.values.columns, "sheets": table.sheets, "rows": rows, "notes": table.warnings}
-
-
-@transaction.atomic
-def start_join(join: Join, options: dict[str, Any]) -> None:
-    cancel_join(join)
-    join.options, join.counts, join.job = options, {}, start_job(f"join {join.pk}", ["join"])
-    join.save()
-
-
-def cancel_join(join: Join) -> None:
-    if join.job:
-        end_job(join.job, State.CANCELLED)
-
-
-def delete_join(join: Join) -> None:
-    cancel_join(join)
-    join.folder.delete()
-    default_storage.delete(join.left_file)
-    default_storage.delete(join.right_file)
-    join.delete()
 
 
 def join_files(attempt: Attempt) -> None:

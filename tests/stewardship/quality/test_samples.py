@@ -10,7 +10,7 @@ from stewardship.jobs.models import Step
 from stewardship.jobs.scheduler import MAX_ATTEMPTS
 from stewardship.labels.models import Decision
 from stewardship.pipeline.what_if import start_what_if
-from stewardship.quality.answers import measure
+from stewardship.quality.answers import evaluate_run
 from stewardship.rules.drafts import Editing
 from stewardship.runs.models import Publication
 from stewardship.tasks import STEP_HANDLERS
@@ -185,8 +185,8 @@ def test_a_stale_answer_is_asked_for_again_and_the_spreadsheet_renews_it(matched
 def test_answers_that_a_model_was_fitted_on_do_not_vouch_for_it(scene):
     scene.load(SUPPLIERS)
     scene.use(re.sub(r"compare: .*", "kind: learned\n    compare: [{field: name}, {field: street}]", RULES))
-    lessons = [keys for keys in combinations(ENTITY, 2) if verdict(*keys) == "match" or keys[0] == "1"]
-    scene.label([(*keys, verdict(*keys)) for keys in lessons], "teaching")
+    training = [keys for keys in combinations(ENTITY, 2) if verdict(*keys) == "match" or keys[0] == "1"]
+    scene.label([(*keys, verdict(*keys)) for keys in training], "teaching")
     scene.run()
     draw(scene, 200)
     answer_sample(scene)
@@ -194,7 +194,7 @@ def test_answers_that_a_model_was_fitted_on_do_not_vouch_for_it(scene):
     drawn = set(scene.campaign.draws.values_list("left", "right"))
     assert quality(scene).drawing.counts["taught"] == len(drawn & set(taught)) > 0
     assert "can count against it, but never for it" in text(page(scene))
-    assert measure(scene.campaign.runs.get()).current == quality(scene).current
+    assert evaluate_run(scene.campaign.runs.get()).current == quality(scene).current
 
 
 def test_the_page_the_command_line_and_a_runs_files_agree(audited):
@@ -202,13 +202,13 @@ def test_the_page_the_command_line_and_a_runs_files_agree(audited):
     labels = pl.DataFrame(audited.export("labels"))
     by_file = matching.evaluate(frames, labels, audited.campaign.latest_rule_set().rules)
     assert by_file.current.estimated_recall
-    assert list(by_file) == quality(audited).rows == list(measure(Publication.of(audited.campaign).run))
+    assert list(by_file) == quality(audited).rows == list(evaluate_run(Publication.of(audited.campaign).run))
 
 
 def test_a_run_can_be_measured_before_it_is_published(audited):
     audited.use(RULES.replace("merge: 0.9", "merge: 0.7"))
     unpublished = audited.run(until="publish")
-    assert measure(unpublished).current == next(row for row in quality(audited).rows if row.threshold == 0.7)
+    assert evaluate_run(unpublished).current == next(row for row in quality(audited).rows if row.threshold == 0.7)
 
 
 def test_an_open_page_is_sent_again_only_when_something_has_changed(matched):

@@ -26,7 +26,7 @@ class Said:
 def question_context(question: Question, user: User, refused: Reply | None = None) -> dict[str, Any]:
     """The form starts from the user's `refused` answer, so that nothing typed is lost, or else from the last given."""
     task = question.task
-    said, comments = visible_talk(task, user)
+    said, comments = visible_remarks(task, user)
     standing = [one for one in said if one.answer.is_standing]
     proposed = refused or (standing[-1].reply if standing else None)
     context: dict[str, Any] = {"question": question, "task": task, "said": standing, "comments": comments}
@@ -41,7 +41,7 @@ def question_context(question: Question, user: User, refused: Reply | None = Non
     return context | _group(question, proposed if isinstance(proposed, GroupReply) else None)
 
 
-def visible_talk(task: Task, user: User) -> tuple[list[Said], list[Comment]]:
+def visible_remarks(task: Task, user: User) -> tuple[list[Said], list[Comment]]:
     """While a task waits for its second steward, nobody sees what the first said but the first."""
     answers = list(task.answers.filter(is_undone=False).select_related("by").order_by("pk"))
     firsts = {one.by_id for one in answers if one.is_standing and task.state in OPEN} - {user.pk}

@@ -26,7 +26,7 @@ def test_a_message_that_arrives_twice_is_performed_once():
     assert len(calls) == 1
 
 
-def test_jobs_in_a_lane_take_turns_and_a_failure_frees_the_lane():
+def test_jobs_in_a_serial_queue_take_turns_and_a_failure_frees_the_queue():
     first, second, elsewhere = (
         start_job(serial_queue, ["one"]) for serial_queue in ("serial_queue", "serial_queue", "other")
     )
