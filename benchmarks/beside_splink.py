@@ -22,11 +22,11 @@ JOBS = {
     "wide": (["--rules", RULES / "suppliers-wide.yaml"], ["--wide"]),
     "proposed": (["--id-column", "id"], []),
 }
-"""Our arguments and Splink's."""
+"""For each job, our arguments and Splink's."""
 
 
 def suppliers(folder: Path, rows: int, delta: int = 0) -> Path:
-    """Kept between calls, since generating them takes longer than matching them."""
+    """The folder of generated suppliers. It is kept between calls, since generating takes longer than matching."""
     made = folder / f"suppliers-{rows}-{delta}"
     if not (made / "truth.csv").exists():
         generator = [sys.executable, SHARED / "tools" / "make_suppliers.py", made]
@@ -35,7 +35,7 @@ def suppliers(folder: Path, rows: int, delta: int = 0) -> Path:
 
 
 def timed(command: list[str | Path]) -> tuple[float, float]:
-    """Seconds, and peak memory in GB."""
+    """Run a command, and return its seconds and its peak memory in GB."""
     started = perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

@@ -87,7 +87,7 @@ def reviewed_labels(known: Known, reviews: int) -> pl.DataFrame:
 
 
 def after_refitting(known: Known, samples: int, size: int, reviews: int) -> dict[str, float]:
-    """The hard case: the model has learned from the reviews, and the sample draws some of those very pairs."""
+    """Coverage in the hard case: the model has learned from the reviews, and the sample draws some of those pairs."""
     reviewed = reviewed_labels(known, reviews)
     prepared = pipeline.taught(known.prepared, known.candidates, reviewed)
     scores, _ = pipeline.finish(prepared, known.candidates, [pipeline.score(prepared, known.candidates)])
@@ -150,7 +150,7 @@ def _estimate(row: Judged, rate: str) -> Interval:
 
 
 def _coverage(intervals: list[Interval | None], true: float) -> float:
-    """A sample that gives no interval counts as a failure."""
+    """The share of intervals that hold the true value. A sample that gives no interval counts as a failure."""
     return float(np.mean([one is not None and one.low <= round(true, 6) <= one.high for one in intervals]))
 
 

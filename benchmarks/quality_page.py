@@ -27,7 +27,7 @@ thresholds: {merge: 0.9, review: 0.6}
 
 
 def timed(name: str, work: Callable[[], object], times: int = 1, before: Callable[[], object] = int) -> None:
-    """The processor's time is given too, since a busy machine stretches only the other."""
+    """Print the median wall time and processor time, since a busy machine stretches only the first."""
     taken = []
     for _ in range(times):
         before()

@@ -105,7 +105,7 @@ def decide(steward: Person, answered: list[float]) -> Iterator[float]:
 
 
 def lags(owner: Person, answered: list[float], is_over: Callable[[], bool]) -> Iterator[float]:
-    """From each answer's reply until the entities are seen to hold it. Each look is one more request to serve."""
+    """The seconds from each answer's reply until the entities show it. Each poll is one more request to serve."""
     shown = 0
     while not is_over() or shown < len(answered):
         applied = len(answered) - owner.api("")["unapplied_decisions"]

@@ -1,4 +1,4 @@
-"""`stewardship X` and `python manage.py X`."""
+"""The entry point of `stewardship COMMAND` and `python manage.py COMMAND`."""
 
 import ctypes
 import gc
@@ -28,6 +28,7 @@ def main() -> None:
 
 
 def tune_memory() -> None:
+    """Tune the allocators and the garbage collector for large arrays. Call it before Polars is imported."""
     # Huge pages save Polars a fifth of a large run's time on Linux.
     os.environ.setdefault("POLARS_THP", "1")
     # With few arenas, what one of Polars' threads frees serves the others, and fewer pages are asked of the system.

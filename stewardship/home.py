@@ -20,7 +20,10 @@ def data_folder() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    """Made once. Linking a finished file into place settles a race between two first starts."""
+    """The installation's secret key, which is generated on the first start.
+
+    A finished file is linked into place, so that two simultaneous first starts get the same key.
+    """
     path = folder / "secret-key"
     if not path.exists():
         with NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):

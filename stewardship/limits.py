@@ -1,4 +1,4 @@
-"""Each limit on input can be set in the environment; see docs/limits.md."""
+"""The limits on input, each of which can be set in the environment; see docs/limits.md."""
 
 import os
 from dataclasses import fields

@@ -1,4 +1,4 @@
-"""Every setting that differs between installations comes from the environment; see docs/deployment.md."""
+"""Django's settings. Whatever differs between installations comes from the environment; see docs/deployment.md."""
 
 import os
 from datetime import timedelta

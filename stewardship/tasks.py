@@ -1,4 +1,7 @@
-"""See a job through from a process that is no worker."""
+"""The Celery tasks, the handler of each kind of step, and the workers' periodic chores.
+
+Each task takes only an id and is safe to run twice, because a broker may lose or repeat a message.
+"""
 
 import logging
 from collections import defaultdict
@@ -30,7 +33,7 @@ from stewardship.sources import previews, versions
 logger = logging.getLogger(__name__)
 _refitting = Lock()
 _applying: "dict[int, Lock]" = defaultdict(Lock)
-"""By campaign. Two threads would do the same work, and one of them in vain."""
+"""A lock for each campaign, so that two threads do not apply the same decisions."""
 STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
     previews.STEP: previews.make_preview,
     "store": versions.store,
@@ -84,7 +87,10 @@ def refit(campaign_id: int) -> None:
 
 
 def complete_job(job: Job) -> None:
-    """Perform the steps that no worker takes first, those of the jobs ahead of it too. Raises unless it ends well."""
+    """Wait for a job in a command, performing each step of it, or of the jobs ahead, that no worker takes first.
+
+    Raises `InputError` if the job fails or is cancelled.
+    """
     queued = Step.objects.filter(job__serial_queue=job.serial_queue_id, job__lte=job.pk, state=State.QUEUED)
     while job.unfinished:
         if step := queued.order_by("pk").first():
@@ -98,7 +104,7 @@ def complete_job(job: Job) -> None:
 
 
 def sweep() -> None:
-    """No broker is the record of work to do. This sends again whatever the database says is outstanding."""
+    """Send again whatever work the database says is outstanding, since the broker may have lost its message."""
     sweep_steps()
     tidy_batches()
     for campaign_id in decisions.campaigns_behind():
@@ -109,7 +115,7 @@ def sweep() -> None:
 
 
 def start_chores() -> None:
-    """Each has a thread, so that a storage that hangs does not hold up the sweep."""
+    """Start the periodic chores, each in a thread so that a storage that hangs does not hold up the sweep."""
     for chore, share in ((sweep, 1 / 6), (dead_files.delete_abandoned_files, 1), (dead_files.tidy_campaigns, 40)):
         Thread(target=_repeat, args=(chore, share * settings.STEP_STALE_SECONDS), daemon=True).start()
 

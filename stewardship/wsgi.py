@@ -1,3 +1,5 @@
+"""The WSGI application, for a server other than the one that `serve` starts."""
+
 import os
 
 from django.core.wsgi import get_wsgi_application

@@ -1,1 +1,1 @@
-"""People and signing in."""
+"""User accounts, signing in, and API tokens."""

@@ -1,4 +1,4 @@
-"""Who is asking, and whether they are an admin."""
+"""The type of a signed-in request, and the check that a user is an admin."""
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
@@ -8,7 +8,7 @@ from stewardship.accounts.models import User
 
 
 class Request(HttpRequest):
-    """A request as the middleware hands it to a view: signed in."""
+    """A request as the middleware hands it to a view, with a signed-in user."""
 
     user: User
     htmx: HtmxDetails

@@ -1,3 +1,5 @@
+"""Users and their API tokens, and the creation of the first admin."""
+
 import os
 import secrets
 
@@ -6,7 +8,7 @@ from django.db import models
 
 
 class User(AbstractUser):
-    """A superuser is an admin: they create campaigns and accounts, and own every campaign."""
+    """An account. A superuser is an admin, who creates campaigns and accounts, and owns every campaign."""
 
 
 class Token(models.Model):
@@ -15,7 +17,7 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     used_at = models.DateTimeField(null=True)
-    """To the minute."""
+    """When it was last used, to the minute."""
 
 
 def ensure_admin() -> tuple[User, str | None]:

@@ -18,13 +18,13 @@ _SHOWN_FOR = timedelta(minutes=2)
 
 @transaction.atomic
 def make_token(user: User, name: str, seed: str | None = None) -> str:
-    """Issue a token and log that under its owner's name. Gives the secret."""
+    """Issue a token, log that under its owner's name, and return the secret."""
     log(None, user, Event.ACCOUNT, f"Made the token “{name}”")
     return issue_token(user, name, seed)
 
 
 def issue_token(user: User, name: str, seed: str | None = None) -> str:
-    """Gives the secret, which is not stored. A `seed` must be as hard to guess as a secret."""
+    """Store a token's digest and return its secret. A `seed` must be as hard to guess as a secret."""
     secret = _secret(seed or secrets.token_urlsafe(32))
     user.tokens.create(name=name, digest=_digest(secret))
     return secret
@@ -38,6 +38,7 @@ def new_secret(user: User, seed: str) -> str | None:
 
 
 def user_of(secret: str) -> User | None:
+    """The active user whom a token's secret belongs to, if any. It also records that the token was used."""
     token = Token.objects.filter(digest=_digest(secret), user__is_active=True).select_related("user").first()
     if token and (token.used_at is None or timezone.now() - token.used_at > timedelta(minutes=1)):
         Token.objects.filter(pk=token.pk).update(used_at=timezone.now())

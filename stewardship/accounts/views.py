@@ -1,4 +1,4 @@
-"""Signing in, someone's own password and tokens, and an admin's page of accounts."""
+"""The pages for signing in, for a user's own password and tokens, and for managing accounts."""
 
 import secrets
 from typing import TypeVar
@@ -130,7 +130,10 @@ def account(request: Request, user_id: int) -> HttpResponse:
 
 
 def _seed(request: Request, nonce: str) -> str:
-    """Lets the page after the redirect work the secret out again. Only this browser holds its CSRF cookie."""
+    """The seed of a new token, from which the page after the redirect derives the secret again.
+
+    Only this browser holds the CSRF cookie, so nobody else who sees the address can do the same.
+    """
     get_token(request)
     return f"{nonce} {request.META['CSRF_COOKIE']}"
 
@@ -143,7 +146,7 @@ def _save_change(user: User, field: str, by: User, before: str, after: str) -> N
 
 
 def _with_plain_help(form: _Form) -> _Form:
-    """Django's password forms explain themselves in markup, which the pages show as text."""
+    """Drop a password form's autofocus and replace its help, which Django writes in markup, with plain text."""
     for name, field in form.fields.items():
         field.widget.attrs.pop("autofocus", None)
         if name.endswith(("password1", "password2")):

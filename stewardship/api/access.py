@@ -1,4 +1,4 @@
-"""A token stands for its user, with the permissions that they have on the pages."""
+"""Authentication and permissions in the API. A token has the permissions that its user has on the pages."""
 
 from django.http import HttpRequest
 from ninja.security import HttpBearer
@@ -20,13 +20,17 @@ class TokenAuth(HttpBearer):
 
 
 def allowed(request: Request, campaign_id: int, role: Role = Role.VIEWER) -> Access:
-    """Whatever needs no more than a viewer changes nothing, even if it is posted."""
+    """The caller's access to a campaign, if they have this role.
+
+    An operation that a viewer may call changes nothing, even by POST, so it works on an archived campaign too.
+    """
     access = access_to(campaign_id, request.user)
     access.require(role, changing=request.method != "GET" and role != Role.VIEWER)
     return access
 
 
 def published(campaign: Campaign) -> tuple[Publication, Run]:
+    """The campaign's publication and its run. The request is refused if there are no results yet."""
     publication = Publication.of(campaign)
     if publication.run is None:
         raise Refused("The campaign has no results yet. Start a run, and wait for it.")

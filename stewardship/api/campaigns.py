@@ -1,4 +1,4 @@
-"""Campaigns and their rule sets."""
+"""The operations on campaigns and their rule sets."""
 
 from datetime import datetime
 from typing import Literal, Self
@@ -77,7 +77,7 @@ def list_campaigns(request: Request, paging: Query[Paging]) -> object:
 
 @router.post("/campaigns", response={201: Campaign})
 def add_campaign(request: Request, sent: NewCampaign) -> object:
-    """For admins."""
+    """Create a campaign. Only an admin can."""
     require_admin(request.user)
     return Status(201, Campaign.of(allowed(request, create_campaign(sent.name, request.user, sent.mode).pk)))
 
@@ -95,7 +95,10 @@ def list_rule_sets(request: Request, campaign_id: int, paging: Query[Paging]) ->
 
 @router.post("/campaigns/{int:campaign_id}/rule-sets", response={201: RuleSet})
 def add_rule_set(request: Request, campaign_id: int, sent: NewRuleSet) -> object:
-    """The next run uses it. Sources that it does not name keep their column names and formats."""
+    """Save a new version of the rules, which the next run uses.
+
+    Sources that it does not name keep their column names and formats.
+    """
     campaign = allowed(request, campaign_id, Role.OWNER).campaign
     rules = parse_rules(sent.yaml, limits=LIMITS)
     return Status(201, RuleSet.of(save_rules(campaign, rules, request.user, sent.note)))

@@ -1,4 +1,4 @@
-"""Entities and the crosswalk."""
+"""The operations on entities and the crosswalk."""
 
 from ninja import Query, Router
 from pydantic import BaseModel, Field
@@ -65,7 +65,7 @@ def list_entities(request: Request, campaign_id: int, filters: Query[EntityFilte
 
 @router.get(_ENTITY, response=Entity)
 def get_entity(request: Request, campaign_id: int, entity_id: str) -> object:
-    """For an id that a merge has retired, the entity that it leads to, under its own `id`."""
+    """Read an entity. An id that a merge has retired gives the entity that it leads to, under its own `id`."""
     publication, _ = published(allowed(request, campaign_id).campaign)
     present = find_entity(publication, entity_id).id
     return entities_by_id(publication, [present])[present]
@@ -73,7 +73,10 @@ def get_entity(request: Request, campaign_id: int, entity_id: str) -> object:
 
 @router.post(f"{_ENTITY}/split", response=Done)
 def split_entity(request: Request, campaign_id: int, entity_id: str, sent: RecordName) -> object:
-    """A value that was typed for the whole entity is withheld from both parts, and a task asks whose it is."""
+    """Split a record off from its entity.
+
+    A value that was typed for the whole entity is withheld from both parts, and a task asks whose it is.
+    """
     access = allowed(request, campaign_id, Role.STEWARD)
     publication, _ = published(access.campaign)
     (member,) = members_named(publication, [sent])
@@ -103,6 +106,6 @@ def override_values(request: Request, campaign_id: int, entity_id: str, sent: Ov
 
 @router.post("/campaigns/{int:campaign_id}/crosswalk", response=Members)
 def look_up_records(request: Request, campaign_id: int, sent: Names) -> object:
-    """The entity of each record."""
+    """Find the entity of each record."""
     members = members_named(published(allowed(request, campaign_id).campaign)[0], sent.records)
     return Members(items=[Member.shown(one) if one else None for one in members])

@@ -33,7 +33,7 @@ class Entity(BaseModel):
 
 
 def entities_by_id(publication: Publication, ids: Collection[str]) -> dict[str, Entity]:
-    """Those of the ids that are in use."""
+    """The published entities with these ids. An id that is not in use is left out."""
     assert publication.run
     members = defaultdict(list)
     for one in crosswalk(publication).filter(entity_id__in=ids).select_related("record__source").order_by("record"):

@@ -1,4 +1,4 @@
-"""Whole tables, streamed, with every value exactly as it is stored."""
+"""The operations that stream whole tables, with every value exactly as it is stored."""
 
 from django.http import StreamingHttpResponse
 from ninja import Query, Router

@@ -36,7 +36,7 @@ class Changes(BaseModel):
 
 @router.get("/campaigns/{int:campaign_id}/changes", response=Changes)
 def list_changes(request: Request, campaign_id: int, position: Query[Position]) -> object:
-    """The entities that have changed since the cursor, or all of them without one. An id can come more than once."""
+    """List the entities that have changed since the cursor, or all without one. An id can come more than once."""
     publication = Publication.of(allowed(request, campaign_id).campaign)
     generation, _, entity_id = position.cursor.partition("-")
     found = exports.changes_after(publication, exports.Change(int(generation), entity_id), position.limit + 1)

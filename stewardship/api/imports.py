@@ -1,4 +1,4 @@
-"""Files of labels. A worker checks one, and imports it once its report is confirmed."""
+"""The operations that import a file of labels. A worker checks it, and imports it once its report is confirmed."""
 
 from typing import Self
 
@@ -48,7 +48,7 @@ class Import(BaseModel):
 
 @router.post("/campaigns/{int:campaign_id}/imports", response={202: Import})
 def add_import(request: Request, campaign_id: int, file: File[UploadedFile], sent: Form[NewImport]) -> object:
-    """A multipart form. The file is only checked: read its `report`, and then confirm it."""
+    """Upload a file of labels, as a multipart form. It is only checked: read its `report`, and then confirm it."""
     access = allowed(request, campaign_id, Role.STEWARD)
     return Status(202, Import.of(uploads.receive(access, check_upload(file), Options(**sent.model_dump()))))
 
@@ -68,7 +68,10 @@ def check_import(request: Request, campaign_id: int, import_id: int, sent: Impor
 
 @router.post("/campaigns/{int:campaign_id}/imports/{int:import_id}/confirm", response={202: Import})
 def confirm_import(request: Request, campaign_id: int, import_id: int, sent: Confirmation) -> object:
-    """All or none. If it ends without an `action`, `error` says why, and there is a new report."""
+    """Import all of the file's labels, or none.
+
+    If it ends without an `action`, `error` says why, and there is a new report.
+    """
     upload, access = _own(request, campaign_id, import_id)
     uploads.confirm(upload, access, sent.token)
     return Status(202, Import.of(upload))

@@ -1,4 +1,4 @@
-"""Decisions, and the labels that they leave."""
+"""The operations on decisions, and on the labels that they leave."""
 
 from datetime import date, datetime
 from typing import Any, Self
@@ -92,7 +92,7 @@ class NewDecisions(Sent):
 
 @router.get("/campaigns/{int:campaign_id}/decisions", response=Page[Decision])
 def list_decisions(request: Request, campaign_id: int, paging: Query[Paging]) -> object:
-    """Every decision ever made, in order. They are only appended, so the last `id` read is a cursor."""
+    """List every decision ever made, in order. They are only appended, so the last `id` read is a cursor."""
     found = allowed(request, campaign_id).campaign.decisions.select_related(*_DETAILS).defer("rule_set__yaml")
     return page_of(found, paging, lambda some: list(map(Decision.of, some)))
 
@@ -115,7 +115,7 @@ def undo_action(request: Request, campaign_id: int, action_id: int) -> object:
 
 @router.get("/campaigns/{int:campaign_id}/labels", response=Page[Label])
 def list_labels(request: Request, campaign_id: int, filters: Query[PagedLabelFilters]) -> object:
-    """The decisions that now hold."""
+    """List the labels, which are the decisions that hold at present."""
     campaign = allowed(request, campaign_id).campaign
     labels = filters_checked(LabelFilter(filters.model_dump(mode="json"))).labels(Publication.of(campaign))
     holding = models.Decision.stored.filter(campaign=campaign, label__in=labels)

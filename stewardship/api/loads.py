@@ -1,4 +1,4 @@
-"""Loads and runs. Workers do both, in the order in which they were posted."""
+"""The operations on loads and runs. Workers do both, in the order in which they were posted."""
 
 from datetime import datetime
 from typing import Any, Literal, Self
@@ -89,7 +89,10 @@ def list_loads(request: Request, campaign_id: int, paging: Query[Paging]) -> obj
 
 @router.post("/campaigns/{int:campaign_id}/loads", response={202: Load})
 def add_load(request: Request, campaign_id: int, file: File[UploadedFile], sent: Form[NewLoad]) -> object:
-    """A multipart form. A fault fails the load, with the cause in `error`. Without `counts`, nothing was stored."""
+    """Load a file into a source, as a multipart form.
+
+    A fault fails the load, with the cause in `error`. Without `counts`, nothing was stored.
+    """
     campaign = allowed(request, campaign_id, Role.OWNER).campaign
     check_upload(file)
     how = sent.model_dump(include={"key", "delta", "removal_column", "max_removed", "force"})
@@ -113,7 +116,10 @@ def list_runs(request: Request, campaign_id: int, paging: Query[Paging]) -> obje
 
 @router.post("/campaigns/{int:campaign_id}/runs", response={202: Run})
 def start_run(request: Request, campaign_id: int, full: bool = False) -> object:
-    """It waits for the loads before it. Unless it is `full`, it matches only what has changed where it can."""
+    """Start a run, which waits for the loads before it.
+
+    Unless it is `full`, it matches only what has changed, where it can.
+    """
     campaign = allowed(request, campaign_id, Role.OWNER).campaign
     return Status(202, Run.of(lifecycle.start_run(campaign, request.user, full=full)))
 

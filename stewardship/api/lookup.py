@@ -1,4 +1,4 @@
-"""Does this record already exist?"""
+"""The operation that finds the published records that match one new record."""
 
 from functools import lru_cache
 from typing import Annotated, Literal
@@ -45,7 +45,7 @@ class Candidates(BaseModel):
 
 @router.post("/campaigns/{int:campaign_id}/match", response=Candidates)
 def match_record(request: Request, campaign_id: int, sent: NewRecord) -> object:
-    """Scored candidates for one record, by the published run's rules. Nothing is stored."""
+    """Find and score the candidates for one record, by the published run's rules. Nothing is stored."""
     publication, run = published(allowed(request, campaign_id).campaign)
     if sent.source is not None and sent.source not in run.shared_names:
         raise InputError(f"source: there is no source {sent.source!r}. There are: {', '.join(run.shared_names)}.")
@@ -78,5 +78,6 @@ def _candidate(member: Membership, pair: dict[str, int], run: Run) -> Candidate:
 
 @lru_cache(maxsize=2)
 def _lookup(run: Run, published_at: object) -> tuple[Lookup, pl.Series]:
+    """A run's index and its record ids. `published_at` only serves as part of the cache's key."""
     prepared = RunFiles(run).prepared()
     return Lookup(prepared), prepared.records.ids["record"]

@@ -1,4 +1,4 @@
-"""Precision and recall, and the audit sample that they are estimated from."""
+"""The operations on precision and recall, and on the audit sample that they are estimated from."""
 
 from typing import Self
 
@@ -76,6 +76,6 @@ def get_quality(request: Request, campaign_id: int) -> Quality:
 
 @router.post("/campaigns/{int:campaign_id}/samples", response={202: Sample})
 def draw_sample(request: Request, campaign_id: int, sent: NewSample) -> object:
-    """A worker draws it, and its pairs become tasks in the queue `audit`."""
+    """Have a worker draw an audit sample. Its pairs become tasks in the queue `audit`."""
     access = allowed(request, campaign_id, Role.OWNER)
     return Status(202, Sample.of(draw_audit(access, sent.size, afresh=sent.afresh, seed=sent.seed)))

@@ -1,4 +1,7 @@
-"""The OpenAPI schema as a page. Swagger's own needs inline styles, which the Content-Security-Policy forbids."""
+"""The OpenAPI schema, arranged for the reference page.
+
+Swagger's own page needs inline styles, which the Content-Security-Policy forbids.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -11,7 +14,7 @@ Schema = dict[str, Any]
 class Value:
     name: str
     kind: list[tuple[str, bool]]
-    """Its words, each with whether it names a shape."""
+    """The words that describe its type, each with whether it is the name of a schema."""
     is_required: bool
     description: str
 

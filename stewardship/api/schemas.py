@@ -1,4 +1,4 @@
-"""What the operations share: checked text and numbers, the records that a request names, and pages."""
+"""What the operations share: checked text and numbers, names of records, and paging."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -34,7 +34,7 @@ Text = Annotated[str, AfterValidator(_storable)]
 
 
 class Sent(BaseModel):
-    """A misspelt name is refused, not ignored."""
+    """The body of a request. A misspelt name is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -66,7 +66,7 @@ class Done(BaseModel):
 
 
 def page_of(rows: QuerySet[Any], paging: Paging, shown: Callable[[list[Any]], Sequence[_Item]]) -> dict[str, Any]:
-    """The oldest first, so that a reader misses nothing that is added meanwhile."""
+    """One page of the rows, the oldest first, so that a reader misses nothing that is added meanwhile."""
     found = list(rows.filter(pk__gt=paging.after).order_by("pk")[: paging.limit + 1])
     return {"items": shown(found[: paging.limit]), "next": found[-2].pk if len(found) > paging.limit else None}
 
@@ -76,13 +76,17 @@ def fraction(score: int | None) -> float | None:
 
 
 def filters_checked(form: _Form) -> _Form:
-    """A page's own filters, so that the two agree."""
+    """Return a page's filter form if it is valid, or raise its first fault.
+
+    The API filters with the pages' own forms, so that the two agree.
+    """
     for name, faults in form.errors.items():
         raise InputError(f"{name}: {faults[0]}")
     return form
 
 
 def members_named(publication: Publication, names: Sequence[RecordName]) -> list[Membership | None]:
+    """The published membership of each named record, or None for a record that is not in the results."""
     records = Record.objects.filter(source__in=list(publication.campaign.sources.all()))
     keyed = narrowed(records, "key", {name.key for name in names})
     members, by_key = Membership.objects.at(publication.generation).select_related("record__source"), defaultdict(list)

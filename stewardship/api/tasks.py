@@ -1,4 +1,4 @@
-"""Tasks: feed the queue, read it, and answer it."""
+"""The operations that add, list, hand out and answer tasks."""
 
 from datetime import date
 from typing import Any, Literal
@@ -48,7 +48,7 @@ class TaskFilters(Paging):
 
 
 class Handling(Sent):
-    """What is left out stays as it is. It takes a validator to set any of these."""
+    """A task's assignee, priority and due date, which only a validator can set. What is left out stays as it is."""
 
     assignee: Text | None = None
     priority: PriorityName = "normal"
@@ -103,7 +103,7 @@ def add_tasks(request: Request, campaign_id: int, sent: NewTasks) -> object:
 
 @router.post(f"{_TASKS}/next", response={200: WholeTask, 204: None})
 def take_task(request: Request, campaign_id: int, queue: Queue | Literal["validation"] = Queue.REVIEW) -> object:
-    """The next task, leased to you as on the review screen. 204 if there is none."""
+    """Take the next task, which is leased to you as on the review screen. The status is 204 if there is none."""
     access = allowed(request, campaign_id, Role.VALIDATOR if queue == VALIDATION else Role.STEWARD)
     question = take_next(published(access.campaign)[0], request.user, queue)
     return WholeTask.shown(question.task, question, request.user) if question else Status(204, None)
@@ -123,7 +123,10 @@ def change_task(request: Request, campaign_id: int, task_id: int, sent: Handling
 
 @router.post(f"{_TASK}/answer", response=Done)
 def answer_task(request: Request, campaign_id: int, task_id: int, sent: Answer) -> object:
-    """The same answer sent twice counts once. Where the campaign needs a second person, it waits for them."""
+    """Answer a task. The same answer sent twice counts once.
+
+    Where the campaign needs a second person, the answer waits for them.
+    """
     access = allowed(request, campaign_id, Role.STEWARD)
     task = get_object_or_404(access.campaign.tasks, pk=task_id)
     return Done(action=answers.decide(task, sent.reply(question_of(task, Publication.of(access.campaign))), access).pk)
@@ -131,7 +134,7 @@ def answer_task(request: Request, campaign_id: int, task_id: int, sent: Answer) 
 
 @router.post(f"{_TASK}/validate", response=Done)
 def validate_task(request: Request, campaign_id: int, task_id: int, sent: Answer) -> object:
-    """The last word on a task that others have answered."""
+    """Give the final answer to a task that others have answered."""
     access = allowed(request, campaign_id, Role.VALIDATOR)
     task = get_object_or_404(access.campaign.tasks, pk=task_id)
     return Done(

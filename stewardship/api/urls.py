@@ -1,3 +1,5 @@
+"""The API's routes, the status that each kind of error gets, and the reference page."""
+
 from collections.abc import Callable
 
 from django.contrib.auth.decorators import login_not_required
@@ -19,7 +21,7 @@ from stewardship.labels.decisions import Refused
 
 class _Api(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
-        """Generated clients name their methods after these, so they must not follow the modules."""
+        """The function's name without its module, since generated clients name their methods after it."""
         return operation.view_func.__name__
 
 

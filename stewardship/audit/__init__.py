@@ -1,1 +1,1 @@
-"""The audit trail."""
+"""The audit log: who changed what, and when."""

@@ -19,7 +19,7 @@ class DayField(forms.DateField):
 
 
 def between(field: str, first: date | None, last: date | None) -> Q:
-    """Both days included."""
+    """The condition that a time falls from the first day to the last, both included."""
     bounds = {"gte": first, "lt": last and last + timedelta(1)}
     return Q(
         **{f"{field}__{how}": timezone.make_aware(datetime.combine(day, time())) for how, day in bounds.items() if day}
@@ -34,7 +34,7 @@ class LogFilter(forms.Form):
     until = DayField(label="To", required=False)
 
     def entries(self, campaign_id: int | None) -> QuerySet[Entry]:
-        """Of one campaign, or of the whole installation. None, if a filter is wrong."""
+        """The entries that pass the filters, of one campaign or of the installation. Empty if a filter is invalid."""
         if not self.is_valid():
             return Entry.objects.none()
         given, entries = self.cleaned_data, Entry.objects.select_related("by")

@@ -1,3 +1,5 @@
+"""The function that adds an entry to the audit log."""
+
 from django.contrib.auth.models import AbstractUser
 
 from stewardship.audit.models import Entry, Event
@@ -14,7 +16,10 @@ def log(
     record: int | None = None,
     entity_id: str = "",
 ) -> None:
-    """Call it in the transaction that makes the change. No text may hold a record's key or values."""
+    """Add an entry. Call it in the transaction that makes the change.
+
+    No text may hold a record's key or values, because erasing a record does not reach the log.
+    """
     Entry.objects.create(
         campaign_id=campaign_id,
         by_id=by.pk if by else None,

@@ -1,3 +1,5 @@
+"""The entries of the audit log, and their kinds."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -22,7 +24,10 @@ class Event(models.TextChoices):
 
 
 class Entry(models.Model):
-    """Only ever appended. It names records by id and holds none of their values, so erasing need not reach it."""
+    """One change, in a log that is only ever appended to.
+
+    It names records by id and holds none of their values, so erasing a record need not reach it.
+    """
 
     campaign_id = models.BigIntegerField(null=True)
     """No foreign key, because the entries outlast their campaign."""

@@ -38,7 +38,7 @@ def campaign_log(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 
 
 def whole_log(request: Request) -> HttpResponse:
-    """Accounts and deleted campaigns are only here."""
+    """The installation's log, which alone has the entries of accounts and of deleted campaigns."""
     require_admin(request.user)
     return _page(request, None)
 
@@ -76,7 +76,7 @@ def _lines(entries: Iterable[Entry]) -> Iterator[_Line]:
 
 
 def _exported_rows(entries: QuerySet[Entry]) -> Iterator[list[object]]:
-    """Rows under `_COLUMNS`, the oldest first."""
+    """The entries as rows under `_COLUMNS`, the oldest first."""
     for line in _lines(entries.order_by("pk").iterator(_ENTRIES_AT_ONCE)):
         one = line.entry
         who = [one.pk, timestamp(one.at.astimezone(UTC)), one.campaign_id, one.by and one.by.username]

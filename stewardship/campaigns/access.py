@@ -18,7 +18,7 @@ from stewardship.jobs.models import UNFINISHED
 View = Callable[..., HttpResponseBase]
 
 _RISING = [Role.VIEWER, Role.STEWARD, Role.VALIDATOR, Role.OWNER]
-"""Each role may do all that those before it may."""
+"""The roles in rising order. Each may do all that those before it may."""
 _REFUSALS = {
     Role.STEWARD: "A viewer can read the campaign, but not change it.",
     Role.VALIDATOR: "Only a validator or an owner of the campaign can do this.",
@@ -28,6 +28,8 @@ _REFUSALS = {
 
 @dataclass(frozen=True)
 class Access:
+    """A user's role in a campaign, and what it allows."""
+
     campaign: Campaign
     user: User
     role: Role
@@ -78,13 +80,13 @@ def campaigns_of(user: User) -> QuerySet[Campaign]:
 
 
 def access_to(campaign_id: int, user: User) -> Access:
-    """To an outsider the campaign does not exist."""
+    """A user's access to a campaign. An outsider gets a 404, so as not to learn that it exists."""
     campaign = get_object_or_404(campaigns_of(user), pk=campaign_id)
     return Access(campaign, user, Role.OWNER if user.is_superuser else Role(campaign.members.get(user=user).role))
 
 
 def for_role(role: Role, *, even_archived: bool = False) -> Callable[[View], View]:
-    """Give a view its campaign."""
+    """A decorator that refuses users below this role, and passes the view the campaign in place of its id."""
 
     def decorate(view: View) -> View:
         @wraps(view)

@@ -1,3 +1,5 @@
+"""Campaigns, their members and the versions of their rules."""
+
 from functools import lru_cache, partial
 
 from django.conf import settings
@@ -30,7 +32,7 @@ class Campaign(models.Model):
 
     @property
     def serial_queue(self) -> str:
-        """Its loads and runs take turns."""
+        """The name of the serial queue in which its loads and runs take turns."""
         return f"campaign {self.pk}"
 
     def lock(self) -> None:
@@ -58,7 +60,7 @@ class Member(models.Model):
 
 
 class RuleSetVersion(models.Model):
-    """Never changed once stored."""
+    """One numbered version of a campaign's rules. It never changes once it is stored."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rule_sets")
     number = models.PositiveIntegerField()

@@ -1,4 +1,4 @@
-"""What the commands that work on a campaign have in common."""
+"""The base class of the commands that work on a campaign."""
 
 from typing import Any
 

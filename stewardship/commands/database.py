@@ -1,4 +1,4 @@
-"""The database as commands need it: usable, and brought up to this version of the program."""
+"""Report an unusable database to a command's user, and migrate the database at start-up."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ def usable_database() -> Iterator[None]:
 
 @contextmanager
 def start_up_lock() -> Iterator[None]:
-    """Several web processes may start at once on PostgreSQL. They take turns."""
+    """Hold a lock on PostgreSQL, so that web processes that start together set up the database in turn."""
     try:
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
@@ -34,6 +34,7 @@ def start_up_lock() -> Iterator[None]:
 
 
 def migrate() -> None:
+    """Apply the migrations, unless a newer version of the program has upgraded the database."""
     loader = MigrationLoader(connection)
     applied = {(app, name) for app, name in loader.applied_migrations if app in loader.migrated_apps}
     if unknown := applied - loader.disk_migrations.keys():

@@ -56,7 +56,7 @@ class _Supplier:
 
 
 def load_demo(admin: User, say: Callable[[str], object]) -> None:
-    """Does nothing once there is any campaign."""
+    """Create, load and match the demo campaign, unless there already is a campaign."""
     if Campaign.objects.exists():
         return
     say("Loading and matching the demo campaign...")
@@ -112,6 +112,8 @@ def _supplier(rng: random.Random) -> _Supplier:
 
 
 def _spelling(rng: random.Random, supplier: _Supplier) -> dict[str, str]:
+    """One record of a supplier, with the typos, blanks and variants that a real system would hold."""
+
     def worn(text: str, typos: float, blanks: float = 0, filler: str = "") -> str:
         if rng.random() < blanks:
             return rng.choice(("", "", "", filler))

@@ -1,4 +1,4 @@
-"""What the commands that work on files have in common."""
+"""The base class, options and progress bar of the commands that work on files."""
 
 import sys
 from argparse import _ArgumentGroup
@@ -53,7 +53,7 @@ def read_input(path: Path, options: dict[str, Any]) -> Table:
 
 
 def read_answers(path: Path) -> Table:
-    """Labels or a crosswalk, to which the options for the input's layout do not apply."""
+    """Read labels or a crosswalk, to which the options for the input's layout do not apply."""
     return _warned(matching.read_table(path, limits=LIMITS))
 
 
@@ -76,7 +76,7 @@ def matching_arguments(options: dict[str, Any]) -> dict[str, Any]:
 
 @contextmanager
 def progress_bar() -> Iterator[Watcher]:
-    """Shows the current step on a terminal, and nothing anywhere else."""
+    """Show the current step on a terminal, and nothing anywhere else."""
     if not sys.stderr.isatty():
         yield lambda *_: None
         return

@@ -1,4 +1,4 @@
-"""Commands whose output is inert: what a file's names and values hold is shown, and never steers the terminal."""
+"""A command's messages and errors, escaped so that the contents of a file cannot control the terminal."""
 
 import re
 import sys
@@ -32,4 +32,5 @@ def warn(warning: str) -> None:
 
 
 def inert(text: str) -> str:
+    """The text with its control characters and direction overrides written as escapes."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)

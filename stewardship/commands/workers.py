@@ -15,7 +15,10 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def child_workers() -> Iterator[None]:
-    """One for each queue, started again if it dies. A step that is cut short is sent again by the next sweep."""
+    """Keep a worker process running for each queue, and start another if one dies.
+
+    The next sweep sends again a step that was cut short.
+    """
     open_queues()
     children, stop = {queue: _start(queue) for queue in (RUNS, DECISIONS)}, Event()
 

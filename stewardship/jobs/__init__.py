@@ -1,1 +1,1 @@
-"""Long work, as rows that outlive any worker or broker."""
+"""Background jobs and their steps, kept as rows so that they outlive any worker or broker."""

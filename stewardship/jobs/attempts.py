@@ -24,17 +24,17 @@ class _Superseded(Exception):
 
 
 class _Postponed(Exception):
-    """The step falls silent, so that the sweep sends it again once the fault has had time to pass."""
+    """The storage failed. The step is left to go stale, so that the sweep sends it again after a pause."""
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """One worker's go at a step."""
+    """One worker's attempt at a step."""
 
     step: Step
 
     def guard(self, **changes: object) -> None:
-        """Stop unless the step is still ours. Inside a transaction this holds until the commit."""
+        """Raise unless this attempt still owns the step. Inside a transaction, it owns it until the commit."""
         if not self._ours().update(seen_at=timezone.now(), **changes):
             raise _Superseded
 
@@ -42,7 +42,7 @@ class Attempt:
         self.guard(progress=share)
 
     def fan_out(self, shards: int) -> None:
-        """Make the next stage this many steps."""
+        """Split the next stage into this many steps, which run side by side."""
         following = self.step.job.steps.get(stage=self.step.stage + 1, shard=0)
         more = [Step(job=self.step.job, stage=following.stage, kind=following.kind, shard=n) for n in range(1, shards)]
         with transaction.atomic():
@@ -50,7 +50,7 @@ class Attempt:
             Step.objects.bulk_create(more, ignore_conflicts=True)
 
     def put_next(self, kinds: Sequence[str]) -> None:
-        """Have these steps come between this one and the rest, unless an earlier attempt has."""
+        """Insert steps of these kinds after this one, unless an earlier attempt has done so."""
         job, stage = self.step.job, self.step.stage
         with transaction.atomic():
             self.guard()
@@ -66,6 +66,7 @@ class Attempt:
 
 
 def perform(step_id: int, handlers: Mapping[str, Callable[[Attempt], None]]) -> None:
+    """Claim a queued step, call the handler of its kind, and then move its job on or fail it."""
     with transaction.atomic():
         now = timezone.now()
         queued = Step.objects.filter(pk=step_id, state=State.QUEUED)
@@ -82,7 +83,10 @@ def perform(step_id: int, handlers: Mapping[str, Callable[[Attempt], None]]) -> 
 
 
 def _try(attempt: Attempt, handler: Callable[[Attempt], None]) -> str | None:
-    """Gives the reason if the step fails. A lost database or storage is no failure at first: it is sent again."""
+    """Call the handler, and return the reason if the step has failed.
+
+    A fault of the database or the storage fails it only on the last attempt. Until then it is sent again.
+    """
     try:
         with _heartbeat(attempt):
             handler(attempt)

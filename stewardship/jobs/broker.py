@@ -12,11 +12,11 @@ from django.db import transaction
 from kombu import Queue
 
 RUNS, DECISIONS = "runs", "decisions"
-"""Decisions have a queue of their own, so that a long run does not delay them."""
+"""The broker's queues. Decisions have their own, so that a long run does not delay them."""
 
 _EMBEDDED = settings.HOME / "broker.sqlite3"
 _resting_until = 0.0
-"""A broker that failed is left alone for a while, or every answer of every steward would wait for its timeout."""
+"""When to try a failed broker again. Without a pause, every steward's answer would wait for its timeout."""
 logger = logging.getLogger(__name__)
 
 app = Celery("stewardship", fixups=[])
@@ -50,7 +50,7 @@ def send(task: str, argument: int, queue: str = RUNS) -> None:
 
 
 def _publish(task: str, argument: int, queue: str) -> None:
-    """A message may be dropped: the work is on record in the database, and the sweep sends it again."""
+    """Send a message, or drop it if the broker fails. The work is in the database, so the sweep sends it again."""
     global _resting_until
     if monotonic() < _resting_until:
         return
@@ -70,7 +70,7 @@ def open_queues() -> None:
 
 
 def forget_delivered() -> None:
-    """The embedded broker keeps every message that it has delivered."""
+    """Delete old delivered messages, which the embedded broker would otherwise keep for ever."""
     if not settings.REDIS_URL:
         with closing(sqlite3.connect(_EMBEDDED, timeout=30)) as broker, broker, suppress(sqlite3.OperationalError):
             broker.execute(

@@ -1,3 +1,5 @@
+"""Jobs, their steps, and the serial queues in which jobs take turns."""
+
 from django.db import models
 
 
@@ -14,7 +16,7 @@ UNFINISHED = (State.WAITING, State.QUEUED, State.RUNNING)
 
 
 class SerialQueue(models.Model):
-    """Jobs in one lane run one after another. Its row is the lock under which they change state."""
+    """A queue whose jobs run one after another. Its row is the lock under which they change state."""
 
     name = models.CharField(primary_key=True, max_length=100)
 
@@ -36,7 +38,7 @@ class Step(models.Model):
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="steps")
     stage = models.PositiveSmallIntegerField()
-    """The steps of a stage run side by side, once all of the stage before are done."""
+    """Its place in the job. The steps of a stage run side by side, once all of the stage before are done."""
     kind = models.CharField(max_length=30)
     shard = models.PositiveIntegerField(default=0)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)

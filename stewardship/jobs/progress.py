@@ -1,4 +1,4 @@
-"""A job's stages, for people to watch."""
+"""A job's stages with their titles and progress, for the pages that show it."""
 
 from dataclasses import dataclass
 from itertools import groupby

@@ -22,7 +22,7 @@ def queue_locked(name: str) -> Iterator[SerialQueue]:
 
 
 def start_job(queue_name: str, kinds: Sequence[str]) -> Job:
-    """Call this in the transaction that stores what the job is about."""
+    """Add a job with a step of each kind. Call it in the transaction that stores what the job is about."""
     with queue_locked(queue_name) as serial_queue:
         job = Job.objects.create(serial_queue=serial_queue)
         Step.objects.bulk_create(Step(job=job, stage=stage, kind=kind) for stage, kind in enumerate(kinds))
@@ -31,7 +31,7 @@ def start_job(queue_name: str, kinds: Sequence[str]) -> Job:
 
 
 def advance(queue_name: str) -> None:
-    """Queue whatever is next in a lane."""
+    """Mark a serial queue's finished jobs as done, and send the steps that are next."""
     with queue_locked(queue_name) as serial_queue:
         for job in serial_queue.jobs.filter(state__in=UNFINISHED).order_by("pk"):
             first = job.steps.exclude(state=State.DONE).order_by("stage").first()

@@ -1,3 +1,5 @@
+"""The forms for a join's two files and for its options."""
+
 from typing import Any
 
 from django import forms

@@ -1,4 +1,4 @@
-"""Preview, start, perform, cancel and delete a fuzzy join."""
+"""Start, cancel and delete a fuzzy join, and the steps that read and join its files."""
 
 from dataclasses import asdict
 from typing import Any
@@ -21,6 +21,7 @@ _ROWS_SHOWN, _CHARACTERS_SHOWN = 3, 100
 
 @transaction.atomic
 def start_reading(join: Join, left: Layout, right: Layout) -> None:
+    """Have a worker read the files, so that the web process holds only their first rows."""
     cancel_join(join)
     join.left_layout, join.right_layout = asdict(left), asdict(right)
     join.left_columns, join.right_columns, join.previews, join.counts = [], [], {}, {}

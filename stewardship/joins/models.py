@@ -1,3 +1,5 @@
+"""A user's fuzzy join: its files, options and results."""
+
 from django.conf import settings
 from django.db import models
 

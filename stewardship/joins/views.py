@@ -1,3 +1,5 @@
+"""The pages of fuzzy joins."""
+
 from typing import Any
 
 from django.http import Http404, HttpResponse, HttpResponseBase

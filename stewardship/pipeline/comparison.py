@@ -1,3 +1,8 @@
+"""A what-if's last step, which compares its results with the published ones.
+
+The findings are stored as plain data, and their examples name records by the ids of their versions.
+"""
+
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -52,7 +57,7 @@ def compare(attempt: Attempt) -> None:
 
 
 def _with_labels(run: Run, labels: pl.DataFrame) -> Finished:
-    """A run's files are as of its own moment, and stewards have gone on deciding."""
+    """A run's results under the present labels, since stewards may have decided more pairs since it ran."""
     finished = RunFiles(run).finished()
     if run.last_decision == last_decision(run.campaign):
         return finished
@@ -70,7 +75,7 @@ def _figures(run: Finished, found: Contrast, side: str) -> dict[str, Any]:
 
 
 def _quality(run: Finished, labels: pl.DataFrame) -> dict[str, Any]:
-    """Plain counts at the run's own merge threshold, as the quality page has them."""
+    """Plain counts over the labels at the run's own merge threshold, as the quality page has them."""
     merge = run.prepared.rules.thresholds.merge
     rows = count_by_threshold(labels.group_by("label", "score").len().iter_rows(), also=[merge])
     counts = next(row for row in rows if points(row.threshold) == points(merge))
@@ -78,7 +83,10 @@ def _quality(run: Finished, labels: pl.DataFrame) -> dict[str, Any]:
 
 
 def _estimates(run: Run) -> dict[str, Any]:
-    """From the audit sample in force, drawn again from this run. A drawn match that it loses stands for many."""
+    """Precision and recall estimated from the audit sample in force, drawn again from this run.
+
+    Each drawn match that the run loses counts by its sampling weight.
+    """
     if Sample.in_force(run.campaign) is None:
         return {}
     found = evaluate_run(run)
@@ -95,7 +103,7 @@ def _reclustered(wholes: pl.DataFrame, versions: pl.Series) -> dict[str, Any]:
 
 
 def _values(values: pl.DataFrame, records: Records, publication: Publication) -> dict[str, Any]:
-    """A value that a steward chose stays, whatever the rules say."""
+    """The golden values that would change, without those that a steward chose, which no rule changes."""
     overrides = overrides_by_entity(publication)
     queries = narrowed(crosswalk(publication), "entity_id", overrides)
     members = (row for rows in queries for row in rows.values_list("version", "entity_id"))

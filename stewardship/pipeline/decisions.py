@@ -46,22 +46,27 @@ _PAIR_COLUMNS = {
     "explanation": pl.String,
 }
 _ROWS_FOR_A_RECORD = 5
-"""Its membership and its golden record each end and begin, and it may be given an id."""
+"""The most rows written for a record: its membership and golden record each end and begin, and it may get an id."""
 
 
 @dataclass(frozen=True)
 class _Component:
+    """The records that some decisions can reach, resolved again."""
+
     records: Records
     resolved: pipeline.Resolved
     stored: pl.Series
-    """The ids of the rows of the Pair table that grouping reads among the records."""
+    """The ids of the rows of the Pair table that clustering reads among the records."""
     wanted: pl.DataFrame
     """The rows that take their place."""
     missing: pl.DataFrame
-    """Rows for the decided pairs that grouping does not read, and that have none yet."""
+    """Rows for the decided pairs that clustering does not read, and that have none yet."""
 
     def rows_to_write(self) -> int:
-        """At most. A pair may get a task, and a record may have tasks with any number of records outside."""
+        """An upper bound on the rows that writing it takes.
+
+        A pair may get a task, and a record may have tasks with any number of records outside.
+        """
         pairs = len(self.stored) + 2 * self.wanted.height + self.missing.height
         return (
             _ROWS_FOR_A_RECORD * len(self.records) + pairs + rows_to_close_tasks(self.records.ids["record"].to_list())
@@ -69,9 +74,10 @@ class _Component:
 
 
 def apply_decisions(campaign: Campaign) -> None:
-    """While a run or another worker is writing this does nothing: that one applies the decisions when it is done.
+    """Bring the published entities up to date with the campaign's decisions.
 
-    The work is done on one generation, outside any lock, and is done again if another was published meanwhile.
+    It does nothing while a run or another worker is writing, as that one applies the decisions when it is done. The
+    work is done on one generation, outside any lock, and is repeated if another was published meanwhile.
     """
     while (seen := Publication.of(campaign)).run and not seen.is_being_written:
         latest = last_decision(campaign)
@@ -94,6 +100,7 @@ def apply_decisions(campaign: Campaign) -> None:
 
 
 def campaigns_behind() -> Iterable[int]:
+    """The ids of the campaigns that have decisions not yet applied."""
     unapplied = Decision.objects.filter(campaign=OuterRef("campaign"), pk__gt=OuterRef("last_decision"))
     return Publication.objects.filter(Exists(unapplied)).values_list("campaign", flat=True)
 
@@ -123,10 +130,10 @@ def _resolve_again(publication: Publication, run: Run, touched: set[int], decide
 
 
 def _reach(publication: Publication, merge: int, frontier: set[int]) -> tuple[dict[int, int], set[int]]:
-    """The published records that could be in an entity with these, each with its version, and all on the way to them.
+    """Find the records that could share an entity with those of the frontier.
 
-    A pair below the merge threshold joins nothing by itself, so it leads no further. A match label leads on even
-    from a record that is gone.
+    Returns the published ones, each with its version, and the ids of all that were visited. The search follows pairs at
+    or above the merge threshold, and match labels, which lead on even through a record that is gone.
     """
     members, pairs = Membership.objects.at(publication.generation), Pair.objects.at(publication.generation)
     links = (

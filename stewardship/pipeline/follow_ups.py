@@ -1,4 +1,4 @@
-"""What follows from new results. Each part is safe to repeat."""
+"""The updates to labels, tasks and audit samples that follow new results. Each is safe to repeat."""
 
 from collections.abc import Collection
 
@@ -19,7 +19,10 @@ _ROWS_FOR_A_RECORD = 10
 
 
 def after_publishing(run: Run, records: Records | None = None, scope: Collection[int] | None = None) -> None:
-    """`records` are the run's, if they are at hand. Outside a `scope`, no doubtful group can have changed."""
+    """Mark stale labels, raise tasks, and draw the audit sample again, for a run that has been published.
+
+    `records` are the run's, if they are at hand. With a `scope`, doubtful groups are sought only among its records.
+    """
     publication = Publication.of(run.campaign)
     if publication.run != run:
         return
@@ -35,7 +38,10 @@ def after_publishing(run: Run, records: Records | None = None, scope: Collection
 
 
 def after_deciding(publication: Publication, decided: Collection[int], rebuilt: Records | None, guard: Guard) -> None:
-    """Once the decisions are published. `rebuilt` are the records of the entities that they touch."""
+    """Mark stale labels, and close or raise tasks, once decisions have been applied.
+
+    `rebuilt` are the records of the entities that the decisions touch.
+    """
     for some in write_batches(sorted(decided), _ROWS_FOR_A_RECORD):
         with short_transaction(guard):
             publication.campaign.lock()

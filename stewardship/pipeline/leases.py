@@ -1,6 +1,6 @@
-"""One writer at a time adds a campaign's next generation: a run, or else a worker that applies decisions.
+"""Leases, which let one writer at a time add a campaign's next generation.
 
-Each first removes what a writer that never finished has left.
+The writer is a run, or else a worker that applies decisions. Each first removes what an unfinished writer has left.
 """
 
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Lease:
 
     @classmethod
     def take(cls, seen: Publication) -> "Lease":
-        """Only if the results are still those that were seen."""
+        """Take the lease. Raises `Overtaken` if the results have moved on from those seen, or are being written."""
         with transaction.atomic():
             publication = Publication.locked(seen.campaign)
             has_moved = (publication.generation, publication.last_decision) != (seen.generation, seen.last_decision)
@@ -41,7 +41,7 @@ class Lease:
         return lease
 
     def guard(self) -> None:
-        """Stop unless the lease is still ours. Inside a transaction this holds until the commit."""
+        """Renew the lease, or raise if it is lost. Inside a transaction, it is held until the commit."""
         self._update(renewed_at=timezone.now())
 
     def publish(self) -> None:
@@ -49,7 +49,10 @@ class Lease:
         self.publication.generation += 1
 
     def release(self, last_decision: int) -> None:
-        """Until this, the decisions count as outstanding, so that another worker would finish what follows them."""
+        """Give up the lease, and record the decisions as applied.
+
+        Until then they count as outstanding, so that after a crash another worker finishes their follow-ups.
+        """
         self._update(last_decision=last_decision, lease=None, renewed_at=None)
 
     def _update(self, **changes: object) -> None:
@@ -58,7 +61,7 @@ class Lease:
 
 
 def take_for_run(run: Run, guard: Guard) -> Publication:
-    """A run waits for no decisions, since it replays them afterwards."""
+    """Make a run the writer, ending any lease. It need not wait, since it applies later decisions afterwards."""
     with transaction.atomic():
         guard()
         publication = Publication.locked(run.campaign)

@@ -92,7 +92,7 @@ def _write(
 def _write_entities(
     publication: Publication, finished: Finished, touched: Touched | None, attempt: Attempt
 ) -> pl.Series:
-    """Gives each group's entity id."""
+    """Write the entities, or only those that an update touched. Returns each cluster's entity id."""
     if touched is None:
         return write_entities(publication, finished.prepared.records, finished.resolved, attempt.guard)
     records = prepared_subset(finished.prepared, touched.rows).records
@@ -131,7 +131,7 @@ def _missed_by_blocking(
 
 
 def _refresh_statistics() -> None:
-    """Without fresh statistics the planner takes tables that have just been filled for empty ones."""
+    """Refresh the query planner's statistics, or it would take tables that have just been filled for empty ones."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("PRAGMA analysis_limit=2000")

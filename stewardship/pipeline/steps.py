@@ -22,7 +22,10 @@ from stewardship.sources.tables import current_loads, gather_stored, stored_tabl
 
 
 def inputs(run: Run) -> tuple[RuleSetVersion, RuleSet, list[Load]]:
-    """An erasure changes nothing else, so it keeps to the published run's rules and loads."""
+    """The rule set version, the rules and the loads that a run matches with.
+
+    An erasure must change nothing else, so it keeps to the published run's rules and loads.
+    """
     if run.purpose == Run.Purpose.ERASURE:
         assert run.rule_set
         return run.rule_set, run.rules, run.ordered_loads()
@@ -61,7 +64,10 @@ def block(attempt: Attempt) -> None:
 
 
 def fit(attempt: Attempt) -> None:
-    """A learned rule without a model gets one. It belongs to a version, so that every later run scores alike."""
+    """Fit a model for a learned rule that has none, and split the scoring into shards.
+
+    The model is saved in a version of the rules, so that every later run scores alike.
+    """
     files = RunFiles(run_of(attempt))
     run, candidates = files.run, files.candidates()
     if run.rules.needs_fitting:

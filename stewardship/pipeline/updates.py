@@ -26,19 +26,21 @@ from stewardship.storage.rows import read_rows
 
 @dataclass(frozen=True)
 class Touched:
+    """The part of the published results that an update has to write again."""
+
     rows: Flags
-    """Whole entities, both of the run and of the results that it replaces."""
+    """Which rows it covers. They make up whole entities, both of the run and of the results that it replaces."""
     records: list[int]
     """Their ids, and those of the records that have left."""
     around: list[int]
-    """Those, and all that pairs of any band or labels connect to them."""
+    """Those ids, and the ids of all that pairs of any band, or labels, connect to them."""
     arrived: Flags
     earlier_ids: pl.Series
     """Each record's entity id in the base run, which still holds for those that are not touched."""
 
     @classmethod
     def of(cls, files: RunFiles, run: Finished, labels: pl.DataFrame) -> "Touched":
-        """Decisions made since the update began may have been applied already, so they widen what it touched."""
+        """What the update resolved again, widened by later decisions, since those may have been applied already."""
         base, records = files.run.base, run.prepared.records
         assert base
         (was, touched), decided = files.change(), _decisions_since(base)
@@ -55,7 +57,7 @@ class Touched:
 
 
 def update_run(attempt: Attempt) -> None:
-    """Where it turns out that only a full run will do, that follows instead."""
+    """Match only what has changed. If only a full run will do, insert the steps of one instead."""
     run = run_of(attempt)
     try:
         _update(run, attempt)
@@ -101,7 +103,7 @@ def _update(run: Run, attempt: Attempt) -> None:
 
 
 def _not_among_staying(labels: pl.DataFrame, earlier: Records, change: Change) -> pl.DataFrame:
-    """The labelled pairs with a record that is gone or arrives. What follows through that one may have changed."""
+    """The labelled pairs with a record that leaves or arrives, since what they imply may have changed."""
     staying = earlier.ids["record"].filter(~change.leaving).implode()
     return labels.select("left", "right").filter(~(pl.col("left").is_in(staying) & pl.col("right").is_in(staying)))
 
@@ -115,7 +117,7 @@ def _change(base: Run, earlier: Finished, loads: Sequence[Load]) -> Change:
 
 
 def _decisions_since(run: Run) -> pl.DataFrame:
-    """left and right, as record ids. A decision about golden values has no right."""
+    """The decisions after a run, as record ids `left` and `right`. One about golden values has no right."""
     return read_rows(run.campaign.decisions.filter(pk__gt=run.last_decision), left=pl.Int64, right=pl.Int64)
 
 

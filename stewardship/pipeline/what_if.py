@@ -1,4 +1,4 @@
-"""A what-if's last step: its findings as plain data. Examples name records by the ids of their versions."""
+"""Start, publish and discard a what-if, which runs draft rules beside the published results."""
 
 from contextlib import suppress
 
@@ -19,7 +19,7 @@ from stewardship.sources.tables import with_keys
 
 
 def start_what_if(campaign: Campaign, user: User | None, rules: RuleSet | None = None) -> Run:
-    """Of these rules, or else of the campaign's draft. It takes the place of any earlier what-if."""
+    """Start a what-if of these rules, or else of the campaign's draft. It replaces any earlier what-if."""
     with queue_locked(campaign.serial_queue):
         editing = Editing.of(campaign)
         if Publication.of(campaign).run is None:
@@ -36,12 +36,13 @@ def start_what_if(campaign: Campaign, user: User | None, rules: RuleSet | None =
 
 
 def open_what_if(campaign: Campaign) -> Run | None:
+    """The what-if that is going, or that waits to be published or discarded."""
     last = campaign.runs.filter(purpose=Run.Purpose.WHAT_IF).select_related("job").order_by("number").last()
     return last if last and (last.comparison or last.job.unfinished) else None
 
 
 def tried_the_present_rules(run: Run, editing: Editing) -> bool:
-    """False once the draft has been edited or discarded."""
+    """Whether the what-if ran the rules as they stand. False once the draft has been edited or discarded."""
     return editing.rules is not None and dump_rules(editing.rules) == dump_rules(parsed_rules(run.draft_yaml))
 
 
@@ -72,7 +73,7 @@ def publish_what_if(run: Run, user: User | None) -> None:
 
 
 def discard_what_if(run: Run, user: User | None) -> None:
-    """The draft stays."""
+    """Cancel a what-if and delete its findings and files. The draft stays."""
     with queue_locked(run.campaign.serial_queue):
         if open_what_if(run.campaign) != run:
             return

@@ -1,4 +1,4 @@
-"""The answer to "I need 99% precision"."""
+"""Advice on reaching a wanted precision: the threshold that gives it, or the labels needed to show it."""
 
 from dataclasses import dataclass
 
@@ -28,13 +28,13 @@ from stewardship.rules.drafts import Editing, save_draft
 
 @dataclass(frozen=True)
 class Advice:
-    """Either a threshold is `shown`, or more labels are `needed`, or the precision is out of reach."""
+    """The advice for one precision: a threshold is `shown`, or more labels are `needed`, or it is out of reach."""
 
     precision: float
     clean_labels: int
     shown: ProvenThreshold | None = None
     estimate: Estimate | None = None
-    """At that threshold."""
+    """Precision and recall at that threshold."""
     queue: int = 0
     """The unanswered pairs that would then be in the review band."""
     is_in_use: bool = False
@@ -60,6 +60,7 @@ def advise(quality: Quality, precision: float) -> Advice:
 
 
 def _lacks(drawing: DrawnSample, wanted: Design) -> bool:
+    """Whether the wanted design needs more draws than the sample has, in any stratum."""
     strata = [one for one in drawing.strata if one.lowest is not None and one.lowest >= wanted.proof_from]
     draws = proof_draws(wanted.proof, np.array([one.pairs for one in strata], float))
     return bool((draws > [one.drawn for one in strata]).any())

@@ -1,4 +1,4 @@
-"""The answers to a sample's draws, and which answers a model may have been fitted on."""
+"""The answers to a sample's draws, the labels that a model may have been fitted on, and a run's evaluation."""
 
 from datetime import datetime
 
@@ -27,7 +27,10 @@ def taught_until(run: Run) -> datetime | None:
 
 
 def taught(labels: QuerySet[Label], until: datetime | None) -> QuerySet[Label]:
-    """An answer that was imported, or that corrects another, may be older than it looks."""
+    """The labels that a model stored at this time may have been fitted on.
+
+    An answer that was imported, or that corrects another, counts whatever its time, as it may be older than it looks.
+    """
     if until is None:
         return labels.none()
     imported = Q(decision__action__kind=Action.Kind.IMPORT)
@@ -36,7 +39,7 @@ def taught(labels: QuerySet[Label], until: datetime | None) -> QuerySet[Label]:
 
 
 def answered_draws(sample: Sample) -> pl.DataFrame:
-    """stratum, place, score, label, taught and stale. A stale label is no answer."""
+    """The sample's draws, with stratum, place, score, label, taught and stale. A stale label is left null."""
     label = Label.objects.filter(**SAME_PAIR)
     draws = sample.current_draws().annotate(
         label=Subquery(label.values("verdict")),
@@ -54,7 +57,10 @@ def stratum_sizes(sample: Sample) -> pl.DataFrame:
 
 
 def evaluate_run(run: Run) -> Evaluation:
-    """By the campaign's labels and the sample in force. `current` has the figures at the run's merge threshold."""
+    """Evaluate any run, published or not, by the campaign's labels and the sample in force.
+
+    It reads the run's files, so it is work for a worker. `current` has the figures at the run's merge threshold.
+    """
     files, sample = RunFiles(run), Sample.in_force(run.campaign)
     prepared, fresh = files.prepared(), run.campaign.labels.filter(is_stale=False)
     fitted_on = read_rows(taught(fresh, taught_until(run)), id=pl.Int64)["id"].implode()

@@ -27,7 +27,7 @@ class Kind:
     title: str
     meaning: str
     among: Callable[[QuerySet[Any], int], QuerySet[Any]]
-    """Picks them from labels with `score` and `reason`, given the merge threshold."""
+    """Selects this kind from labels that have `score` and `reason`, given the merge threshold."""
 
 
 KINDS = {
@@ -64,13 +64,16 @@ def mistakes(publication: Publication, kind: str) -> QuerySet[Label]:
 
 
 def unscored_matches(run: Run) -> dict[str, int]:
-    """How many there are for each reason, as far as a worker has found them."""
+    """The number of labelled matches without a score, by reason, as far as a worker has found them."""
     holds = Exists(Label.objects.filter(**SAME_PAIR, verdict=Verdict.MATCH, is_stale=False))
     return dict(Miss.objects.filter(holds, run=run).values_list("reason").annotate(count=Count("*")))
 
 
 def request_check(publication: Publication) -> None:
-    """Only the run's files say why a pair has no score, so a worker finds out: at most once for each generation."""
+    """Have a worker find why some labelled matches have no score, at most once for each generation.
+
+    Only the run's files can tell.
+    """
     earlier = MissCheck.objects.filter(campaign=publication.campaign_id)
     if earlier.filter(Q(generation=publication.generation) | Q(job__state__in=UNFINISHED)).exists():
         return

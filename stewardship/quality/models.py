@@ -1,3 +1,5 @@
+"""Audit samples and their draws, and the labelled matches that a run missed."""
+
 from typing import ClassVar, Self
 
 from django.conf import settings
@@ -14,17 +16,17 @@ from stewardship.storage.generations import UNCHECKED
 
 
 class Sample(models.Model):
-    """A campaign's latest is in force, and is drawn again from each run that is published."""
+    """An audit sample. A campaign's latest is in force, and is drawn again from each run that is published."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="samples")
     description = models.CharField(max_length=100)
-    """Its `Design`, as files give it."""
+    """Its `Design`, written as in files."""
     drawn_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
     drawn_at = models.DateTimeField(auto_now_add=True)
     job = models.OneToOneField(Job, models.PROTECT, related_name="sample")
-    """The latest that draws it."""
+    """The latest job that draws it."""
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")
-    """The run that the fields below, and its current draws, are of."""
+    """The run from which the fields below, and its current draws, come."""
     is_carried_over = models.BooleanField(default=False)
     """Whether it was first drawn from an earlier run."""
     sizes = models.JSONField(default=list)
@@ -47,7 +49,7 @@ class Sample(models.Model):
 
 
 class CurrentDraws(models.Manager["Draw"]):
-    """An imported draw counts while its import does."""
+    """The draws in force. An imported draw counts only while its import holds."""
 
     def get_queryset(self) -> "models.QuerySet[Draw]":
         imported = models.Q(action__batch__holds=True, action__undone_by=None)
@@ -67,9 +69,9 @@ class Draw(models.Model):
     score = models.SmallIntegerField(null=True)
     stratum = models.SmallIntegerField()
     place = models.PositiveIntegerField(default=0)
-    """In its stratum's draw."""
+    """Its position in its stratum's draw."""
     turn = models.PositiveIntegerField(default=0)
-    """In the whole sample, which is asked in this order."""
+    """Its position in the whole sample, which is asked in this order."""
     chance = models.FloatField()
     action = models.ForeignKey(Action, models.DO_NOTHING, null=True, related_name="+", **UNCHECKED)
     """The import that brought it."""
@@ -90,7 +92,7 @@ class Draw(models.Model):
 
 
 class MissCheck(models.Model):
-    """The latest look at why the published run gave some labelled matches no score."""
+    """The latest job that finds why the published run gave some labelled matches no score."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
     generation = models.PositiveIntegerField()

@@ -28,7 +28,7 @@ class Stratum:
 
     @property
     def share(self) -> float | None:
-        """Of its pairs that are the same. None until it is measured."""
+        """The share of matches among its answered draws. None until one is answered."""
         return self.same / (self.same + self.different) if self.same + self.different else None
 
 
@@ -54,7 +54,7 @@ class DrawnSample:
 
     @cached_property
     def strata(self) -> list[Stratum]:
-        """From the highest scores down."""
+        """The strata, from the highest scores down."""
         stratum, label = pl.col("stratum"), pl.col("label")
         answers = self.draws.group_by("stratum").agg(
             drawn=pl.len(), same=(label == Verdict.MATCH.value).sum(), different=(label == Verdict.DISTINCT.value).sum()
@@ -71,11 +71,11 @@ class Quality:
     run: Run
     rows: list[Judged]
     current: Judged
-    """At the merge threshold."""
+    """The row at the merge threshold."""
     tallies: list[Tally]
     uncompared: int
     left_out: int
-    """Labels of records that the run does not have."""
+    """The number of labels whose records the run does not have."""
     stale: int
     sample: Sample | None
     drawing: DrawnSample | None
@@ -94,7 +94,10 @@ class Quality:
 
 
 def report(publication: Publication) -> Quality:
-    """If labels have come whose pairs have no score, this also has a worker find out why."""
+    """Count and estimate the published run's precision and recall at each threshold.
+
+    If new labelled matches have no score, it also has a worker find out why.
+    """
     run, sample = publication.run, Sample.in_force(publication.campaign)
     assert run
     tallies, absent = tally_labels(publication)

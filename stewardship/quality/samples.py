@@ -29,7 +29,7 @@ from stewardship.storage.rows import change_in_batches, delete_rows, short_trans
 STEP = "sample"
 _WITHDRAWN = {"state": State.RESOLVED, "outcome": Outcome.WITHDRAWN, "holder": None, "held_until": None}
 _COST_OF_A_DRAW = 3
-"""The ORM writes a row in the time that plain SQL writes three."""
+"""A draw's cost in rows, since the ORM writes a row in the time that plain SQL writes three."""
 
 
 def start_sample(campaign: Campaign, design: Design, user: User, imported_by: Action | None = None) -> Sample:
@@ -44,12 +44,13 @@ def start_sample(campaign: Campaign, design: Design, user: User, imported_by: Ac
 
 
 def draw_audit(access: Access, size: int = DEFAULT_SIZE, *, afresh: bool = False, seed: int | None = None) -> Sample:
-    """Its pairs become tasks once a worker has drawn them, which `Sample.job` shows."""
+    """Start an audit sample of this size. Its pairs become tasks once `Sample.job` has drawn them."""
     access.require(Role.OWNER, changing=True)
     return start_sample(access.campaign, _design(access.campaign, size, afresh=afresh, seed=seed), access.user)
 
 
 def carry_over(run: Run) -> None:
+    """Have a worker draw the sample in force again, from a run that has been published."""
     with queue_locked(run.campaign.serial_queue):
         if (sample := Sample.in_force(run.campaign)) and sample.run_id != run.pk:
             sample.job = start_job(run.campaign.serial_queue, [STEP])
@@ -57,7 +58,10 @@ def carry_over(run: Run) -> None:
 
 
 def draw_pairs(attempt: Attempt) -> None:
-    """It takes its turn among the campaign's runs, so the published run stays the same throughout."""
+    """Draw the sample in force from the published run, and make tasks of its pairs.
+
+    The step takes its turn among the campaign's runs, so the published run stays the same throughout.
+    """
     sample = Sample.objects.filter(job=attempt.step.job).select_related("campaign").first()
     if sample and Action.objects.filter(undoes__samples=sample).exists():
         _withdraw(sample, attempt)
@@ -80,7 +84,7 @@ def draw_pairs(attempt: Attempt) -> None:
 
 
 def _design(campaign: Campaign, size: int, *, afresh: bool, seed: int | None) -> Design:
-    """The sample in force at another size, which keeps its answers; or, `afresh`, one that is independent of it."""
+    """The design of the sample in force at another size, which keeps its answers, or `afresh` an independent one."""
     run, held = Publication.of(campaign).run, Sample.in_force(campaign)
     if run is None:
         raise InputError("A sample is drawn from a run's pairs, and there is no run yet.")
@@ -93,7 +97,7 @@ def _design(campaign: Campaign, size: int, *, afresh: bool, seed: int | None) ->
 
 
 def _store(sample: Sample, run: Run, rows: list[dict[str, Any]], attempt: Attempt) -> None:
-    """The sample is of no run meanwhile, so that nobody reads half of its draws."""
+    """Write the draws in batches. The sample has no run meanwhile, so that nobody reads half of them."""
     with transaction.atomic():
         attempt.guard()
         sample.is_carried_over |= sample.run_id not in (None, run.pk)
@@ -127,7 +131,10 @@ def _withdraw(lapsed: Sample, attempt: Attempt) -> None:
 
 
 def _rank_tasks(sample: Sample, attempt: Attempt) -> None:
-    """Answered in the order of the draw, a sample gives honest estimates at every point on the way."""
+    """Rank the audit tasks in the order of the draw, and withdraw those that are not drawn.
+
+    Answered in that order, a sample gives unbiased estimates even before it is complete.
+    """
     drawn = sample.current_draws().filter(**SAME_PAIR)
 
     def rank(tasks: QuerySet[Task]) -> None:

@@ -130,13 +130,13 @@ def _cleaned(form: forms.Form) -> dict[str, Any]:
 
 
 def _state(campaign: Campaign) -> str:
-    """Changes whenever the page would. It is read first, so that no change falls between it and the figures."""
+    """A token that changes whenever the page would. It is read before the figures, so that no change is missed."""
     ended = Job.objects.filter(serial_queue=campaign.serial_queue).exclude(state__in=UNFINISHED).count()
     return f"{ended}-{campaign.samples.count()}-{last_decision(campaign)}-{Publication.of(campaign).generation}"
 
 
 def _chart(found: Quality) -> Chart | None:
-    """Of the estimates if there are any, and otherwise of the plain counts."""
+    """A chart of the estimates if there are any, and otherwise of the plain counts."""
     rows, merge = found.rows, found.current.threshold
     if any(row.estimated_precision or row.estimated_recall for row in rows):
         precision = [(row.threshold, row.estimated_precision) for row in rows]

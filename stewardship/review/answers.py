@@ -1,4 +1,4 @@
-"""Answering a task, validating an answer, and undoing either."""
+"""Answer a task, validate an answer, and undo either."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -29,20 +29,20 @@ from stewardship.review.replies import PairReply, Reply
 
 @transaction.atomic
 def decide(task: Task, reply: Reply, access: Access) -> Action:
-    """The same answer sent twice counts once."""
+    """Record a steward's answer to a task. The same answer sent twice counts once."""
     return _once(task, reply, access, Action.Kind.ANSWER)
 
 
 @transaction.atomic
 def validate(task: Task, reply: Reply, access: Access) -> Action:
-    """Give the last word on a task that others have answered."""
+    """Record a validator's final answer to a task that others have answered."""
     access.require(Role.VALIDATOR, changing=True)
     return _once(task, reply, access, Action.Kind.VALIDATION)
 
 
 @transaction.atomic
 def decide_many(answers: Iterable[tuple[Task, Reply]], access: Access) -> Action:
-    """All or none. Of tasks that wait for it, a validator's answer is their validation."""
+    """Answer all of these tasks, or none. A validator's answer to a task that waits for one validates it."""
     access.require(Role.STEWARD, changing=True)
     access.campaign.lock()
     action, answers = access.campaign.actions.create(kind=Action.Kind.BULK, by=access.user), list(answers)
@@ -120,13 +120,17 @@ def _refuse_out_of_turn(task: Task, earlier: list[Answer], access: Access, *, is
 
 
 def _goes_to_two(task: Task, campaign: Campaign) -> bool:
+    """Whether a task is among the campaign's share that two stewards answer."""
     # The multiples of the golden ratio spread evenly, and nobody can tell from the screen which tasks they pick.
     is_picked = task.pk * 0.6180339887498949 % 1 * 100 < campaign.double_percent
     return is_picked and task.queue in (Queue.REVIEW, Queue.AUDIT) and task.state in OPEN
 
 
 def _holds_pairs_for_two(group: Task, campaign: Campaign) -> bool:
-    """A group's answer labels its pairs, so it must not be a way round their second person."""
+    """Whether a group holds a pair that needs a second person.
+
+    A group's answer labels its pairs, so it must not be a way round that person.
+    """
     if not group.records:
         return False
     pairs = Task.objects.filter(left__in=group.records, right__in=group.records, queue__in=PAIR_QUEUES)
@@ -134,7 +138,10 @@ def _holds_pairs_for_two(group: Task, campaign: Campaign) -> bool:
 
 
 def _confirms(first: Answer, reply: Reply, access: Access) -> bool:
-    """Whoever has disagreed and undone it could read the first answer meanwhile."""
+    """Whether a second steward's reply agrees with the first answer, and was given blind.
+
+    Someone who has disagreed and then undone that could have read the first answer meanwhile.
+    """
     if first.task.answers.filter(by=access.user, blind_to=first, is_undone=True).exclude(said=first.said).exists():
         return False
     said = replies.restored(first.said)
@@ -142,7 +149,7 @@ def _confirms(first: Answer, reply: Reply, access: Access) -> bool:
 
 
 def _log_answer(action: Action, task: Task, state: State, answers: list[Answer]) -> None:
-    """What a first steward said is left out for as long as a second is to answer blind."""
+    """Log an answer. What a first steward said is left out for as long as a second is to answer blind."""
     said = "; ".join(f"{answer.by}: {replies.restored(answer.said)}" for answer in answers)
     after = "waits for a second steward" if state in OPEN else f"{state.label.lower()} ({said})"
     about = {"left": task.left_id, "right": task.right_id if task.is_pair else None}
@@ -157,7 +164,10 @@ def skip(task: Task, access: Access) -> None:
 
 
 def undo(action: Action, access: Access) -> list[Task]:
-    """Gives the tasks that are open again, a single one in the user's hands. Undoing twice undoes once."""
+    """Undo an action, and return the tasks that are open again. Undoing twice undoes once.
+
+    A user who undoes their own single answer gets the lease on its task back.
+    """
     if not action.may_be_undone(access):
         raise PermissionDenied("Only whoever did that, or a validator, can undo it.")
     if Batch.objects.filter(action=action, holds=False).exists():
@@ -183,7 +193,10 @@ class _AlreadyUndone(Exception):
 
 @dataclass
 class _Undoing(Work):
-    """Of an action that only made labels. The tasks that they settled open again when the decisions are applied."""
+    """The batch that undoes an action that only made labels.
+
+    The tasks that those labels closed open again when the decisions are applied.
+    """
 
     undone: Action
 

@@ -33,9 +33,9 @@ def team_of(campaign: Campaign, role: Role = Role.STEWARD) -> QuerySet[User]:
 
 
 def assign(tasks: QuerySet[Task], people: Sequence[User], access: Access) -> int:
-    """Share the unresolved ones out so that the people's backlogs end as even as they can. With nobody, to the pool.
+    """Share unresolved tasks among people, so that their backlogs end as even as they can. Returns how many.
 
-    Nobody gets a task that they cannot answer, so it can be fewer than were given. Gives how many.
+    With no people, the tasks go to the pool. Nobody gets a task that they cannot answer, so some may stay as they are.
     """
     access.require(Role.VALIDATOR, changing=True)
     campaign = access.campaign
@@ -49,7 +49,10 @@ def assign(tasks: QuerySet[Task], people: Sequence[User], access: Access) -> int
 
 
 def _hand_over(ids: list[int], person: User | None, access: Access) -> int:
-    """The shares were worked out without the lock, so this leaves out what the person has become unable to answer."""
+    """Assign these tasks to one person, or to the pool, and return how many.
+
+    The shares were worked out without the lock, so this leaves out what the person has become unable to answer.
+    """
     with short_transaction(access.campaign.lock):
         tasks = Task.objects.filter(pk__in=ids).exclude(state=State.RESOLVED)
         if person:
@@ -97,7 +100,7 @@ def _set(tasks: QuerySet[Task], field: str, value: object, access: Access, verb:
 
 
 def handling(task: Task) -> dict[str, str]:
-    """How a task stands, in words. Its page sends this back with a change."""
+    """A task's assignee, priority and state in words. Its page sends them back, to detect a conflicting change."""
     return {
         "assignee": task.assignee.username if task.assignee else "the pool",
         "priority": task.get_priority_display().lower(),
@@ -140,7 +143,7 @@ def update(
 
 @transaction.atomic
 def request_review(pairs: pl.DataFrame, changes: Mapping[str, Any], access: Access) -> list[int]:
-    """Ask about pairs of record ids, with any of an assignee, a priority and a due date. Gives the tasks' ids."""
+    """Make tasks of pairs of record ids, with any of an assignee, a priority and a due date. Returns their ids."""
     access.require(Role.STEWARD, changing=True)
     ids = ask(access.campaign, pairs, Queue.REVIEW)
     log(access.campaign.pk, access.user, Event.TASK, f"Asked for {len(ids):,} pair{pluralize(len(ids))} to be reviewed")
@@ -179,7 +182,7 @@ def release(user: User, campaign: Campaign | None = None) -> None:
 
 
 def _batches(tasks: QuerySet[Task], access: Access, rows_each: int = 1) -> list[QuerySet[Task]]:
-    """A filter can find all of a campaign's tasks, so they are changed, and logged, a batch at a time."""
+    """Split tasks into batches to change and log, since a filter can find all of a campaign's tasks."""
     access.require(Role.VALIDATOR, changing=True)
     ids = tasks.order_by("pk").values_list("pk", flat=True)
     return [Task.objects.filter(pk__in=some) for some in write_batches(ids, rows_each)]

@@ -1,4 +1,4 @@
-"""Tasks that other answers have settled close themselves, and open again if those are undone."""
+"""Close the tasks that other answers have made unnecessary, and open them again if those are undone."""
 
 from collections.abc import Collection
 
@@ -13,11 +13,11 @@ from stewardship.storage.rows import Guard, narrowed, short_transaction, write_b
 
 _UNANSWERED = ~Q(state=State.RESOLVED) | Q(outcome=Outcome.SETTLED)
 _ROWS_FOR_A_TASK = 3
-"""Itself, its group and an answer that lapses."""
+"""The most rows that closing a task writes: itself, its group and an answer that lapses."""
 
 
 def close_tasks_around(campaign: Campaign, records: Collection[int], guard: Guard) -> None:
-    """After the labels of these records have changed."""
+    """Close or reopen the tasks that a change to the labels of these records can affect."""
     for some in write_batches(sorted(_tasks_of(Known(records).records)), _ROWS_FOR_A_TASK):
         with short_transaction(guard):
             campaign.lock()
@@ -25,12 +25,15 @@ def close_tasks_around(campaign: Campaign, records: Collection[int], guard: Guar
 
 
 def rows_to_close_tasks(records: Collection[int]) -> int:
-    """The most that settling the tasks of these records would write."""
+    """The most rows that closing the tasks of these records would write."""
     return _ROWS_FOR_A_TASK * len(_tasks_of(records))
 
 
 def close_tasks(tasks: QuerySet[Task]) -> set[int]:
-    """Gives the ids of those that are settled."""
+    """Close the tasks that labels answer or imply an answer to, and reopen those that have lost that answer.
+
+    Returns the ids of the tasks that other answers keep closed.
+    """
     found = list(tasks.filter(_UNANSWERED, queue__in=PAIR_QUEUES))
     if not found:
         return set()
@@ -55,11 +58,12 @@ def close_tasks(tasks: QuerySet[Task]) -> set[int]:
 
 
 def answers_task(label: Label, task: Task) -> bool:
+    """Whether a label is fresh, and was given after the task was last asked."""
     return not label.is_stale and label.decision_id > task.after_decision
 
 
 def close_group_tasks(ids: Collection[int | None]) -> None:
-    """A group that the rules doubted is settled once none of its pairs is left to ask."""
+    """Close each doubtful group's task once none of its pairs is left to ask, and reopen it if one is."""
     groups = Task.objects.filter(_UNANSWERED, reason=Reason.DOUBTFUL)
     for rows in narrowed(groups, "pk", set(ids) - {None}) if any(ids) else []:
         _close_or_reopen(rows, ~Q(Exists(Task.objects.filter(group=OuterRef("pk"), state__in=OPEN))))

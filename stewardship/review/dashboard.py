@@ -1,4 +1,4 @@
-"""Backlog, pace, overdue tasks, and how well the stewards agree."""
+"""The dashboard's figures: backlog, pace, overdue tasks, and how well the stewards agree."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -37,9 +37,9 @@ class Person:
     assigned: int
     overdue: int
     agreed: Share
-    """With the other steward, where two answered blind."""
+    """How often they agreed with the other steward, where two answered blind."""
     upheld: Share
-    """By a validator."""
+    """How often a validator upheld their answer."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Dashboard:
 
     @property
     def per_day(self) -> float:
-        """On the days of the last week that had any answers."""
+        """The mean number of answers on those days of the last week that had any."""
         worked = [count for count in list(self.pace.values())[-_WEEK:] if count]
         return sum(worked) / len(worked) if worked else 0
 
@@ -111,7 +111,7 @@ def dashboard(publication: Publication) -> Dashboard:
 
 
 def kappa(verdicts: list[tuple[str, str]]) -> float | None:
-    """Agreement beyond chance, after Fleiss, which suits stewards who differ from pair to pair."""
+    """Fleiss's kappa: agreement beyond chance. It suits stewards who differ from pair to pair."""
     given = Counter(verdict for both in verdicts for verdict in both)
     if len(given) < 2:
         return None

@@ -1,3 +1,5 @@
+"""Tasks, their answers, comments and skips, and the state of active learning."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -13,7 +15,7 @@ LONGEST_COMMENT = 2_000
 
 
 class Queue(models.TextChoices):
-    """The first three ask about pairs, and are their labels' origin."""
+    """The kinds of task. The first three ask about pairs, and give their labels their origin."""
 
     REVIEW = Origin.REVIEW.value, "Pair"
     TEACHING = Origin.TEACHING.value, "Teaching"
@@ -55,7 +57,10 @@ class Priority(models.IntegerChoices):
 
 
 class Task(models.Model):
-    """A question. A doubtful pair's is in the queue only while the published run has the pair in the review band."""
+    """A question for a steward, about a pair, a group or a golden record.
+
+    A doubtful pair's task is in the queue only while the published run has the pair in the review band.
+    """
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tasks")
     queue = models.CharField(max_length=10, choices=Queue)
@@ -65,7 +70,7 @@ class Task(models.Model):
     records = models.JSONField(null=True)
     """The ids of a group's records."""
     group = models.ForeignKey("self", models.SET_NULL, null=True, related_name="pairs")
-    """For a pair, the task whose answer would settle it among others."""
+    """For a pair, the task of its group, whose answer would answer it too."""
     reason = models.CharField(max_length=10, choices=Reason)
     state = models.CharField(max_length=12, choices=State, db_default=State.NEW.value)
     outcome = models.CharField(max_length=10, choices=Outcome, db_default="")
@@ -75,7 +80,7 @@ class Task(models.Model):
     rank = models.IntegerField(db_default=0)
     """Within a priority, higher comes first."""
     score = models.SmallIntegerField(null=True)
-    """A pair's, when it was last asked."""
+    """The pair's score when it was last asked."""
     due = models.DateField(null=True)
     assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     holder = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -119,7 +124,7 @@ class Answer(models.Model):
     blind_to = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     """The first answer, where this is the second to a task that two stewards were given."""
     is_standing = models.BooleanField(default=True)
-    """No longer, once it is undone or its task is asked again."""
+    """Whether it still counts. False once it is undone or its task is asked again."""
     is_undone = models.BooleanField(default=False)
 
     class Meta:
@@ -144,11 +149,14 @@ class Skip(models.Model):
 
 
 class Teaching(models.Model):
-    """What the answers so far would make of one run's model. It changes nothing until an owner adopts it."""
+    """Active learning on one run: its model as refitted on the answers so far.
+
+    It changes nothing until an owner adopts it.
+    """
 
     run = models.OneToOneField(Run, models.CASCADE, related_name="teaching")
     job = models.OneToOneField(Job, models.PROTECT, related_name="teaching")
-    """Measures the run's pairs once, so that each refit is quick."""
+    """The job that stores the feature matrix of the run's pairs once, so that each refit is quick."""
     last_decision = models.BigIntegerField(null=True)
     """The last decision that the refitted model knows. None until the first fit."""
     yaml = models.TextField(blank=True)

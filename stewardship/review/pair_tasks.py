@@ -1,4 +1,4 @@
-"""Make tasks about pairs."""
+"""Make the tasks about pairs: doubtful pairs, requested ones, questions for teaching, and stale labels."""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -52,7 +52,7 @@ def add_tasks(campaign_id: int, pairs: pl.DataFrame, records: pl.Series, cluster
 def ask(campaign: Campaign, pairs: pl.DataFrame, origin: str) -> list[int]:
     """Make tasks of pairs of record ids (left, right and, if known, score), to be asked in this order.
 
-    Gives their ids. A pair that is already answered keeps its answer.
+    Returns their ids. A pair that is already answered keeps its answer.
     """
     wanted = pairs.select(
         left_id=pl.min_horizontal("left", "right"),

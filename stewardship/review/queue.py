@@ -17,13 +17,13 @@ from stewardship.review.questions import Question, question_of
 from stewardship.runs.models import SAME_PAIR, Pair, Publication
 
 VALIDATION = "validation"
-"""Stands for a queue: the tasks of all the others that wait for a validator."""
+"""The name of a virtual queue, which holds the tasks of all the others that wait for a validator."""
 _COUNTED_EXACTLY, _SECONDS_REMEMBERED = 2_000, 30
 _FOLLOWS_BAND = Q(queue=Queue.REVIEW, reason=Reason.DOUBTFUL, state__in=OPEN)
 
 
 def current(publication: Publication) -> QuerySet[Task]:
-    """Without the unanswered pairs that an earlier run doubted and this one does not."""
+    """A campaign's tasks, without the unanswered pairs that an earlier run doubted and the published one does not."""
     return Task.objects.filter(~_FOLLOWS_BAND | _in_band(publication), campaign=publication.campaign_id)
 
 
@@ -57,7 +57,7 @@ def backlog(publication: Publication) -> dict[str, int]:
 
 
 def take_next(publication: Publication, user: User, queue: str = Queue.REVIEW) -> Question | None:
-    """The task that the user already holds, or else the first of theirs, or else the first of the pool."""
+    """Lease the next task to a user: one that they hold, else the first assigned to them, else the pool's first."""
     passed = Exists(Skip.objects.filter(task=OuterRef("pk"), user=user))
     answered = Exists(Answer.objects.filter(task=OuterRef("pk"), by=user, is_standing=True))
     # Asked as a value, not with EXISTS, for which PostgreSQL would list the whole band before looking at one task.
@@ -68,7 +68,7 @@ def take_next(publication: Publication, user: User, queue: str = Queue.REVIEW) -
     held = list(Task.objects.filter(holder=user).values_list("pk", flat=True))
     states, today = [State.TO_VALIDATE] if queue == VALIDATION else OPEN[::-1], timezone.localdate()
 
-    # The plain questions cost a tenth of asking for the first task of a place, which is mostly in vain.
+    # Checking that any task exists costs a tenth of asking for the first one, and mostly there is none.
     def has_any(state: str) -> bool:
         return Task.objects.filter(campaign=publication.campaign_id, state=state).exists()
 
@@ -86,13 +86,19 @@ def take_next(publication: Publication, user: User, queue: str = Queue.REVIEW) -
 
 
 def _most_urgent(places: Sequence[QuerySet[Task]]) -> Task | None:
-    """An index orders the tasks of one state, and not those of several."""
+    """The task of highest priority among the first of each query.
+
+    Each state has its own query, because the index orders the tasks of one state and not those of several.
+    """
     return max(filter(None, (place.first() for place in places)), key=lambda task: task.priority, default=None)
 
 
 @transaction.atomic
 def take(task: Task, user: User, campaign: Campaign, *, is_askable: bool = True) -> bool:
-    """Of two people at the same moment only one succeeds. A task that needs no answer any more is closed instead."""
+    """Lease a task to a user, and return whether that succeeded. Of two people at once, only one does.
+
+    A task that needs no answer any more is closed instead.
+    """
     unchanged = Task.objects.filter(pk=task.pk, state=task.state)
     if not is_askable:
         unchanged.update(state=State.RESOLVED, outcome=Outcome.WITHDRAWN, holder=None, held_until=None)
@@ -106,7 +112,7 @@ def take(task: Task, user: User, campaign: Campaign, *, is_askable: bool = True)
 
 
 def free_for(user: User) -> Q:
-    """A pair can be in several queues, and is with one person at a time."""
+    """The condition that nobody else holds a task, or a task about the same pair in another queue."""
     others = Task.objects.filter(**SAME_PAIR, queue__in=PAIR_QUEUES, held_until__gte=timezone.now())
     own_lease = Q(held_until=None) | Q(held_until__lt=timezone.now()) | Q(holder=user)
     return own_lease & ~Q(Exists(others.exclude(holder=user)))

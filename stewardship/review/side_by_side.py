@@ -16,7 +16,7 @@ from matching.rules import RuleSet
 
 _CHARACTERS_MARKED = 1_000
 _ALIKE_ENOUGH = 0.65
-"""Words this alike are marked letter by letter, and others whole."""
+"""The similarity from which differing words are marked letter by letter, and not whole."""
 _SIGNS = {"same": "=", "similar": "≈", "different": "≠", "blank": "·"}
 _SIMILAR_FROM = 0.6
 
@@ -58,7 +58,7 @@ class Row:
 
 @dataclass(frozen=True)
 class SideBySide:
-    """What is blank in both records is left out."""
+    """The rows of two records, without those that are blank in both."""
 
     fields: list[Row]
     others: list[Row]
@@ -68,7 +68,10 @@ class SideBySide:
 def side_by_side(
     left: Mapping[str, str], right: Mapping[str, str], rules: RuleSet, rule: str, figures: Mapping[str, Any]
 ) -> SideBySide:
-    """`figures` has `similarity.f`, `part.f` and `possible.f` for the fields that the pair's rule read."""
+    """Lay two records out field by field, with each field's part in the score.
+
+    `figures` has `similarity.f`, `part.f` and `possible.f` for each field f that the pair's rule read.
+    """
     shares = {
         f.name: (figures.get(f"part.{f.name}") or 0, figures.get(f"possible.{f.name}") or 0) for f in rules.fields
     }
@@ -90,7 +93,10 @@ def side_by_side(
 
 
 def mark_differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
-    """Case, accents, spaces and punctuation are no difference. Nor is anything marked opposite a blank."""
+    """Split two values into spans that differ and spans that do not.
+
+    Case, accents, spaces and punctuation are no difference, and nothing is marked opposite a blank.
+    """
     if not left.strip() or not right.strip():
         return [Span(left, False)], [Span(right, False)]
     words = [list(re.finditer(r"[^\W_]+", text[:_CHARACTERS_MARKED])) for text in (left, right)]
@@ -124,7 +130,7 @@ def _has_placeholder(texts: list[str], field: FieldSettings, rules: RuleSet) -> 
 
 
 def _match_weight_bars(shares: Mapping[str, tuple[float, float]]) -> dict[str, Bar]:
-    """Log odds, from the middle: to the right for a match and to the left against one."""
+    """Each field's match weight, drawn from the middle: to the right for a match, to the left against one."""
     bars = {}
     for name, (part, strongest) in shares.items():
         if strongest and abs(part) >= 0.05:
@@ -139,6 +145,7 @@ def _match_weight_bars(shares: Mapping[str, tuple[float, float]]) -> dict[str, B
 
 
 def _point_bars(shares: Mapping[str, tuple[float, float]]) -> dict[str, Bar]:
+    """Each field's points under a written rule, out of those that it could have earned."""
     scale = 100 / (max(possible for _, possible in shares.values()) or 1)
     return {
         name: Bar(f"{100 * part:.0f} of {100 * possible:.0f}", round(part * scale, 1), round(possible * scale, 1))

@@ -36,7 +36,7 @@ class TaskFilter(forms.Form):
         self.fields["q"].widget.attrs["placeholder"] = "Value, key, comment or task number"
 
     def tasks(self) -> QuerySet[Task]:
-        """None, if a filter is wrong."""
+        """The tasks that pass the filters. Empty if a filter is invalid."""
         if not self.is_valid():
             return Task.objects.none()
         given, tasks = self.cleaned_data, current(self.publication).exclude(outcome=Outcome.WITHDRAWN)

@@ -1,4 +1,4 @@
-"""Refit the learned rule as answers come, and adopt what it has learned."""
+"""Active learning: refit the learned rule as answers come, choose the next questions, and adopt the model."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -32,11 +32,11 @@ REFIT = "stewardship.refit"
 _FEATURES = "lessons"
 """The name of the run's file that holds the feature matrix."""
 QUESTIONS = 20
-"""Enough to keep stewards busy while the next refit is on its way."""
+"""How many questions a refit chooses: enough to keep stewards busy until the next."""
 
 
 def start_teaching(run: Run) -> None:
-    """Starting again does nothing, unless the first try failed."""
+    """Have a worker prepare a run for active learning. Starting again does nothing, unless the first try failed."""
     with queue_locked(run.campaign.serial_queue):
         if not Teaching.objects.filter(run=run).exclude(job__state=State.FAILED).exists():
             Teaching.objects.update_or_create(
@@ -45,6 +45,7 @@ def start_teaching(run: Run) -> None:
 
 
 def store_feature_matrix(attempt: Attempt) -> None:
+    """Store the feature matrix of the run's candidate pairs, and fit for the first time."""
     run = Teaching.objects.get(job=attempt.step.job).run
     if Publication.of(run.campaign).run != run:
         raise InputError("A newer run has been published.")
@@ -56,7 +57,7 @@ def store_feature_matrix(attempt: Attempt) -> None:
 
 
 def refit(campaign: Campaign) -> bool:
-    """Gives whether it did, which it does if the published run is being taught and there are new answers or skips."""
+    """Refit the model, if the published run is being taught and has new answers or skips. Returns whether it did."""
     teaching = _behind().filter(run__campaign=campaign).select_related("run").first()
     if teaching is None or not RunFiles(teaching.run).work.holds(_FEATURES):
         return False
@@ -72,12 +73,13 @@ def request_refit(campaign_id: int) -> None:
 
 
 def campaigns_behind() -> Iterable[int]:
+    """The ids of the campaigns whose model is due for a refit."""
     return _behind().filter(job__state=State.DONE).values_list("run__campaign", flat=True)
 
 
 @transaction.atomic
 def adopt(teaching: Teaching, user: User) -> RuleSetVersion:
-    """The latest rules with the refitted model, so that edits made since the run are kept."""
+    """Save the refitted model in a new version of the latest rules, so that edits made since the run are kept."""
     campaign, taught = teaching.run.campaign, teaching.rules.learned_rule
     campaign.lock()
     latest = campaign.latest_rule_set()
@@ -100,7 +102,7 @@ def _behind() -> QuerySet[Teaching]:
 
 
 def _with_skips(campaign: Campaign) -> pl.DataFrame:
-    """A skipped question is like an unsure one: it teaches nothing, and makes room for another."""
+    """The labels, with skipped questions as unsure ones, which teach nothing and make room for other questions."""
     labels, skipped = label_frame(campaign), campaign.tasks.filter(queue=Queue.TEACHING, skips__isnull=False)
     passed = read_rows(skipped, left=pl.Int64, right=pl.Int64).with_columns(
         label=pl.lit(UNSURE), origin=pl.lit("teaching")
@@ -110,6 +112,7 @@ def _with_skips(campaign: Campaign) -> pl.DataFrame:
 
 @lru_cache(maxsize=2)
 def _features_and_records(run: Run, started: object) -> tuple[pl.DataFrame, Records]:
+    """A run's feature matrix and record ids. `started` only serves as part of the cache's key."""
     work = RunFiles(run).work
     return work.read(_FEATURES), Records(work.read("ids"), pl.DataFrame())
 

@@ -24,7 +24,7 @@ Options = dict[str, str]
 @dataclass
 class Control:
     kind: str
-    """text, number, checkbox, select, selects, lines, group or list"""
+    """One of text, number, checkbox, select, selects, lines, group and list."""
     name: str
     title: str
     help: str

@@ -1,4 +1,4 @@
-"""The rules as an admin is editing them, and the changes that they can make."""
+"""A campaign's rules while an owner edits them: check, save, discard and restore."""
 
 import json
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ Data = dict[str, Any]
 
 
 class Conflict(Exception):
-    """Someone else has changed the rules since the admin last saw them."""
+    """Someone else has changed the rules since the owner last saw them."""
 
     def __init__(self, who: User | None) -> None:
         self.change = f"The rules were changed{f' by {who}' if who else ''} after you opened this page."
@@ -33,7 +33,7 @@ class Conflict(Exception):
 
 @dataclass(frozen=True)
 class Editing:
-    """The draft if there is one, and otherwise the latest version."""
+    """The rules that the editor shows: the draft if there is one, and otherwise the latest version."""
 
     campaign: Campaign
     latest: RuleSetVersion | None
@@ -46,7 +46,7 @@ class Editing:
 
     @property
     def token(self) -> str:
-        """Changes whenever anyone changes the rules."""
+        """A value that changes whenever anyone changes the rules."""
         return f"{self.latest and self.latest.number}-{self.draft and (self.draft.pk, self.draft.revision)}"
 
     @cached_property
@@ -106,7 +106,7 @@ class Editing:
 
 
 def with_sources(data: Data, sources: list[Data]) -> Data:
-    """These settings take the place of any for the same sources."""
+    """The draft's data with these sources' settings, which replace any for the same sources."""
     names = {source.get("name") for source in sources}
     kept = [source for source in data.get("sources", []) if source.get("name") not in names]
     return data | {"sources": kept + sources} if sources else data
@@ -114,7 +114,7 @@ def with_sources(data: Data, sources: list[Data]) -> Data:
 
 @contextmanager
 def unchanged_since(campaign: Campaign, token: str) -> Iterator[Editing]:
-    """Hold the rules for a change, if they are still as the admin saw them."""
+    """Lock the rules for a change, or raise `Conflict` if they are no longer as the owner saw them."""
     with transaction.atomic():
         campaign.lock()
         editing = Editing.of(campaign)
@@ -127,7 +127,7 @@ def unchanged_since(campaign: Campaign, token: str) -> Iterator[Editing]:
 
 
 def save_draft(editing: Editing, data: Data, user: User) -> Editing:
-    """A draft that says the same as the latest version is no draft."""
+    """Store the draft, or discard it if it says the same as the latest version."""
     draft = editing.draft or Draft(campaign=editing.campaign, base=editing.latest, revision=0)
     draft.content, draft.edited_by, draft.revision = json.dumps(data), user, draft.revision + 1
     draft.sources_of = editing.latest
@@ -152,7 +152,7 @@ def save_version(editing: Editing, user: User, note: str) -> RuleSetVersion:
 
 @transaction.atomic
 def save_rules(campaign: Campaign, rules: RuleSet, user: User, note: str) -> RuleSetVersion:
-    """A version from outside the editor, checked as a draft is. Any draft stays."""
+    """Save a version from outside the editor, checked as a draft is. Any draft stays."""
     campaign.lock()
     latest, data = campaign.latest_rule_set(), plain_rules(rules)
     known = {"sources": Editing(campaign, latest, None).data.get("sources", [])}
@@ -164,7 +164,7 @@ def save_rules(campaign: Campaign, rules: RuleSet, user: User, note: str) -> Rul
 
 
 def restore(editing: Editing, version: RuleSetVersion, user: User) -> RuleSetVersion:
-    """A new version that says what an old one did. Sources loaded since then keep their column names."""
+    """Save a copy of an old version as the latest. Sources loaded since then keep their column names."""
     assert editing.latest
     rules = version.rules
     later = editing.campaign.sources.filter(loads__job__ended_at__gt=version.created_at)

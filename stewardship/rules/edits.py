@@ -21,7 +21,10 @@ _MAX_NESTING = 6
 
 
 def with_posted(data: Data, posted: QueryDict, settings: Sequence[str]) -> Data:
-    """The form was drawn from `data`, so its lists have the same items. A setting that was not posted stays."""
+    """The draft's data with a step's posted values, which stay text until the rule set is checked.
+
+    The form was drawn from `data`, so its lists have the same items. A setting that was not posted stays.
+    """
     edited = deepcopy(data)
     _read(RuleSet, [shape for shape in shapes(RuleSet) if shape.name in settings], edited, (), posted)
     _tidy_fields(edited)
@@ -38,7 +41,10 @@ def with_posted(data: Data, posted: QueryDict, settings: Sequence[str]) -> Data:
 
 
 def act(data: Data, action: str, target: str, value: str) -> None:
-    """`target` is an input's name or, for `placeholder`, a column."""
+    """Do what a button asks: add, remove or move an item, or make a placeholder.
+
+    `target` is an input's name or, for `placeholder`, a column.
+    """
     if action == "placeholder":
         _make_placeholder(data, target, value)
     elif action == "add":
@@ -95,7 +101,7 @@ def _value(shape: Shape, texts: list[str]) -> Any:
 
 
 def _tidy_fields(data: Data) -> None:
-    """A new field is named after its column, and a field need not list the column of its own name."""
+    """Name each new field after its column, and drop a list of columns that only repeats the field's name."""
     for field in data.get("fields", []):
         if not field.get("name") and field.get("columns"):
             field["name"] = field["columns"][0].replace(".", " ")
@@ -127,7 +133,7 @@ def _list_at(data: Data, at: tuple[str | int, ...]) -> tuple[Shape, list[Data]]:
 
 
 def _new_item(shape: Shape, siblings: list[Data]) -> Data:
-    """With a name if it may have any, and a first row in the list that it cannot do without."""
+    """A new item for a list, with a free name if it takes one, and a first row in any list that it requires."""
     item: dict[str, Any] = {}
     for inner in shapes(shape.kind):
         if inner.name == "name" and not inner.names and shape.name != "fields":
@@ -141,7 +147,7 @@ def _new_item(shape: Shape, siblings: list[Data]) -> Data:
 
 
 def _make_placeholder(data: Data, column: str, value: str) -> None:
-    """For the fields that read the column or, if none does, for all."""
+    """Make a value a placeholder in the fields that read the column or, if none does, in all."""
     readers = [f for f in data.get("fields", []) if find_column(f.get("columns") or [f.get("name", "")], column)]
     for settings in readers or [data]:
         changes = settings.setdefault("placeholders", {})

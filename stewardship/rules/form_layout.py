@@ -15,7 +15,7 @@ from stewardship.rules.drafts import Data
 
 SUMMARY = "summary"
 BETWEEN = "=>"
-"""Parts the two sides of a line of synonyms or column names."""
+"""What separates the two sides of a line of synonyms or column names."""
 _NOT_READ = {"conditions": "weight", "learned": "missing"}
 """The setting of a comparison that each kind of rule has no use for."""
 
@@ -79,7 +79,7 @@ def is_group(shape: Shape) -> bool:
 
 
 def is_fixed(model: type[BaseModel], shape: Shape) -> bool:
-    """A source's key is chosen when it is loaded."""
+    """Whether the editor leaves a setting alone: a hidden one, or a source's key, which is chosen at loading."""
     return shape.hidden or (model in (Roles, SourceSettings) and shape.name == "key")
 
 

@@ -1,3 +1,5 @@
+"""The draft of a campaign's rules."""
+
 from django.conf import settings
 from django.db import models
 

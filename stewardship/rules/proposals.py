@@ -12,7 +12,7 @@ from stewardship.sources.tables import current_loads, stored_tables, with_keys
 
 
 def propose_rules(attempt: Attempt) -> None:
-    """Rules are proposed afresh with each load, until someone edits or runs them."""
+    """Propose rules afresh after a load, unless someone has edited or run them."""
     campaign = Load.objects.get(job=attempt.step.job).campaign
     if not are_rules_provisional(campaign) or not (loads := current_loads(campaign)):
         return

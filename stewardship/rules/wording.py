@@ -1,4 +1,4 @@
-"""Settings in the admin's words."""
+"""Describe settings, their faults and the changes between two rule sets in the words of the editor."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ _THEN = " › "
 @dataclass(frozen=True)
 class Change:
     kind: str
-    """added, removed, changed or reordered"""
+    """One of added, removed, changed and reordered."""
     where: str
     before: str = ""
     after: str = ""
@@ -34,6 +34,8 @@ class Change:
 
 @dataclass(frozen=True)
 class Lack:
+    """A fault in a draft, with the step and the input at which to correct it."""
+
     step: str
     anchor: str
     where: str
@@ -93,7 +95,7 @@ def _list_changes(shape: Shape, old: list[BaseModel], new: list[BaseModel], wher
 
 
 def _model(model: StoredModel | None) -> str:
-    """The one hidden setting that can change."""
+    """Describe a fitted model, which is the one hidden setting that can change."""
     return f"fitted to the data and {model.labels:,} answers" if model else "to be fitted by the next run"
 
 

@@ -1,1 +1,1 @@
-"""The state of runs, and what the published one says of pairs."""
+"""Runs: their state, their files and their pages, and the pairs of the published one."""

@@ -1,4 +1,4 @@
-"""What a run's steps hand to each other."""
+"""A run's Parquet files, which its steps hand to each other. Their names are part of the stored format."""
 
 from dataclasses import dataclass
 
@@ -30,11 +30,11 @@ class RunFiles:
 
     @property
     def work(self) -> Folder:
-        """Needed for as long as the run is going or is the published one."""
+        """The folder of working files, needed for as long as the run is going or is the published one."""
         return self.folder / "work"
 
     def output(self, place: int) -> Parted:
-        """By its place in the run's summary."""
+        """An output, by its position in the run's summary."""
         return Parted(self.folder / "outputs", str(place))
 
     @property
@@ -49,7 +49,7 @@ class RunFiles:
         return Prepared(self.run.rules, Records(self.work.read("ids"), self.work.read("values")), self.normalised())
 
     def normalised(self, rows: Ints | None = None) -> NormalisedRecords:
-        """Of all records, or of some rows in order."""
+        """The normalised records: all of them, or those at some rows, which must be sorted."""
 
         def part(start: int) -> pl.DataFrame:
             frame = self._normalised.part(start)
@@ -80,7 +80,7 @@ class RunFiles:
         return Finished(self.prepared(), self.candidates(), self.scores(), self.resolved())
 
     def write_change(self, was: Ints, touched: Flags, left: pl.Series) -> None:
-        """Each record's row in an update's base and whether it was resolved again, and the records that left."""
+        """Store each record's row in an update's base, whether it was resolved again, and the records that left."""
         self.work.write("change", pl.DataFrame({"was": was, "touched": touched}))
         self.work.write("left", left.to_frame())
 
@@ -95,7 +95,7 @@ class RunFiles:
         self.work.write("entity-ids", by_row.to_frame("entity_id"))
 
     def entity_ids(self) -> pl.Series:
-        """Each record's, as of publishing."""
+        """Each record's entity id at the time of publishing."""
         return self.work.read("entity-ids").to_series()
 
     @property

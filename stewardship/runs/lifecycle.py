@@ -18,7 +18,10 @@ UP_TO_PUBLISHING = ("standardise", "block", "fit", "score", "group")
 
 
 def start_run(campaign: Campaign, user: User | None, *, full: bool = False) -> Run:
-    """It matches only what has changed, where it can. If a run that is going will do as well, this gives that one."""
+    """Start a run, which matches only what has changed where it can.
+
+    If a run that is going will give the same results, that one is returned instead.
+    """
     # This asks the storage, which may be slow, so it comes before the lock. An update asks again when its turn comes.
     published = Publication.of(campaign).run
     reason = "A full run was asked for." if full else why_full(published, campaign.latest_rule_set(), None)
@@ -36,7 +39,7 @@ def is_current(run: Run) -> bool:
 
 
 def add_run(campaign: Campaign, user: User | None, job: Job, **more: Any) -> Run:
-    """The caller holds the lane's lock."""
+    """Create and log the run of a job. The caller holds the lock of the serial queue."""
     run = campaign.runs.create(number=campaign.runs.count() + 1, job=job, started_by=user, **more)
     kind = "" if run.purpose == Run.Purpose.MATCH else f" ({run.purpose})"
     published = Publication.of(campaign).run
@@ -46,7 +49,7 @@ def add_run(campaign: Campaign, user: User | None, job: Job, **more: Any) -> Run
 
 
 def cancel_run(run: Run, user: User | None = None) -> None:
-    """Too late once it is published. An erasure goes on."""
+    """Cancel a run, unless it is already published or is an erasure."""
     with queue_locked(run.campaign.serial_queue):
         going = Run.objects.filter(pk=run.pk, published_at=None, job__state__in=UNFINISHED)
         if found := going.exclude(purpose=Run.Purpose.ERASURE).first():

@@ -1,3 +1,5 @@
+"""Runs, the pointer to a campaign's published results, and the stored pairs."""
+
 import json
 from collections.abc import Mapping
 from datetime import timedelta
@@ -14,11 +16,14 @@ from stewardship.sources.models import Load, Record, RecordVersion
 from stewardship.storage.generations import DERIVED, UNCHECKED, Generational, Generations
 
 SAME_PAIR = {"left": models.OuterRef("left"), "right": models.OuterRef("right")}
-"""Ties a subquery to the outer row's pair. Pairs, tasks, labels and draws all name their records so."""
+"""The filter that ties a subquery to the outer row's pair. It suits pairs, tasks, labels and draws."""
 
 
 class Run(models.Model):
-    """Its first step settles what it applies to, so a run can be started behind a load that is still going."""
+    """One matching of a campaign's records.
+
+    Its first step chooses its rules and loads, so a run can be started behind a load that is still going.
+    """
 
     class Purpose(models.TextChoices):
         MATCH = "match"
@@ -44,14 +49,15 @@ class Run(models.Model):
     """None for a command."""
     rule_set = models.ForeignKey(RuleSetVersion, models.RESTRICT, null=True, related_name="runs")
     yaml = models.TextField(blank=True)
-    """The rule set with all that the run settled from the data."""
+    """The rule set with all that the run inferred from the data."""
     loads = models.ManyToManyField(Load, related_name="+")
     columns = models.JSONField(default=list)
     shared_names = models.JSONField(default=dict)
     """For each source, which of `columns` each of its own columns is."""
     last_decision = models.BigIntegerField(default=0)
-    """The last decision that its groups take into account."""
+    """The last decision that its clusters take into account."""
     passes = models.JSONField(default=list)
+    """The report of each blocking rule."""
     summary = models.JSONField(default=dict)
     published_at = models.DateTimeField(null=True)
 
@@ -116,7 +122,7 @@ class Publication(models.Model):
 
     @property
     def is_being_written(self) -> bool:
-        """By a run, or by a worker whose lease has not lapsed."""
+        """Whether a run, or a worker whose lease has not lapsed, is writing the next generation."""
         lapses = timedelta(seconds=settings.STEP_STALE_SECONDS)
         return self.is_being_replaced or (self.renewed_at is not None and timezone.now() < self.renewed_at + lapses)
 
@@ -130,7 +136,7 @@ class Publication(models.Model):
 
 
 class Pair(Generational):
-    """A pair that people see: one that `pairs.worth_storing` picks, or a labelled one. The left has the lower id."""
+    """A published pair that `pairs.worth_storing` selects, or that has a label. The left record has the lower id."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", **DERIVED)
     left = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **UNCHECKED)
@@ -146,7 +152,7 @@ class Pair(Generational):
     thin = models.BooleanField()
     """Whether the records share too little for the pair to merge unasked."""
     grouped = models.BooleanField()
-    """Whether grouping reads it."""
+    """Whether clustering reads it."""
     explanation = models.TextField(blank=True)
     """JSON: `similarity.f`, `part.f` and `possible.f` for each field f."""
 

@@ -1,4 +1,4 @@
-"""Between the engine's pairs, which are row numbers, and the database's, which are records."""
+"""Convert between the engine's pairs of row numbers and the Pair table, and choose which pairs to store."""
 
 import numpy as np
 import polars as pl
@@ -16,7 +16,7 @@ from stewardship.runs.models import Pair, Publication
 from stewardship.storage.rows import narrowed, read_rows
 
 STORED_WHOLE = 50
-"""Among this many records or fewer, the database has every pair that grouping reads. The run's files always have."""
+"""The most records among which the database has every pair that clustering reads. The run's files have them all."""
 _BEST_STORED = 2
 
 
@@ -37,14 +37,14 @@ def by_records(pairs: pl.DataFrame, records: Records) -> pl.DataFrame:
 
 
 def worth_storing(clusters: Clusters, rules: RuleSet) -> Flags:
-    """Which of the groups' pairs the database holds, so that an entity's grow with its members and not their square.
+    """Which pairs the database holds, chosen so that their number grows with an entity's size and not its square.
 
-    Within a large cluster, and between two, a record keeps only its best few pairs of each band on either side, with
-    those that are labelled or explain its place. Records that could merge are thus still connected, and each answer
-    makes room for the next question.
+    Within a large cluster, and between two, a record keeps only its best few pairs of each band on either side, and
+    those that are labelled or explain its membership. Records that could merge thus stay connected, and each answer
+    brings the next pair in.
 
-    A cluster is an entity or, as seen from records that cannot merge with it, all that pairs of merge score connect.
-    So a decision changes the choice only among the records that it reaches.
+    A cluster here is an entity or, seen from records that cannot merge with it, a connected component of the pairs at
+    or above the merge threshold. So a decision changes the choice only among the records that it reaches.
     """
     pairs, cluster_of, size = clusters.pairs, clusters.cluster, len(clusters.cluster)
     (left, right), score = pair_ends(pairs), pairs["score"].to_numpy()
@@ -66,7 +66,7 @@ def worth_storing(clusters: Clusters, rules: RuleSet) -> Flags:
 
 
 def pairs_in_files(files: RunFiles, records: Records) -> pl.DataFrame:
-    """All that grouping reads among some of a run's records, by their rows."""
+    """Read from a run's files the pairs that clustering uses among some records, as row numbers in `records`."""
     ids, pairs = files.work.read("ids")["record"], files.work.read("pairs")
     is_wanted, (left, right) = ids.is_in(records.ids["record"].implode()).to_numpy(), pair_ends(pairs)
     pairs = pairs.drop("label", "band", "held", "matched_fields").filter(is_wanted[left] & is_wanted[right])
@@ -99,7 +99,7 @@ def pair_rows(pairs: pl.DataFrame, records: Records, *, grouped: bool) -> pl.Dat
 def scored_outside(
     prepared: Prepared, candidates: CandidatePairs, kept: pl.DataFrame, pairs: pl.DataFrame
 ) -> pl.DataFrame:
-    """As `_outside_pairs`, for a caller that has read the files."""
+    """Rows of the Pair table for pairs of record ids that clustering does not read, such as labelled misses."""
     asked = by_rows(pairs.select("left", "right"), prepared.records)
     score = scores_of(asked, kept, candidates, Vetoes(prepared.rules.vetoes, prepared.normalised))
     blank = pl.lit("")
@@ -116,7 +116,7 @@ def missing_pairs(publication: Publication, pairs: pl.DataFrame) -> pl.DataFrame
 
 
 def _outside_pairs(files: RunFiles, pairs: pl.DataFrame) -> pl.DataFrame:
-    """Rows of the Pair table for pairs of record ids that grouping does not read, such as labelled misses."""
+    """As `scored_outside`, reading the run's files first."""
     return scored_outside(files.prepared(), files.candidates(), files.scores().kept, pairs)
 
 

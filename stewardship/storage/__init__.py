@@ -1,1 +1,1 @@
-"""Frames into and out of the database and the file storage."""
+"""Move data frames into and out of the database and the file storage."""

@@ -10,7 +10,7 @@ from django.core.files.base import File
 from django.core.files.storage import FileSystemStorage
 
 DRAFT_SUFFIX = r"(\.[0-9a-f]{32}\.part)?"
-"""A pattern for the end of a file's name, which it has until it is whole."""
+"""A pattern for the suffix that a file's name has while the file is being written."""
 
 
 class StorageError(OSError):
@@ -22,7 +22,7 @@ class UnreadableFile(StorageError):
 
 
 class DiskStorage(FileSystemStorage):
-    """A file appears whole or not at all, as it does in S3, whatever happens to its writer or to the power."""
+    """A folder in which a file appears whole or not at all, as in S3, even after a crash or a power cut."""
 
     def _save(self, name: str, content: "File[Any]") -> str:
         draft = f"{name}.{uuid4().hex}.part"
@@ -42,7 +42,7 @@ class DiskStorage(FileSystemStorage):
 
 
 def _flush(path: Path) -> None:
-    """A file's content, or a folder's names. Windows can do neither through a handle for reading."""
+    """Sync a file's content, or a folder's names, to the disk. Windows cannot through a handle for reading."""
     if os.name == "posix":
         handle = os.open(path, os.O_RDONLY)
         try:

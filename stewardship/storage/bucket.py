@@ -17,7 +17,7 @@ from stewardship.storage.backends import StorageError
 
 
 def _with_storage_errors(method: Callable[..., Any]) -> Callable[..., Any]:
-    """Only the fault's name is told, because boto3's messages name hosts, buckets and accounts."""
+    """Turn boto3's errors into `StorageError` with only a name, as its messages name hosts and accounts."""
 
     @wraps(method)
     def call(*arguments: Any, **options: Any) -> Any:
@@ -35,7 +35,7 @@ def _with_storage_errors(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class BucketStorage(S3Storage):  # type: ignore[misc]
-    """Fails as a disk does, with an `OSError`, and soon enough for a page to say so."""
+    """A bucket that fails as a disk does, with an `OSError`, and soon enough for a page to say so."""
 
     def __init__(self, bucket_name: str) -> None:
         # By default boto3 waits a minute for each of five tries.
@@ -44,7 +44,7 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
 
     @_with_storage_errors
     def open(self, name: str, mode: str = "rb") -> Any:
-        """Downloads the file at once, so that no fault is left for whoever reads it."""
+        """Download the file at once, so that any fault is raised here and not while it is read."""
         return super().open(name, mode).open()
 
     save = _with_storage_errors(S3Storage.save)

@@ -1,4 +1,4 @@
-"""Frames as Parquet, reached only through Django's storage, so that workers need no shared disk but that."""
+"""Data frames as Parquet files. They go through Django's storage, so workers need share nothing else on disk."""
 
 import io
 import re
@@ -13,7 +13,7 @@ from stewardship.storage.backends import DRAFT_SUFFIX, UnreadableFile
 from stewardship.storage.prefixed import own_storage
 
 FORMAT = 1
-"""Every file carries it. Raise it when an earlier version of the program would misread what is written."""
+"""The format version in every file. Raise it when an earlier version of the program would misread what is written."""
 _FORMAT_KEY = "stewardship.format"
 _ROWS_IN_A_PART = 100_000
 _FRAME = re.compile(rf".+\.parquet{DRAFT_SUFFIX}")
@@ -55,7 +55,7 @@ class Folder:
         return own_storage().listdir(self.path)
 
     def delete(self) -> None:
-        """Its frames. A file that someone else has put there stays."""
+        """Delete its Parquet files, and those of its folders. A file that someone else has put there stays."""
         folders, files = self.contents()
         for name in folders:
             (self / name).delete()

@@ -22,9 +22,15 @@ from stewardship.storage.rows import (
 
 _Row = TypeVar("_Row", bound=models.Model)
 DERIVED: dict[str, Any] = {"db_constraint": False}
-"""For a foreign key of the rows that a run writes. Checking those would take PostgreSQL longer than writing them."""
+"""Options for a foreign key of the rows that a run writes.
+
+It has no constraint, which PostgreSQL would take longer to check than to write the rows.
+"""
 UNCHECKED: dict[str, Any] = {"db_index": False, "db_constraint": False}
-"""For a foreign key without an index. To check one, the database scans its whole table for each row that is deleted."""
+"""Options for a foreign key without an index.
+
+It has no constraint, which would cost a scan of its table for each row that is deleted.
+"""
 
 
 class Generations(models.QuerySet[_Row]):

@@ -1,3 +1,5 @@
+"""The installation's own place in the file storage."""
+
 from django.db import models
 
 

@@ -1,4 +1,4 @@
-"""The files that the first release wrote at the top of the storage, where other programs may keep theirs too."""
+"""This installation's part of a folder or a bucket that others may use too."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -30,7 +30,10 @@ _FILE = re.compile(
 
 
 class Inheritance:
-    """A path is ours if the database named its upload, run or join at the upgrade, and the release wrote such names."""
+    """The files that the first release wrote at the top of the storage, where other programs may keep theirs too.
+
+    A path is ours if the database named its upload, run or join at the upgrade, and the release wrote such names.
+    """
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._paths = frozenset(paths)
@@ -50,7 +53,7 @@ class Inheritance:
 
 
 class PrefixedStorage(Storage):
-    """Writes under the installation's prefix, and can neither see nor delete anything else but its inheritance.
+    """A storage that writes under the installation's prefix, and reaches nothing else but its inherited files.
 
     Whatever the backend, a fault is a `StorageError`.
     """
@@ -86,7 +89,7 @@ class PrefixedStorage(Storage):
         return self._backend.path(self._place_of(name))
 
     def listdir(self, path: str) -> tuple[list[str], list[str]]:
-        """A folder that does not exist is empty, as in a bucket."""
+        """The folders and files in a folder. One that does not exist is empty, as in a bucket."""
         with _faults(path):
             folders, files = map(set, self._contents(self._own(path)))
             if self._inheritance.reaches_into(path):
@@ -102,7 +105,7 @@ class PrefixedStorage(Storage):
             self._backend.delete(self._own(name))
 
     def delete_if_empty(self, folder: str) -> None:
-        """Only a disk has folders. In a bucket, an object with a folder's name would be someone else's."""
+        """Remove an empty folder on a disk. In a bucket, an object with its name would be someone else's."""
         if isinstance(self._backend, DiskStorage):
             self._backend.delete_if_empty(self._own(folder))
             if self._inheritance.has_folder(folder):
@@ -112,7 +115,7 @@ class PrefixedStorage(Storage):
         return f"{self._prefix}/{name}"
 
     def _place_of(self, name: str) -> str:
-        """An inherited file that has been written again is under the prefix."""
+        """A file's path in the backend. An inherited file that has been written again is under the prefix."""
         is_inherited = self._inheritance.has_file(name) and not self._backend.exists(self._own(name))
         return name if is_inherited else self._own(name)
 
@@ -124,13 +127,13 @@ class PrefixedStorage(Storage):
 
 
 def own_storage() -> PrefixedStorage:
-    """Its first use asks the database, so take it before handing work to threads."""
+    """The default storage. Its first use queries the database, so get it before handing work to threads."""
     return cast(PrefixedStorage, storages["default"])
 
 
 @contextmanager
 def _faults(name: str) -> Iterator[None]:
-    """The system's own messages name paths on the server."""
+    """Turn the system's errors into `StorageError`, since their messages name paths on the server."""
     try:
         yield
     except StorageError:

@@ -1,4 +1,4 @@
-"""Many rows at a time, with no model instance for any of them."""
+"""Read and write database rows in bulk and in short transactions, with no model instances."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ _ROWS_IN_A_FETCH = 50_000
 
 _Item = TypeVar("_Item")
 Guard = Callable[[], object]
-"""Called inside each batch's transaction. It raises if the writer has lost the right to write."""
+"""A check that is called inside each batch's transaction. It raises if the writer has lost the right to write."""
 
 
 def unguarded() -> None:
@@ -43,7 +43,7 @@ def in_batches(among: Iterable[object]) -> list[list[object]]:
 
 
 def rows_in_a_transaction() -> int:
-    """Few enough that a steward who waits for SQLite's one write lock does not notice."""
+    """The most rows to write at once: few enough that a steward waiting for the write lock does not notice."""
     return 20_000 if connection.vendor == "postgresql" else 5_000
 
 
@@ -52,14 +52,14 @@ def fits_one_transaction(rows: int) -> bool:
 
 
 def write_batches(items: Iterable[_Item], rows_each: int = 1) -> Iterator[list[_Item]]:
-    """As many items at a time as one `short_transaction` may write, where each costs as much as `rows_each` rows."""
+    """Split items into batches that each fit a `short_transaction`, where an item costs `rows_each` rows."""
     rest, size = iter(items), max(min(rows_in_a_transaction(), _IDS_IN_A_QUERY) // rows_each, 1)
     while batch := list(islice(rest, size)):
         yield batch
 
 
 def insert_rows(model: type[models.Model], frame: pl.DataFrame, guard: Guard, **constants: object) -> None:
-    """The frame's columns and the constants are named as the table's columns are."""
+    """Insert a frame in short transactions. Its columns and the constants are named as the table's columns are."""
     quote = connection.ops.quote_name
     names, fixed = [*frame.columns, *constants], tuple(constants.values())
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, names))})"
@@ -99,14 +99,14 @@ def delete_unreferenced(rows: models.QuerySet[Any], guard: Guard) -> None:
 
 
 def set_column(model: type[models.Model], column: str, values: Sequence[tuple[int, int]]) -> None:
-    """Each value with its row's id. `bulk_update` spends a millisecond a row on building its query."""
+    """Set a column from pairs of a value and a row's id. `bulk_update` would take a millisecond a row."""
     table, name = map(connection.ops.quote_name, (model._meta.db_table, column))
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {table} SET {name} = %s WHERE id = %s", values)
 
 
 def delete_rows(rows: models.QuerySet[Any], guard: Guard) -> None:
-    """With whatever cascades from them. The newest go first, since a row can point at an older one."""
+    """Delete rows in batches, with what cascades from them. The newest go first, as they can point at older ones."""
     ids = read_rows(rows, pk=pl.Int64)["pk"].sort(descending=True)
     for some in write_batches(ids):
         with short_transaction(guard):

@@ -8,7 +8,7 @@ from matching.evaluation import Interval
 from matching.model import Thresholds
 
 WIDTH, HEIGHT = 720, 200
-"""Of the plot, without its axes."""
+"""The size of the plot, without its axes."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Chart:
 
 
 def rate_chart(series: Mapping[str, Iterable[tuple[float, float | None]]], merge: float) -> Chart:
-    """Rates from 0 to 1 against thresholds from 0.5 up."""
+    """A chart of rates from 0 to 1, against thresholds from 0.5 up."""
     lowest = min(0.5, merge)
     lines = [
         Line(name, [(_across(at, lowest), _up(rate)) for at, rate in rates if rate is not None])
@@ -72,7 +72,7 @@ def interval_chart(series: Mapping[str, Iterable[tuple[float, Interval | None]]]
 
 
 def score_histogram(counts: Sequence[int], thresholds: Thresholds) -> Chart:
-    """On a logarithmic scale, because the few pairs near the thresholds are the ones that matter."""
+    """A histogram of scores, on a logarithmic scale because the few pairs near the thresholds matter most."""
     lowest = int(min(thresholds.floor, thresholds.review) * 10) / 10
     decades = len(str(max(counts)))
     width = WIDTH / (len(counts) * (1 - lowest))
@@ -93,7 +93,7 @@ def score_histogram(counts: Sequence[int], thresholds: Thresholds) -> Chart:
 
 
 def count_chart(name: str, points: Sequence[Sequence[int]]) -> Chart:
-    """A count against another that only grows."""
+    """A line chart of one count against another that only grows."""
     start = points[0][0]
     span, top = _round_up(points[-1][0] - start), _round_up(max(count for _, count in points))
     line = Line(name, [(round((at - start) / span * WIDTH, 1), _up(count / top)) for at, count in points])
@@ -102,7 +102,7 @@ def count_chart(name: str, points: Sequence[Sequence[int]]) -> Chart:
 
 
 def _round_up(count: int) -> int:
-    """To a number whose fifths are round."""
+    """Round up to a number whose fifths are round."""
     step = max(5, 10 ** (len(str(count)) - 1) // 2)
     return int(max(-(-count // step), 1) * step)
 

@@ -27,7 +27,10 @@ _BYTES_IN_A_CHUNK = 1 << 16
 def table_download(
     request: HttpRequest, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> HttpResponseBase:
-    """Safe to open in a spreadsheet unless the request asks for `exact` values. `xlsx` asks for a workbook."""
+    """A table as a CSV that is safe to open in a spreadsheet.
+
+    The request's query can ask for `exact` values instead, or for a workbook with `xlsx`.
+    """
     if "xlsx" not in request.GET:
         return download(f"{name}.csv", csv_chunks(chain([header], rows), exact="exact" in request.GET), CSV)
     try:
@@ -37,7 +40,7 @@ def table_download(
 
 
 def frames_download(request: HttpRequest, name: str, parts: Iterable[pl.DataFrame]) -> HttpResponseBase:
-    """One table, of which there is at least one part."""
+    """As `table_download`, for a table that comes as one or more frames."""
 
     def rows() -> Iterator[Sequence[Any]]:
         for at, part in enumerate(parts):
@@ -68,7 +71,10 @@ def csv_chunks(rows: Iterator[Sequence[object]], *, exact: bool) -> Iterator[str
 
 
 def workbook_chunks(rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
-    """The first row is the header. The workbook is made on disk at once, so that a refusal comes before any byte."""
+    """Rows as an xlsx workbook in which no text becomes a formula, a link, a number or a date.
+
+    The first row is the header. The workbook is made on disk at once, so that a refusal comes before any byte.
+    """
     file = TemporaryFile()  # noqa: SIM115 - the chunks outlive this call
     try:
         with TemporaryDirectory() as scratch:

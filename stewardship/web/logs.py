@@ -17,11 +17,11 @@ _NEVER_QUOTE_DATA = {
     "stewardship.storage.backends.StorageError",
     "stewardship.storage.backends.UnreadableFile",
 }
-"""These very types and not their subclasses. They say what is not installed, set up or reachable."""
+"""The exact types of exception whose messages are logged. They say what is not installed, set up or reachable."""
 
 
 class DiscreetFormatter(logging.Formatter):
-    """An exception is told by its type, its code and its frames."""
+    """A formatter that gives an exception's type, code and frames, and leaves out its message."""
 
     def format(self, record: logging.LogRecord) -> str:
         lines = [f"{self.formatTime(record)} {record.levelname} {record.name}: {_message(record)}"]
@@ -46,7 +46,7 @@ def _discreet(value: object) -> object:
 
 
 def _unwrapped(error: BaseException) -> BaseException:
-    """Celery wraps a task's exception, to send it between processes."""
+    """A task's own exception, which Celery wraps to send it between processes."""
     inner = getattr(error, "exc", None)
     return inner if isinstance(inner, BaseException) else error
 

@@ -20,7 +20,10 @@ logger = logging.getLogger(__name__)
 
 
 def protective_headers(get_response: Handler) -> Handler:
-    """Static files are answered before this. Anything else may hold record values, which no shared cache may keep."""
+    """Add the Content-Security-Policy, and forbid shared caches, since a response may hold record values.
+
+    Static files are answered before this.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
@@ -32,7 +35,7 @@ def protective_headers(get_response: Handler) -> Handler:
 
 
 def page_methods(get_response: Handler) -> Handler:
-    """Pages take whatever is not a POST for a GET, and would answer a DELETE with 200."""
+    """Refuse methods that pages do not know. A view would take a DELETE for a GET, and answer it with 200."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method in _PAGE_METHODS or request.path.startswith("/api/"):
@@ -43,6 +46,8 @@ def page_methods(get_response: Handler) -> Handler:
 
 
 class Unavailable(MiddlewareMixin):
+    """Answer 503 with a plain reason when the storage or the database fails."""
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, StorageError):
             reason = f"The file storage could not be used: {error}."

@@ -18,7 +18,7 @@ from stewardship.limits import LIMITS
 from stewardship.web.middleware import CONTENT_SECURITY_POLICY
 
 _BYTES_AROUND_A_FILE = 100_000
-"""A form's other fields, and the lines between them."""
+"""Room in a request for a form's other fields, and the lines between them."""
 
 
 def serve(listener: socket.socket) -> None:
@@ -46,7 +46,7 @@ class _TooLarge(RequestEntityTooLarge):
 
 
 class _Refusal(ErrorTask):
-    """Waitress refuses by the declared length, before Django hears of the request, and in words of its own."""
+    """Replace waitress's own words for a request that is too large, which it refuses before Django sees it."""
 
     request: Any
 
@@ -64,6 +64,6 @@ class _Channel(HTTPChannel):
     error_task_class = _Refusal
 
     def send_continue(self) -> None:
-        """Waitress would invite a client that asks first, as curl does, to send the body that it has refused."""
+        """Do not ask for a body that is already refused, as waitress would when a client such as curl asks first."""
         if not (self.request and self.request.error):
             super().send_continue()

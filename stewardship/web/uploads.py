@@ -1,4 +1,4 @@
-"""Uploaded files, and the form that says how one is written."""
+"""Check, store and read uploaded files, and the form fields that take them and their layout."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -38,7 +38,7 @@ def check_upload(upload: "UploadedFile[bytes]") -> "UploadedFile[bytes]":
 
 
 def keep_upload(upload: "UploadedFile[bytes]") -> tuple[str, str]:
-    """Store a file under a name of ours, giving that and the name that it came with."""
+    """Store a file under a random name. Returns that, and the name that it came with."""
     return default_storage.save(f"uploads/{uuid4().hex}", upload), PurePath(upload.name or "file").name[-200:]
 
 
@@ -69,7 +69,10 @@ class TablesField(TableField):
 
 
 class LayoutForm(forms.Form):
-    """The lists take any value that a layout does, as a source may remember one that the API was given."""
+    """How a file is written. Each setting can be left to be worked out from the file.
+
+    The lists take any value that a layout does, as a source may remember one that the API was given.
+    """
 
     sheet = forms.CharField(required=False, strip=False, max_length=100, widget=forms.Select)
     encoding = forms.CharField(required=False, max_length=100, widget=forms.Select)

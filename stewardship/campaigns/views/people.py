@@ -1,4 +1,4 @@
-"""Who is in a campaign, and how they work."""
+"""The pages for a campaign's members and for its workflow settings."""
 
 import json
 from typing import Any

@@ -1,4 +1,4 @@
-"""A question as the parts of its screen."""
+"""The template context that shows a question: a pair, a group or a golden record."""
 
 from dataclasses import dataclass
 from string import ascii_uppercase
@@ -14,7 +14,7 @@ from stewardship.review.replies import GoldenReply, GroupReply, Reply
 from stewardship.review.side_by_side import Span, mark_differences, side_by_side
 
 PARTS = [*ascii_uppercase, *(2 * letter for letter in "ABCD")]
-"""Enough for each record of the largest group to be alone."""
+"""The letters that name a group's parts, enough for each record of the largest group to be alone."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,10 @@ class Said:
 
 
 def question_context(question: Question, user: User, refused: Reply | None = None) -> dict[str, Any]:
-    """The form starts from the user's `refused` answer, so that nothing typed is lost, or else from the last given."""
+    """The context for a question's form.
+
+    It starts from the user's `refused` answer, so that nothing typed is lost, or else from the last answer given.
+    """
     task = question.task
     said, comments = visible_remarks(task, user)
     standing = [one for one in said if one.answer.is_standing]
@@ -42,7 +45,10 @@ def question_context(question: Question, user: User, refused: Reply | None = Non
 
 
 def visible_remarks(task: Task, user: User) -> tuple[list[Said], list[Comment]]:
-    """While a task waits for its second steward, nobody sees what the first said but the first."""
+    """The answers and comments on a task that this user may see.
+
+    While a task waits for its second steward, only the first can see what the first said.
+    """
     answers = list(task.answers.filter(is_undone=False).select_related("by").order_by("pk"))
     firsts = {one.by_id for one in answers if one.is_standing and task.state in OPEN} - {user.pk}
     said = [Said(one, replies.restored(one.said)) for one in answers if one.by_id not in firsts]
@@ -78,6 +84,6 @@ def _group(question: Question, proposed: GroupReply | None) -> dict[str, Any]:
 
 
 def _marked(values: list[str]) -> list[list[Span]]:
-    """Each against the commonest."""
+    """Each value, with its differences from the commonest one marked."""
     usual = max(filter(None, values), key=values.count)
     return [mark_differences(usual, value)[1] for value in values]

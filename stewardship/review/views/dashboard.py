@@ -1,3 +1,5 @@
+"""The dashboard's page, with its chart of answers by day."""
+
 from datetime import date
 
 from django.http import HttpResponse

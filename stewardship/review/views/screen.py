@@ -95,7 +95,7 @@ def undo(request: CampaignRequest, campaign: Campaign, action_id: int) -> HttpRe
 
 
 def _back(request: CampaignRequest, queue: str, refusal: Refused | None) -> HttpResponse:
-    """To the page that the form names, or else to the queue."""
+    """Redirect to the page that the form names, or else to the queue."""
     if refusal:
         messages.error(request, str(refusal))
     page = request.POST.get("next", "")

@@ -1,4 +1,4 @@
-"""The list of tasks, a task's own page, and the dashboard."""
+"""The list of tasks, and a task's own page."""
 
 from typing import Any
 

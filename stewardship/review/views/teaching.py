@@ -47,7 +47,7 @@ def start(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 
 @for_members
 def progress(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
-    """Polled by the teaching screen, and answered with nothing while there is nothing new."""
+    """The progress of learning, which the teaching screen polls. The status is 204 while nothing is new."""
     teaching = Teaching.objects.filter(run=Publication.of(campaign).run).exclude(yaml="").first()
     if teaching is None:
         return HttpResponse(headers={"HX-Refresh": "true"})

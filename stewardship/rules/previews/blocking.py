@@ -1,4 +1,4 @@
-"""What each blocking pass finds."""
+"""The preview of blocking: the pairs that each blocking rule finds, and why it misses a given one."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ class BlockingRuleFacts:
     at_most: bool
     """Whether the count of pairs is a bound, as finding each record's nearest takes as long as a run."""
     matches_only_here: int | None
-    """In the published run, if that had this pass as it is now."""
+    """The matches that only this rule found in the published run, if that run had the rule as it stands."""
 
 
 def blocking_rule_facts(bench: Workbench, run: Run | None) -> list[BlockingRuleFacts]:
@@ -61,7 +61,7 @@ def all_pairs(bench: Workbench) -> int:
 
 
 def without_blocking(bench: Workbench) -> CandidatePairs:
-    """The plan of all pairs, which also knows the exact copies and the express key."""
+    """All pairs as candidates. The result also tells the exact copies and the express key."""
     rules = bench.prepared.rules
     blocking = rules.blocking.model_copy(update={"passes": [], "max_pairs": 2**62})
     prepared = pipeline.Prepared(
@@ -75,7 +75,7 @@ def found_by(bench: Workbench, one: BlockingRule) -> FoundPairs:
 
 
 def why_not_paired(bench: Workbench, one: BlockingRule, left: int, right: int) -> str | None:
-    """Why a pass does not find a pair of rows, or None if it does."""
+    """Why a blocking rule does not find a pair of rows, or None if it does."""
     if one.method == "nearest":
         return None if _near(bench, one, left, right) else f"neither is among the other's {one.neighbours} nearest"
     if found_by(bench, one).pairs.holds(np.array([left]), np.array([right]))[0]:

@@ -30,7 +30,10 @@ class SampleGroup:
 
 
 def sample_rows(editing: Editing, records: Records, number: int) -> list[int]:
-    """A published group or, before any run, one that the draft's rules merge. `number` goes round the samples."""
+    """The rows of a published entity or, failing that, of a cluster that the draft's rules merge.
+
+    `number` chooses among the samples, and wraps around.
+    """
     publication = Publication.of(editing.campaign)
     several = golden_records(publication).filter(size__gt=1, size__lte=_MOST_MEMBERS).order_by("-size", "entity_id")
     if ids := list(several.values_list("entity_id", flat=True)[:_SAMPLES]):

@@ -1,4 +1,4 @@
-"""What a draft makes of a pair, and where its thresholds would cut the published scores."""
+"""The previews of scoring: a draft's score for one pair, and the bands that its thresholds would give."""
 
 from dataclasses import dataclass, replace
 
@@ -20,16 +20,18 @@ from stewardship.runs.models import Publication
 from stewardship.web.charts import Chart, score_histogram
 
 _RECORDS_FOR_NEAREST = 4_000
-"""With more, a nearest pass takes too long to wait for."""
+"""The most records for which a preview waits for a nearest-neighbour blocking rule."""
 _fitted, _scorers = Cache(4), Cache(2)
 
 
 @dataclass(frozen=True)
 class Scoring:
+    """What it takes to score with a draft: the candidate pairs and, for a learned rule, a fitted model."""
+
     prepared: pipeline.Prepared
     candidates: CandidatePairs
     is_provisional: bool
-    """Whether a run's scores may differ, because it fits its own model or sees more of each record's competing."""
+    """Whether a run's scores may differ, because it fits its own model or sees more competing candidates."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class PairPreview:
     reason: str
     is_provisional: bool
     missed_by: list[tuple[str, str]]
-    """Where no pass finds the pair: each pass, and why not."""
+    """If no blocking rule finds the pair: each rule's name, and why it does not."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def scoring(bench: Workbench) -> Scoring:
 
 
 def find_record(records: Records, typed: str) -> int:
-    """By its key, or by its source and key."""
+    """The row of the record that was typed as its key, or as its source and key."""
     ids, wanted = records.ids, " ".join(typed.split())
     spellings = [*(ids[name] + " " + ids["source_key"] for name in ("source", "table")), ids["source_key"]]
     rows = next((found for names in spellings if len(found := (names == wanted).arg_true())), pl.Series())
@@ -97,7 +99,7 @@ def explain_pair(bench: Workbench, one: int, other: int) -> PairPreview:
 
 
 def bands_at(thresholds: Thresholds, publication: Publication) -> Bands:
-    """To the nearest hundredth, which is how the run's scores are tallied."""
+    """Count the published pairs in each band at these thresholds, to the hundredth, as the histogram has them."""
     assert publication.run
     counts = publication.run.summary["histogram"]
     review, merge = (min(round(at * len(counts)), len(counts) - 1) for at in (thresholds.review, thresholds.merge))
@@ -127,7 +129,7 @@ def _scoring(bench: Workbench) -> Scoring:
 
 
 def _by_precedence(bench: Workbench, left: int, right: int, scored: pl.DataFrame) -> tuple[str, str] | None:
-    """Whatever outranks the score, in the order of precedence."""
+    """The band and the reason, if something outranks the score. The checks are in their order of precedence."""
     prepared, candidates = bench.prepared, without_blocking(bench)
     if chain := implied(*prepared.records.ids["record"].gather([left, right])):
         return "distinct" if chain.apart else "merge", f"Stewards have answered that {chain}."

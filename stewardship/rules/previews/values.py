@@ -1,4 +1,4 @@
-"""The columns' contents, and what cleaning makes of a value."""
+"""The previews of fields: the columns' contents, and what normalising makes of a value."""
 
 from dataclasses import dataclass
 
@@ -41,7 +41,7 @@ class Cleaned:
 
 
 def column_facts(editing: Editing) -> list[ColumnFacts]:
-    """The columns that fields read come first."""
+    """Each column's fill rate and frequent values. The columns that fields read come first."""
     records, key = records_of(editing)
     try:
         rules = partial_rules(editing, ())
@@ -61,7 +61,7 @@ def column_facts(editing: Editing) -> list[ColumnFacts]:
 
 
 def clean_value(editing: Editing, value: str) -> list[Cleaned]:
-    """What each field would make of it."""
+    """Normalise a value as each field would."""
     rules = partial_rules(editing, ())
     formats = next(iter(rules.formats_of(str(load.source) for load in editing.loads).values()), rules.formats)
     return [_cleaned(value, field, rules, formats) for field in rules.fields]

@@ -1,4 +1,4 @@
-"""A draft applied to the campaign's records. What a small edit leaves unchanged is remembered, not done again."""
+"""A draft applied to the campaign's records, with caches so that a small edit repeats little work."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
@@ -22,7 +22,7 @@ _ALWAYS = ("mode", "fields", "placeholders", "columns", "formats", "sources")
 
 
 class Cache:
-    """The last few things that were made, by what they were made from."""
+    """The few values that were used last, by key. Threads can share it."""
 
     def __init__(self, size: int) -> None:
         self._size, self._kept, self._lock = size, OrderedDict[Hashable, Any](), Lock()
@@ -46,11 +46,11 @@ _tables, _records, _fields, _normalised_fields = Cache(2), Cache(2), Cache(40), 
 class Workbench:
     prepared: Prepared
     key: Hashable
-    """Equal for equal records and cleaning."""
+    """A cache key that is equal where the records and their normalisation are."""
 
 
 def records_of(editing: Editing) -> tuple[Records, Hashable]:
-    """Needs nothing of the draft to be complete."""
+    """The campaign's records and their cache key. It works however incomplete the draft is."""
     if not editing.loads:
         raise InputError("Once a file is loaded, this shows what the settings do to it.")
     loaded = tuple((load.pk, load.uploaded_at) for load in editing.loads)
@@ -65,7 +65,7 @@ def records_of(editing: Editing) -> tuple[Records, Hashable]:
 
 
 def partial_rules(editing: Editing, settings: Sequence[str]) -> RuleSet:
-    """The fields and these settings, so that a gap in another step does not silence this one's answers."""
+    """A rule set of the fields and these settings alone, so that a fault in another step stops no preview."""
     data = {name: value for name, value in editing.data.items() if name in (*_ALWAYS, *settings)}
     if "rules" not in settings:
         first = next((field.get("name") for field in data.get("fields", [])), None)

@@ -1,4 +1,4 @@
-"""The panel beside each step. Each answer is a function from the draft and the admin's question to a context."""
+"""The preview panel beside each step. Each preview is a function from the draft and a query to a context."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The editor's steps."""
+"""The pages of the editor's steps and its summary, and saving or discarding the draft."""
 
 from collections import Counter
 from contextlib import suppress
@@ -45,7 +45,7 @@ def edit_rules(request: CampaignRequest, campaign: Campaign, step: str = "fields
     except Conflict as error:
         editing, conflict = Editing.of(campaign), error
     context = _step_context(editing, step) | {"conflict": conflict}
-    # Typing leaves the inputs alone, so that nothing moves under the admin's hands. Only the messages change.
+    # Typing leaves the inputs alone, so that nothing moves under the owner's hands. Only the messages change.
     if conflict or "action" in posted or "redraw" in posted:
         response = render(request, "rules/step.html#redrawn", context)
     else:

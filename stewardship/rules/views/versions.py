@@ -37,7 +37,10 @@ class YamlForm(forms.Form):
             self.add_error("file" if self.cleaned_data["file"] else "yaml", str(error).splitlines())
 
     def draft(self, before: Data) -> Data:
-        """Rules from elsewhere know nothing of this campaign's files, so what the draft says of those is kept."""
+        """The new draft's data.
+
+        A starter or a file knows nothing of this campaign's sources, so what the draft says of those is kept.
+        """
         data = plain_rules(self.rules)
         if self.cleaned_data["starter"]:
             return data | {name: before[name] for name in ("mode", "columns", "formats", "sources") if name in before}

@@ -84,7 +84,7 @@ def download_output(request: CampaignRequest, campaign: Campaign, number: int, n
 
 
 def _largest_groups(run: Run, publication: Publication) -> list[dict[str, Any]]:
-    """Each with a few of its entity's present values, to know it by."""
+    """The run's largest clusters, each with a few of its entity's present values to know it by."""
     groups, live = run.summary["largest_groups"], publication.run or run
     found = golden_records(publication).filter(entity_id__in=[group["entity_id"] for group in groups])
     columns = live.field_columns[:2]

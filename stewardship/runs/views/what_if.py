@@ -28,7 +28,7 @@ class _NamedRecord:
     record: str
     values: str
     entity_id: str | None
-    """In the published results."""
+    """Its entity in the published results."""
 
 
 @require_POST

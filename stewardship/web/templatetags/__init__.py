@@ -1,0 +1,1 @@
+"""The template filters that every page has."""

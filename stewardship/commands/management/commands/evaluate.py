@@ -1,3 +1,5 @@
+"""The command `evaluate`, which measures precision and recall on files."""
+
 import json
 from dataclasses import asdict
 from pathlib import Path

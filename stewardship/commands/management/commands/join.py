@@ -1,3 +1,5 @@
+"""The command `join`, a fuzzy join of two files."""
+
 from pathlib import Path
 from typing import Any
 

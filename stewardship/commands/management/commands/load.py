@@ -1,3 +1,5 @@
+"""The command `load`, which loads a file into a campaign."""
+
 from pathlib import Path
 from typing import Any
 

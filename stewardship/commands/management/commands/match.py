@@ -1,3 +1,5 @@
+"""The command `match`, which matches files without a database."""
+
 from pathlib import Path
 from typing import Any
 

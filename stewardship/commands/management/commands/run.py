@@ -1,3 +1,5 @@
+"""The command `run`, which matches a campaign and publishes the results."""
+
 from typing import Any
 
 from django.core.management import CommandParser

@@ -1,3 +1,5 @@
+"""The command `serve`, which sets up the database and starts the web server and its workers."""
+
 import os
 import signal
 import socket
@@ -57,7 +59,7 @@ class Command(BaseCommand):
 
 
 def _listening(host: str, port: int) -> socket.socket:
-    """Taken first, so that a port in use stops the start before anything is changed."""
+    """Open the listening socket. This comes first, so that a port in use stops the start before any change."""
     try:
         return socket.create_server((host, port))
     except (OSError, OverflowError) as error:

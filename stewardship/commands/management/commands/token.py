@@ -1,3 +1,5 @@
+"""The command `token`, which issues an API token."""
+
 from typing import Any
 
 from django.core.management import CommandError, CommandParser

@@ -1,3 +1,5 @@
+"""The command `worker`, which starts a Celery worker."""
+
 import os
 import sys
 from argparse import SUPPRESS
@@ -33,6 +35,6 @@ class Command(BaseCommand):
 
 
 def _end_with_parent() -> None:
-    """`serve` holds the other end of standard input, which closes however `serve` ends."""
+    """Exit when standard input closes. `serve` holds its other end, so it closes however `serve` ends."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(0)
