@@ -7,7 +7,7 @@ from matching.io.reader import EXTENSIONS, check_file_size, decode, parse_table,
 from matching.io.records import Records, checked_keys, gather_records, shared_names
 from matching.io.regular import joined
 from matching.io.settings import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS, Formats, Layout, Roles, SourceSettings
-from matching.io.table import Table, as_text, find_column, header_key, is_pattern
+from matching.io.table import Table, as_text, find_column, header_key, is_pattern, names_an_identifier
 from matching.io.workbooks.sheets import SheetFault
 from matching.io.writer import Content, guarded, without_guard, write_files
 
@@ -37,6 +37,7 @@ __all__ = [
     "is_pattern",
     "joined",
     "json_objects",
+    "names_an_identifier",
     "number_readings",
     "objects_table",
     "parse_table",

@@ -1,5 +1,6 @@
 """A table of text, and how typed values and column names are brought to that form."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +11,10 @@ import polars as pl
 
 from matching.core import InputError, not_among
 from matching.io.settings import Layout
+
+_IDENTIFIER = re.compile(
+    r"(?:(?i:(?<![a-z])(?:id|no|num|ref|key|account|konto|zip)|nr|number|nummer|code|reference|#)|(?<=[a-z])(?:I[dD]|No))\W*$"
+)
 
 
 def as_text(value: object) -> str:
@@ -124,6 +129,11 @@ def is_pattern(name: str) -> bool:
 
 def _plain(name: str) -> str:
     return f"input.{name}" if is_pattern(name) else name
+
+
+def names_an_identifier(name: str) -> bool:
+    """Whether a column's name says that its numbers identify something, as `supplier_no` does, and are no amounts."""
+    return bool(_IDENTIFIER.search(name))
 
 
 def header_key(name: str) -> str:

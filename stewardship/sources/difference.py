@@ -7,6 +7,7 @@ import polars as pl
 from matching.core import InputError
 from matching.io import Table, checked_keys, find_column
 from stewardship.sources.deltas import REMOVED, marker_of, read_delta
+from stewardship.sources.incidental import row_counters, sequences, stamps
 from stewardship.sources.keys import known_keys, normalised, with_new_keys
 from stewardship.sources.models import Load, RecordVersion
 from stewardship.sources.tables import StoredTable, as_cells, record_ids, stored_tables
@@ -16,6 +17,8 @@ from stewardship.storage.rows import narrowed
 _SAMPLE = 10_000
 _RARE = 0.01
 """The share of records that can have a value which still says something about which record it is."""
+_FEWEST_RENUMBERED = 3
+"""One or two keys can take over another record's values when duplicates are merged at the source."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,9 @@ class Difference:
     counts: dict[str, int]
     """As `Load.counts`."""
     overwritten: int = 0
-    """How many of the changed records keep their key, but nothing else that tells them from others."""
+    """How many of the changed records keep their key, but little else that tells them from others."""
+    renumbered: int = 0
+    """How many keys pass to the values of another stored record. They are not counted as overwritten."""
     respelled: tuple[tuple[str, str], ...] = ()
     """Keys of the source that the file writes in another way, each with the file's spelling."""
 
@@ -60,12 +65,15 @@ def of_snapshot(before: Load, table: Table, key: str | None) -> Difference:
     (held,) = stored_tables([before])
     if keys is None:
         return _replacing(before, held, known_keys(before, held, values), values)
-    found, new = _replacing(before, held, keys, values), _rows(keys, values, key)
-    old = _rows(held.keys, held.table.values, key)
+    found, stored = _replacing(before, held, keys, values), held.table.values
+    left_out = [key or "", *_numbering(held), *row_counters(values), *stamps(stored, values)]
+    old, new = _rows(held.keys, stored, left_out), _rows(keys, values, left_out)
     changed = old.filter(held.ids["version"].is_in(found.ended.implode())).join(new, "key", suffix="_new")
     absent, arriving = old.join(new, "key", "anti"), new.join(old, "key", "anti")
-    overwritten = int(_is_overwritten(changed, old).sum())
-    return replace(found, overwritten=overwritten, respelled=_respelled(absent, arriving, old))
+    overwritten = changed.filter(_is_overwritten(changed, old))
+    renumbered = _renumbered(overwritten, absent)
+    respelled = _respelled(absent, arriving, old)
+    return replace(found, overwritten=overwritten.height - renumbered, renumbered=renumbered, respelled=respelled)
 
 
 def _of_delta(before: Load, table: Table, key: str, removal_column: str) -> Difference:
@@ -76,7 +84,7 @@ def _of_delta(before: Load, table: Table, key: str, removal_column: str) -> Diff
     found = _replacing(before, held, delta.keys.filter(~delta.removes), delta.values.filter(~delta.removes))
     absent = int((delta.removes & ~delta.keys.is_in(held.keys.implode())).sum())
     found = replace(found, counts=found.counts | {"unchanged": found.counts["unchanged"] + absent})
-    arriving = _rows(delta.keys, delta.values, key).with_columns(values=pl.when(~delta.removes).then("values"))
+    arriving = _rows(delta.keys, delta.values, [key]).with_columns(values=pl.when(~delta.removes).then("values"))
     if (arriving := arriving.join(named, "key", "anti")).is_empty():
         return found
     others = record_ids(before.source, None).join(named, "id", "anti")
@@ -84,7 +92,8 @@ def _of_delta(before: Load, table: Table, key: str, removal_column: str) -> Diff
     if not is_alike.any():
         return found
     alike, sample = (_current(before, ids) for ids in (others["id"].filter(is_alike), others["id"].head(_SAMPLE)))
-    old, usual = (_rows(some.keys, some.table.values, key) for some in (alike, sample))
+    left_out = [key, *_numbering(sample)]
+    old, usual = (_rows(some.keys, some.table.values, left_out) for some in (alike, sample))
     return replace(found, respelled=_respelled(old, arriving, usual))
 
 
@@ -92,7 +101,7 @@ def _replacing(before: Load, held: StoredTable, keys: pl.Series, values: pl.Data
     """Of rows that take the place of `held`. A row with a null key is a new record."""
     assert before.source
     arriving = (~keys.is_in(held.keys.implode())).fill_null(True).arg_true()
-    erased = arriving.filter(are_erased(before.source, keys.gather(arriving), values[arriving]))
+    erased = arriving.filter(are_erased(before.source, held.table.values, keys, values, arriving))
     rows = pl.DataFrame({"key": keys, "cells": as_cells(values)})
     rows = rows.filter(~pl.int_range(pl.len()).is_in(erased.implode()))
     rows = rows.with_columns(key=with_new_keys(before, rows["key"]))
@@ -120,14 +129,23 @@ def _as_written(held: StoredTable, columns: list[str]) -> pl.Series:
     return cells
 
 
-def _rows(keys: pl.Series, values: pl.DataFrame, key: str | None) -> pl.DataFrame:
-    """Each `key` with its other `values` as a list, so that they compare whatever their columns are called."""
-    blank = pl.repeat("", values.height, eager=True).alias(find_column(values.columns, key or "") or "")
-    return pl.DataFrame({"key": keys, "values": values.with_columns(blank).select(pl.concat_list(pl.all()))[:, 0]})
+def _numbering(held: StoredTable) -> list[str]:
+    """Name the columns that only number the records, judging by a sample."""
+    return sequences(held.keys.head(_SAMPLE), held.table.values.head(_SAMPLE))
+
+
+def _rows(keys: pl.Series, values: pl.DataFrame, left_out: list[str]) -> pl.DataFrame:
+    """Give each `key` with its other `values` as a list, so that they compare whatever their columns are called."""
+    blank = pl.repeat("", values.height, eager=True)
+    blanks = [blank.alias(name) for name in {find_column(values.columns, name) for name in left_out} if name]
+    return pl.DataFrame({"key": keys, "values": values.with_columns(blanks).select(pl.concat_list(pl.all()))[:, 0]})
 
 
 def _is_overwritten(pairs: pl.DataFrame, held: pl.DataFrame) -> pl.Series:
-    """Whether `values_new` has none of the `values` that few records have. A shared country keeps no record."""
+    """Whether `values_new` keeps under half of the rare `values`, and also under half of those that are words.
+
+    A shared country says nothing about a record. A name that stays keeps it, however many amounts and dates change.
+    """
     if pairs.is_empty():
         return pl.Series(dtype=pl.Boolean)
     sample = held["values"].gather_every(max(1, held.height // _SAMPLE))
@@ -136,15 +154,34 @@ def _is_overwritten(pairs: pl.DataFrame, held: pl.DataFrame) -> pl.Series:
 
     def listed(some: pl.DataFrame, name: str) -> pl.DataFrame:
         rare = some.select("row", value=name).explode("value").filter(~pl.col("value").is_in(common))
-        return rare.with_columns(value=normalised(rare["value"]))
+        return rare.with_columns(value=normalised(rare["value"])).unique()
 
-    flags = []
+    def keeping_half(old: pl.DataFrame, new: pl.DataFrame) -> pl.Series:
+        """Half of the shorter row, so that a column which is added or dropped does not count against it."""
+        kept, had, has = (one.group_by("row").len() for one in (old.join(new, ["row", "value"], "semi"), old, new))
+        counts = kept.join(had, "row", suffix="_old").join(has, "row", suffix="_new")
+        return counts.filter(2 * pl.col("len") >= pl.min_horizontal("len_old", "len_new"))["row"]
+
+    flags, is_words = [], pl.col("value").str.contains(r"\p{L}{2}")
     for some in pairs.with_row_index("row").iter_slices(50_000):
-        old = listed(some, "values")
-        kept = old.join(listed(some, "values_new"), ["row", "value"], "semi")
-        is_lost = some["row"].is_in(old["row"].implode()) & ~some["row"].is_in(kept["row"].implode())
+        old, new = listed(some, "values"), listed(some, "values_new")
+        kept = pl.concat([keeping_half(old, new), keeping_half(old.filter(is_words), new.filter(is_words))])
+        is_lost = some["row"].is_in(old["row"].implode()) & ~some["row"].is_in(kept.implode())
         flags.append(is_lost & some["values_new"].is_not_null())
     return pl.concat(flags)
+
+
+def _renumbered(overwritten: pl.DataFrame, absent: pl.DataFrame) -> int:
+    """Count the overwritten records that get the values which another key loses."""
+
+    def content(values: pl.Series) -> pl.Series:
+        return values.list.eval(pl.element().filter(pl.element() != "")).list.sort().list.join("\0")
+
+    if overwritten.height < _FEWEST_RENUMBERED:
+        return 0
+    lost = content(pl.concat([overwritten["values"], absent["values"]]))
+    count = int(content(overwritten["values_new"]).is_in(lost.filter(lost != "").implode()).sum())
+    return count if count >= _FEWEST_RENUMBERED else 0
 
 
 def _respelled(absent: pl.DataFrame, arriving: pl.DataFrame, held: pl.DataFrame) -> tuple[tuple[str, str], ...]:

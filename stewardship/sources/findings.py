@@ -16,7 +16,7 @@ from stewardship.sources.keys import key_fault, likely_key
 from stewardship.sources.layouts import Reader
 from stewardship.sources.models import Load
 from stewardship.sources.resemblance import Resemblance, resemblances
-from stewardship.sources.risks import Risk, record_risks
+from stewardship.sources.risks import Risk, copy_risks, record_risks
 from stewardship.sources.tables import current_loads, current_versions, stored_tables
 
 _ROWS_SHOWN = 8
@@ -106,6 +106,8 @@ def examine(load: Load, choices: Choices, report: Callable[[float], None]) -> Fi
         known = target.difference if target and not marker_of(table, target.current.columns) else None
         difference = known or difference_of(load, before, table, found.into.key_column if found.into else None)
         found.counts, found.risks = difference.counts, record_risks(load, before, difference)
+        if target is None and choices.into is None:
+            found.risks += copy_risks(load, alike)
     except InputError as error:
         found.fault = str(error)
         found.sheets = error.sheets if isinstance(error, SheetFault) else found.sheets
@@ -118,9 +120,9 @@ def _target(load: Load, alike: list[Resemblance], chosen: int | None) -> Resembl
     return next((one for one in alike if one.is_likely and not _came_together(one.current, load)), None)
 
 
-def _came_together(earlier: Load, load: Load) -> bool:
-    """Files that wait for their previews at one time are meant to be there side by side."""
-    return earlier.job is not None and earlier.pk < load.pk and load.uploaded_at < earlier.job.created_at
+def _came_together(current: Load, load: Load) -> bool:
+    """Whether the source was created by a file that waited beside this one, so that both are meant to be sources."""
+    return Load.objects.filter(source=current.source_id, generation=1, job__created_at__gt=load.uploaded_at).exists()
 
 
 def _candidate(one: Resemblance) -> Candidate:

@@ -1,7 +1,6 @@
 """The keys of records: which column could hold them, and those made from content where none does."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import polars as pl
@@ -10,13 +9,13 @@ from django.db.models.functions import Cast
 
 from matching.autoconfig import hints, profile
 from matching.core import InputError
-from matching.io import Table, checked_keys
+from matching.io import Table, checked_keys, names_an_identifier
+from stewardship.sources.incidental import is_row_counter, row_counters, stamps
 from stewardship.sources.models import Load, RecordVersion
 from stewardship.sources.tables import StoredTable, as_cells, stored_tables
+from stewardship.storage.rows import narrowed, read_rows
 
 _ROWS_TO_INSPECT = 1_000
-_NUMBER_OF_SOMETHING = re.compile(r"(?i)(?:id|no|nr|num|number|nummer|code|ref|reference|#)\W*$")
-_NUMBER_OF_THE_ROW = re.compile(r"(?i)(?:row|line|index|unnamed|column \d)")
 _CODE = r"^(?:\p{L}{1,6}[ /_.-]?)?\d[\d\p{L}/_-]*$|^[[:xdigit:]-]{16,}$"
 _NO_KEYS = ("phone", "postcode", "date", "datetime", "time", "street")
 _RESPELLINGS: dict[str, Callable[[pl.Series], pl.Series]] = {
@@ -40,21 +39,33 @@ def key_fault(table: Table, column: str) -> str:
 
 
 def likely_key(unique: list[pl.Series]) -> str | None:
-    """Of the columns that tell every row apart, the one that a system gave out.
+    """Choose the column that a system gave out, among those that tell every row apart.
 
-    A phone or tax number can be unique too, but it changes when it is corrected. A count of the rows comes last.
+    A phone or tax number can be unique too, but it changes when it is corrected. A row counter changes when a row goes.
     """
 
     def is_given_out(column: pl.Series) -> bool:
-        if hints(column.name, "official"):
+        if hints(column.name, "official") or is_row_counter(column):
             return False
+        if hints(column.name, "key"):
+            return True
         are_codes = column.head(_ROWS_TO_INSPECT).str.strip_chars().str.contains(_CODE).all()
-        return hints(column.name, "key") or (are_codes and profile(column).type not in _NO_KEYS)
+        is_no_amount = names_an_identifier(column.name) or not _are_amounts(column)
+        return are_codes and is_no_amount and profile(column).type not in _NO_KEYS
 
-    def rank(name: str) -> tuple[bool, bool, bool]:
-        return bool(_NUMBER_OF_THE_ROW.match(name)), not hints(name, "key"), not _NUMBER_OF_SOMETHING.search(name)
+    def rank(name: str) -> tuple[bool, bool]:
+        return not hints(name, "key"), not names_an_identifier(name)
 
     return min((column.name for column in unique if is_given_out(column)), key=rank, default=None)
+
+
+def _are_amounts(column: pl.Series) -> bool:
+    """Whether these are bare numbers that have neither one width nor a nearly consecutive order."""
+    text = column.str.strip_chars()
+    numbers = text.cast(pl.Int128, strict=False).sort()
+    if numbers.has_nulls() or text.str.len_chars().n_unique() == 1:
+        return False
+    return 2 * int((numbers.cast(pl.Float64).diff() <= 2).sum()) < len(numbers)
 
 
 def normalised(text: pl.Series, but: str = "") -> pl.Series:
@@ -71,14 +82,20 @@ def respelling(one: str, other: str) -> str:
 
 
 def known_keys(before: Load, held: StoredTable, values: pl.DataFrame) -> pl.Series:
-    """For each row the key of the record with its values, or null. One that had left the source gets its key back."""
-    keys = pl.repeat(None, values.height, dtype=pl.String, eager=True)
-    if not (columns := _comparable(held.table.values, values)):
+    """Give each row the key of the record with its values, or null. A record that had left gets its key back."""
+    keys, stamped = pl.repeat(None, values.height, dtype=pl.String, eager=True), stamps(held.table.values, values)
+    left_out = [*row_counters(held.table.values), *row_counters(values), *stamped]
+    if not (values := values.drop(left_out, strict=False)).width:
         return keys
-    content = as_cells(values[list(columns.values())])
-    keys = _in_order(content, held, list(columns))
-    if len(unknown := keys.is_null().arg_true()):
-        keys = keys.scatter(unknown, _in_order(content.gather(unknown), _departed(before, held), list(columns)))
+    unknown = pl.int_range(values.height, eager=True)
+    for stored in _current_then_departed(before, held):
+        old = stored.table.values.drop(left_out, strict=False)
+        if columns := _comparable(old, values):
+            found = _in_order(values[unknown], old, stored.keys, columns)
+            keys = keys.scatter(unknown, found["key"])
+            unknown = unknown.filter(found["key"].is_null() & ~found["is_ambiguous"])
+        if unknown.is_empty() or (stored is held and not columns):
+            break
     return keys
 
 
@@ -119,18 +136,38 @@ def _renamed(column: pl.Series, new: pl.DataFrame, added: list[str]) -> str | No
     return max((name for name in added if 2 * shared[name] > len(distinct)), key=shared.__getitem__, default=None)
 
 
-def _in_order(content: pl.Series, stored: StoredTable, columns: list[str]) -> pl.Series:
-    """Identical rows take the keys of identical records, the lowest first."""
+def _in_order(new: pl.DataFrame, old: pl.DataFrame, keys: pl.Series, columns: dict[str, str]) -> pl.DataFrame:
+    """Give each new row the `key` of an identical record, the lowest first.
+
+    A row `is_ambiguous` and gets none if only a dropped or an added column could say which namesake it is.
+    """
+
+    def described(values: pl.DataFrame, compared: list[str]) -> pl.DataFrame:
+        content = as_cells(values[compared])
+        whole = content if len(compared) == values.width else as_cells(values)
+        frame = pl.DataFrame({"content": content, "whole": whole})
+        return frame.select("content", variants=pl.col("whole").n_unique().over("content"))
+
     turn = pl.int_range(pl.len()).over("content").alias("turn")
-    records = pl.DataFrame({"content": as_cells(stored.table.values[columns]), "key": stored.table.keys})
-    records = records.sort(pl.col("key").str.len_bytes(), "key").with_columns(turn)
-    rows = content.to_frame("content").with_columns(turn)
-    return rows.join(records, ["content", "turn"], "left", maintain_order="left")["key"]
+    records = described(old, list(columns)).with_columns(key=keys).sort(pl.col("key").str.len_bytes(), "key")
+    namesakes = records.group_by("content").agg(records=pl.len(), differ=pl.col("variants").first() > 1)
+    rows = described(new, list(columns.values())).with_columns(turn)
+    rows = rows.join(namesakes, "content", "left", maintain_order="left")
+    rows = rows.join(records.with_columns(turn), ["content", "turn"], "left", maintain_order="left")
+    is_ambiguous = (pl.col("differ") | (pl.col("variants") > pl.col("records"))).fill_null(False)
+    return rows.select(key=pl.when(~is_ambiguous).then("key"), is_ambiguous=is_ambiguous)
 
 
-def _departed(before: Load, held: StoredTable) -> StoredTable:
-    """The last version of each record that has left the source and was not erased."""
+def _current_then_departed(before: Load, held: StoredTable) -> Iterator[StoredTable]:
+    """Yield the current records, then those that left and were not erased, in the columns that each last had."""
+    yield held
     ended = RecordVersion.objects.filter(record__source=before.source_id, until__lte=before.generation)
-    (stored,) = stored_tables([before], [ended.exclude(record__key__startswith="(")])
-    is_last = pl.col("version") == pl.col("version").max().over("record")
-    return stored.filter(stored.ids.select(is_last & ~pl.col("record").is_in(held.ids["record"].implode()))[:, 0])
+    gone = ended.exclude(record__key__startswith="(")
+    versions = read_rows(gone, id=pl.Int64, record=pl.Int64, load=pl.Int64).join(held.ids, "record", "anti")
+    last = versions.filter(pl.col("id") == pl.col("id").max().over("record"))
+    by_columns: dict[tuple[str, ...], list[Load]] = {}
+    for load in Load.objects.filter(pk__in=last["load"].unique().to_list()).order_by("-pk"):
+        by_columns.setdefault(tuple(load.columns), []).append(load)
+    for loads in by_columns.values():
+        ids = last.filter(pl.col("load").is_in([load.pk for load in loads]))["id"]
+        yield stored_tables(loads[:1], narrowed(ended, "id", ids))[0]

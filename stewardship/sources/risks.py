@@ -15,7 +15,7 @@ from stewardship.sources.resemblance import Resemblance
 MAX_REMOVED = 50
 """The percentage of a source that a file may remove unseen. One that removes more was probably cut short."""
 
-Kind = Literal["removal", "respelling", "erasure", "columns", "copy"]
+Kind = Literal["removal", "renumbering", "respelling", "erasure", "columns", "copy"]
 EVERY_RISK: dict[str, int] = dict.fromkeys(get_args(Kind), maxsize)
 
 
@@ -38,7 +38,7 @@ def refuse_unaccepted(load: Load, risks: list[Risk]) -> None:
 def record_risks(load: Load, before: Load | None, found: Difference) -> list[Risk]:
     if before is None:
         return []
-    return list(filter(None, (risk(load, before, found) for risk in (_respelling, _removal, _erasure))))
+    return list(filter(None, (risk(load, before, found) for risk in (_respelling, _renumbering, _removal, _erasure))))
 
 
 def column_risks(load: Load, settings: SourceSettings, columns: list[str]) -> list[Risk]:
@@ -60,13 +60,16 @@ def column_risks(load: Load, settings: SourceSettings, columns: list[str]) -> li
 
 
 def copy_risks(load: Load, resemblances: list[Resemblance]) -> list[Risk]:
-    """For a file that would make a new source."""
+    """Return the risk that a file which would make a new source repeats the records of an existing one."""
+    remedy = "If it is a later export, choose {} above."
+    if load.is_named_after_file:
+        remedy = "Name its source: {} to replace that, or a new name to keep both."
     return [
         Risk(
             "copy",
             one.shared,
             f"{load.file_name} has {one.shared:,} of the records of {one.current.source}, and as a new source it would "
-            f"add them again. Name its source: {one.current.source} to replace that, or a new name to keep both.",
+            f"add them again. {remedy.format(one.current.source)}",
             "Add them a second time",
         )
         for one in resemblances[:1]
@@ -94,6 +97,17 @@ def _removal(load: Load, before: Load, found: Difference) -> Risk | None:
         message += " Check that it is whole, and that it does not come from another system."
     consent = f"{'Replace' if overwritten else 'Remove'} {_counted(lost, 'record')}"
     return Risk("removal", lost, f"{load.file_name} {message}", consent)
+
+
+def _renumbering(load: Load, before: Load, found: Difference) -> Risk | None:
+    if not (count := found.renumbered):
+        return None
+    message = (
+        f"{load.file_name} gives {count:,} keys of {before.source} to rows that the source has under other keys, so "
+        "ids and labels would pass to other records. If the key only counts the rows, load the file as a new source "
+        "with no key column."
+    )
+    return Risk("renumbering", count, message, f"Give {count:,} keys to other records")
 
 
 def _respelling(load: Load, before: Load, found: Difference) -> Risk | None:

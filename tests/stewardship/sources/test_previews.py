@@ -77,13 +77,37 @@ def test_a_later_export_with_a_repeated_key_is_refused_and_makes_no_new_source(r
     assert "the key '1' is already on line 2" in text(ruled.owner.post(ruled.upload(NORTH + "1,Wren,Rye\n")))
 
 
-@pytest.mark.parametrize("second", [SOUTH, NORTH.replace("4,Oakes", "5,Wren")], ids=["others", "overlapping"])
-def test_two_files_of_one_name_chosen_together_become_two_sources(ruled, second):
-    files = [SimpleUploadedFile("export.csv", content.encode()) for content in (NORTH, second)]
-    following = confirm(ruled, ruled.owner.post(ruled.url("sources"), {"tables": files}).url)
+def upload_together(scene, *contents):
+    files = [SimpleUploadedFile("export.csv", content.encode()) for content in contents]
+    scene.owner.post(scene.url("sources"), {"tables": files})
+    return [scene.url("preview", load.pk) for load in scene.campaign.loads.filter(job=None).order_by("pk")]
+
+
+def test_two_files_of_one_name_chosen_together_become_two_sources(ruled):
+    following = confirm(ruled, upload_together(ruled, NORTH, SOUTH)[0])
     assert "Waiting for export.csv" in text(ruled.owner.get(following))
     confirm(ruled, following)
     assert sizes(ruled) == {"export": 4, "export 2": 4}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_overlapping_files_chosen_together_become_two_sources_once_a_box_is_ticked(ruled, order):
+    first, second = upload_together(ruled, NORTH, NORTH.replace("4,Oakes", "5,Wren"))[::order]
+    confirm(ruled, first)
+    work()
+    form = form_with(ruled.owner.get(ruled.previewed(second)), "seen")
+    assert "has 3 of the records of export, and as a new source" in text(form.send(ruled.owner))
+    assert sizes(ruled) == {"export": 4}
+    form.send(ruled.owner, {"accept-copy-3": "on"})
+    assert sizes(ruled) == {"export": 4, "export 2": 4}
+
+
+def test_two_versions_of_an_existing_source_chosen_together_both_go_into_it(ruled):
+    send(ruled, NORTH, key="id")
+    for address in upload_together(ruled, NORTH + "5,Wren,Rye\n", NORTH + "5,Wren,Rye\n6,Tilney,Bath\n"):
+        confirm(ruled, address)
+        work()
+    assert sizes(ruled) == {"erp": 6}
 
 
 def test_a_later_file_with_the_name_and_keys_of_a_source_but_other_firms_is_a_new_source(ruled):
@@ -116,6 +140,11 @@ def test_a_unique_column_is_offered_as_the_key_wherever_it_stands(ruled):
         ({"credit": ["500", "750"], "vendor code": ["V-1", "V-2"]}, "vendor code"),
         ({"phone": ["01134960120", "01904496012"], "vat": ["GB208417365", "GB208417356"]}, None),
         ({"born": ["1980-01-31", "1975-12-24"], "balance": ["12.50", "7.25"], "mail": ["a1@b.c", "a2@b.c"]}, None),
+        ({"column 1": ["0", "1", "5"], "name": ["Acme", "Selby", "Wren"]}, None),
+        ({"index": ["0", "1"], "Row No": ["1", "2"], "#": ["1", "2"]}, None),
+        ({"turnover": ["120500", "98000", "4100250"], "paid": ["70", "1200", "355"]}, None),
+        ({"turnover": ["120500", "98000", "4100250"], "Debitor": ["9", "10", "11"]}, "Debitor"),
+        ({"supplier_no": ["120500", "98000", "4100250"]}, "supplier_no"),
         ({"street": ["12 Quay Street", "4 Mill Lane"]}, None),
     ],
 )

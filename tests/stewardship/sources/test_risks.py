@@ -8,7 +8,7 @@ from stewardship.sources.models import Load
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.browser_forms import form_with
 from tests.stewardship.scene import text, work
-from tests.stewardship.sources.sending import names, send
+from tests.stewardship.sources.sending import csv, firms, names, send
 
 FIRMS = ["Acme", "Selby", "Vance", "Oakes", "Tilney", "Wren"]
 
@@ -132,3 +132,38 @@ def test_one_of_two_sources_loses_a_column_that_the_rules_need_only_when_forced(
     assert "crm would lose those values" in send(ruled, "id,country\n1,GB\n2,GB\n", "crm").job.error
     assert send(ruled, "id,country\n1,GB\n2,GB\n", "crm", force=True).counts["changed"] == 2
     assert send(ruled, "id,city\n1,York\n", "web", key="id").counts["new"] == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("id,account,name", lambda at, name, _: (at * at, f"A-{10_000 + at * at}", name)),
+        (",id,name", lambda at, name, _: (at, 7 * at * at + 3, name)),
+        ("id,since,name,city", lambda at, *firm: (at, f"2020-01-{at + 1:02}", *firm)),
+    ],
+    ids=["a function of the key", "an index", "one value of three"],
+)
+def test_values_that_any_system_would_have_do_not_let_other_firms_overwrite_a_source(ruled, header, row):
+    north, south = (csv(header, (row(at, *firm) for at, firm in enumerate(firms(30, seed)))) for seed in (1, 2))
+    send(ruled, north, key="id")
+    assert "would overwrite 30 of the 30 records" in send(ruled, south).job.error
+    assert "does not look like a later export" in text(ruled.owner.get(ruled.upload(south, "erp.csv")))
+
+
+def test_a_record_that_keeps_its_name_is_not_overwritten_when_all_its_numbers_change(ruled):
+    for night in (1, 2):
+        rows = ((at, name, *(f"{at * at}.{night}{n}" for n in "123")) for at, (name, _) in enumerate(firms(30)))
+        load = send(ruled, csv("id,name,balance,due,paid", rows), key="id")
+    assert load.report == "0 new, 30 changed, 0 unchanged, 0 removed"
+
+
+@pytest.mark.parametrize("gone", [0, 25])
+def test_keys_that_pass_to_other_stored_records_need_a_second_step(ruled, gone):
+    rows = firms(30)
+    send(ruled, csv("id,name,city", ((at, *firm) for at, firm in enumerate(rows))), key="id")
+    del rows[gone]
+    later = csv("id,name,city", ((at, *firm) for at, firm in enumerate(rows)))
+    risk = f"gives {29 - gone} keys of erp to rows that the source has under other keys"
+    assert risk in send(ruled, later).job.error
+    assert risk in text(ruled.owner.get(ruled.upload(later)))
+    assert send(ruled, later, force=True).counts["changed"] == 29 - gone

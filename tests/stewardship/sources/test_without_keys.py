@@ -7,7 +7,7 @@ import pytest
 from stewardship.retention.erasure import erase_record
 from tests.stewardship.examples import SUPPLIERS
 from tests.stewardship.scene import work
-from tests.stewardship.sources.sending import names, send
+from tests.stewardship.sources.sending import csv, firms, names, send
 
 FIRMS = "name,city,phone\nAcme,York,101\nSelby,Hull,102\nVance,Bath,103\nOakes,Ely,104\n"
 KEYS = {"1": "Acme", "2": "Selby", "3": "Vance", "4": "Oakes"}
@@ -94,3 +94,55 @@ def test_a_file_that_has_lost_too_many_columns_to_tell_an_erased_row_is_held_bac
     erase_record(ruled.record("4"), None)
     assert "erased records of erp may not be recognised" in send(ruled, "name\nAcme\nSelby\nVance\nOakes\n").job.error
     assert send(ruled, "name\nAcme\nSelby\nVance\n").counts["changed"] == 3
+
+
+EXPORTS = {
+    "an index": (",name,city", lambda at, day, firm: (at, *firm)),
+    "a row number": ("name,city,Row No", lambda at, day, firm: (*firm, at + 1)),
+    "a stamp": ("name,city,exported", lambda at, day, firm: (*firm, f"2026-12-{day}")),
+    "two of each": (",Unnamed: 0,name,city,day,batch", lambda at, day, firm: (at, at, *firm, day, f"B{day}")),
+}
+
+
+@pytest.mark.services
+@pytest.mark.parametrize(("header", "row"), EXPORTS.values(), ids=EXPORTS)
+def test_row_counters_and_export_stamps_are_no_part_of_what_a_record_is_known_by(ruled, header, row):
+    def export(day, listed):
+        return send(ruled, csv(header, (row(at, day, firm) for at, firm in enumerate(listed))), key="")
+
+    rows = firms(8)
+    keys = {str(at): name for at, (name, _) in enumerate(rows, 1)}
+    export(28, rows)
+    assert export(29, rows[1:]).counts["removed"] == 1
+    erase_record(ruled.record("5"), None)
+    work()
+    del keys["5"]
+    for day in (30, 31):
+        assert export(day, rows[::-1]).counts["erased"] == 1
+        assert names(ruled) == keys
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("name,city,email\nAnn Lee,York,a@x.org\nAnn Lee,York,b@x.org\n", "name,city,phone\n"),
+        ("name,city\nAnn Lee,York\n", "name,city,phone\n"),
+    ],
+    ids=["dropped", "added"],
+)
+def test_namesakes_that_only_a_changed_column_tells_apart_are_new_records(ruled, first, later):
+    others = "".join(f"{name},{town}\n" for name, town in firms(6))
+    send(ruled, first + others, key="")
+    before = names(ruled)
+    assert send(ruled, later + "Ann Lee,York,202\nAnn Lee,York,101\n" + others).counts["new"] == 2
+    assert {key for key in before if key not in names(ruled)} == {key for key in before if before[key] == "Ann Lee"}
+
+
+@pytest.mark.services
+def test_a_row_that_returns_after_the_source_has_gained_a_column_gets_its_key_back(ruled):
+    header, *rows = [line.split(",") for line in FIRMS.splitlines()]
+    for content in (FIRMS, csv(",".join(header), rows[1:])):
+        send(ruled, content, key="")
+    for listed in (rows[1:], rows[2:], rows):
+        send(ruled, csv("name,city,phone,contact", ((*row, f"{row[0]} desk") for row in listed)))
+    assert names(ruled) == KEYS
