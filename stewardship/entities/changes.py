@@ -10,6 +10,7 @@ from stewardship.entities.corrections import Choice, Side, choose_values, share_
 from stewardship.entities.entity import Entity, find_entity
 from stewardship.entities.staleness import refuse_if_changed
 from stewardship.labels import decisions
+from stewardship.labels.corrections import record_claims
 from stewardship.labels.decisions import Claim, Refused, begin
 from stewardship.labels.implications import LABEL_DETAILS, Known, ends
 from stewardship.labels.models import Action, Label, Origin, Verdict
@@ -17,7 +18,6 @@ from stewardship.runs.models import Publication
 from stewardship.storage.rows import narrowed
 
 
-@transaction.atomic
 def split_off(
     entity: Entity,
     record: int,
@@ -29,7 +29,15 @@ def split_off(
 
     `seen` are the members' versions that the steward saw, and `sides` says whose the typed values are.
     """
-    action, entity = begin(access, Action.Kind.SPLIT), _as_seen(entity, seen)
+    return record_claims(
+        access,
+        Action.Kind.SPLIT,
+        lambda: _split_claims(_as_seen(entity, seen), record),
+        lambda action: share_out(action, _as_seen(entity, seen), record, sides or {}),
+    )
+
+
+def _split_claims(entity: Entity, record: int) -> list[Claim]:
     if record not in entity.versions or len(entity.versions) < 2:
         raise Refused("That record is no longer in this entity.")
     matches = list(
@@ -42,15 +50,19 @@ def split_off(
     partners = sorted({end for label in matches for end in label.ends} - {record})
     known = Known(partners, without={label.ends for label in matches})
     heads = list({known.same(partner): partner for partner in partners}.values())
-    decisions.record(action, claims + _claims([(heads[0], other) for other in heads[1:]], versions, Verdict.MATCH))
-    share_out(action, entity, record, sides or {})
-    return action
+    return claims + _claims([(heads[0], other) for other in heads[1:]], versions, Verdict.MATCH)
 
 
-@transaction.atomic
 def merge(one: Entity, other: Entity, access: Access) -> Action:
     """Label every member the same as one survivor, superseding the labels that held the two apart."""
-    action, one, other = begin(access, Action.Kind.MERGE), _as_seen(one, None), _as_seen(other, None)
+
+    def both() -> tuple[Entity, Entity]:
+        return _as_seen(one, None), _as_seen(other, None)
+
+    return record_claims(access, Action.Kind.MERGE, lambda: _merge_claims(*both()), lambda _: both())
+
+
+def _merge_claims(one: Entity, other: Entity) -> list[Claim]:
     if one.id == other.id:
         raise Refused("These are already one entity.")
     seen, centre = one.versions | other.versions, one.golden.survivor.record_id
@@ -61,8 +73,7 @@ def merge(one: Entity, other: Entity, access: Access) -> Action:
     if not pairs:
         raise Refused("These have already been merged.")
     answered = {end: version for label in apart for end, version in label.decision.versions.items()}
-    decisions.record(action, _claims(sorted(pairs), answered | seen, Verdict.MATCH))
-    return action
+    return _claims(sorted(pairs), answered | seen, Verdict.MATCH)
 
 
 def labels_between(one: Entity, other: Entity) -> list[Label]:

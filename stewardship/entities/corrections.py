@@ -9,14 +9,12 @@ from django.utils.text import Truncator
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.entities.entity import Entity, shown_values
-from stewardship.entities.models import Membership, Override, OverrideMember
+from stewardship.entities.models import Override
 from stewardship.entities.staleness import Amendable
 from stewardship.labels import decisions
 from stewardship.labels.decisions import Refused
 from stewardship.labels.models import Action, Decision, Origin
-from stewardship.runs.models import Publication
 from stewardship.sources.models import RecordVersion
-from stewardship.storage.rows import narrowed
 
 LONGEST_TYPED_VALUE = 10_000
 
@@ -39,26 +37,17 @@ class Side(StrEnum):
 
 
 def choose_values(action: Action, entity: Entity, choices: Mapping[str, Choice], origin: str) -> None:
-    source_records, before, members = (
-        checked_source_records(entity, choices),
-        shown_values(entity),
-        set(entity.versions),
-    )
-    earlier, offered = entity.overrides, _members_values(entity) if source_records else {}
+    """Store an override for each chosen column. It writes a few rows, however large the entity is."""
+    source_records, before, earlier = checked_source_records(entity, choices), shown_values(entity), entity.overrides
     decision = _decide(action, entity, origin)
     for column, choice in choices.items():
-        if source_record := source_records.get(choice.version or 0):
-            value: str | None = entity.run.values_of(source_record)[column]
-            alike = (record for record, own in offered.items() if own[column].strip() == str(value).strip())
-            holders = {source_record.record_id, *alike}
+        if source := source_records.get(choice.version or 0):
+            holders, value = {source.record_id}, entity.run.values_of(source)[column]
+            told: dict[str, object] = {"value": value, "source_record_id": source.record_id}
         else:
-            value, holders = choice.typed, set() if choice.typed is None else members
-        told = {
-            "value": value,
-            "before": before[column],
-            "source_record_id": source_record.record_id if source_record else None,
-        }
-        _log(action, made := _store(decision, entity, column, holders, **told), before=earlier.get(column), after=made)
+            holders, told = set() if choice.typed is None else set(entity.versions), {"value": choice.typed}
+        made = _store(decision, entity, column, holders, before=before[column], **told)
+        _log(action, made, before=earlier.get(column), after=made)
 
 
 def checked_source_records(entity: Entity, choices: Mapping[str, Choice]) -> dict[int, RecordVersion]:
@@ -98,47 +87,36 @@ def take_back_overrides(action: Action, undoing: Action) -> None:
     if not overrides:
         return
     Override.objects.filter(decision__action=action).update(is_undone=True)
-    decision = overrides[0].decision
-    members = set(OverrideMember.objects.filter(override__decision__action=action).values_list("record", flat=True))
-    decisions.append(undoing, [decisions.reversal(decision, undoing)])
-    rebuild_entities_of(members - {decision.left_id}, undoing, decision.origin)
+    decisions.append(undoing, [decisions.reversal(overrides[0].decision, undoing)])
     for one in overrides:
         same = Override.objects.filter(campaign=one.campaign_id, entity_id=one.entity_id, column=one.column)
         _log(undoing, one, before=one, after=same.filter(is_undone=False).order_by("pk").last())
 
 
-def rebuild_entities_of(records: Collection[int], action: Action, origin: str) -> None:
-    """Append a decision on each published record, since a worker rebuilds only the entities that decisions name."""
-    published = narrowed(Membership.objects.at(Publication.of(action.campaign).generation), "record", records)
-    members = sorted(row for rows in published for row in rows.values_list("record", "version"))
-    decisions.append(action, [_decision(action, record, version, origin) for record, version in members])
+def request_rebuild(override: Override) -> None:
+    """Have a worker rebuild the entities that an override is about, by appending its decision again."""
+    first = override.decision
+    _append(first.action, first.left_id, first.left_version_id, first.origin)
 
 
 def _decide(action: Action, entity: Entity, origin: str) -> Decision:
-    """Gives the survivor's decision. The others get one too, as a run that is being published may part them."""
-    survivor = entity.golden.survivor
-    decisions.append(action, [decision := _decision(action, survivor.record_id, survivor.pk, origin)])
-    rebuild_entities_of(entity.versions.keys() - {survivor.record_id}, action, origin)
+    return _append(action, entity.golden.survivor.record_id, entity.golden.survivor_id, origin)
+
+
+def _append(action: Action, record: int, version: int, origin: str) -> Decision:
+    about = {"campaign_id": action.campaign_id, "left_id": record, "left_version_id": version}
+    decision = Decision(**about, action=action, origin=origin, steward=action.by.username, at=action.at)
+    decisions.append(action, [decision])
     return decision
 
 
-def _decision(action: Action, record: int, version: int, origin: str) -> Decision:
-    about = {"campaign": action.campaign, "left_id": record, "left_version_id": version}
-    return Decision(**about, action=action, origin=origin, steward=action.by.username, at=action.at)
-
-
 def _store(decision: Decision, entity: Entity, column: str, holders: Collection[int], **told: object) -> Override:
+    """Store one override. It also decides for the replaced value's dormant holders, so their return revives nothing."""
+    replaced = entity.overrides.get(column)
+    dormant = entity.all_overrides.reaches[replaced].dormant.keys() & replaced.holders if replaced else set()
     about = {"campaign_id": decision.campaign_id, "entity_id": entity.id, "seen": sorted(entity.versions.values())}
-    made = Override.objects.create(decision=decision, column=column, **about, **told)
-    OverrideMember.objects.bulk_create(
-        OverrideMember(campaign_id=made.campaign_id, override=made, record_id=one, is_holder=one in holders, since=0)
-        for one in entity.versions
-    )
-    return made
-
-
-def _members_values(entity: Entity) -> dict[int, dict[str, str]]:
-    return {one.record_id: entity.run.values_of(one.version) for one in entity.members(count=entity.golden.size)}
+    records = {"members": sorted({*entity.versions, *dormant}), "holders": sorted(holders)}
+    return Override.objects.create(decision=decision, column=column, **about, **records, **told)
 
 
 def _log(action: Action, override: Override, before: Override | None, after: Override | None) -> None:

@@ -59,7 +59,7 @@ class Entity:
     @cached_property
     def overrides(self) -> dict[str, Override]:
         """These can be ahead of `golden`, until a worker has applied them."""
-        return {column: one for column, one in self.all_overrides.holding.items() if column in self.run.columns}
+        return {column: one for column, one in self.all_overrides.in_force.items() if column in self.run.columns}
 
     @property
     def withheld(self) -> list[Override]:
@@ -136,7 +136,7 @@ def _value_origins(entity: Entity) -> dict[str, tuple[list[int], str]]:
         origins[column] = surviving["records"], strategy_title(surviving["strategy"])
     for column, one in entity.overrides.items():
         source_records = entity.all_overrides.source_records(one)
-        origins[column] = source_records, f"{'chosen' if source_records else 'typed'} by {one.decision.steward}"
+        origins[column] = source_records, f"{'typed' if one.is_typed else 'chosen'} by {one.decision.steward}"
     return origins
 
 

@@ -83,7 +83,7 @@ def _change(entity: Entity, chosen: Override) -> str:
     """A value that has gone with other records is named only where they are."""
     overrides, is_split = entity.all_overrides, chosen.decision.action.kind == Action.Kind.SPLIT
     if chosen.value is None:
-        after = "a value that was erased" if overrides.reaches[chosen].holders else "the rules' choice"
+        after = "a value that was erased" if chosen.holders else "the rules' choice"
     else:
         after = f"“{chosen.value}”" if overrides.holders(chosen) else "a value of records that have left"
     return after if is_split else f"“{chosen.before}” → {after}"

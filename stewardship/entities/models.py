@@ -103,6 +103,10 @@ class Override(models.Model):
     """The member whose value it is. None for one that was typed."""
     seen = models.JSONField()
     """The ids of the members' versions at the time."""
+    members = models.JSONField(default=list)
+    """The ids of the records whose column it decided: the entity's, and the dormant holders of the value replaced."""
+    holders = models.JSONField(default=list)
+    """The ids of the records that it was typed for, or of its source record. Empty if it leaves the rules to choose."""
     is_undone = models.BooleanField(default=False)
 
     class Meta:
@@ -112,18 +116,20 @@ class Override(models.Model):
     def is_typed(self) -> bool:
         return self.value is not None and self.source_record_id is None
 
+    def equals(self, value: str) -> bool:
+        return self.value is not None and self.value.strip() == value.strip()
 
-class OverrideMember(Generational):
-    """A record that was in the entity when an override was made, or that its typed value has passed to.
 
-    Rows that have ended are kept: they tell an erasure whose value it once was.
-    """
+class Inheritance(Generational):
+    """A record's part in an override whose holders have left their source: it is either dormant or an heir."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", **DERIVED)
-    override = models.ForeignKey(Override, models.CASCADE, related_name="members")
+    override = models.ForeignKey(Override, models.CASCADE, related_name="+")
     record = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **DERIVED)
-    is_holder = models.BooleanField()
-    """Whether the value is this record's: it had the value that was chosen, or the value was typed for it."""
+    version = models.ForeignKey(RecordVersion, models.DO_NOTHING, null=True, related_name="+", **UNCHECKED)
+    """For an heir, the version that inherited the value."""
+    after_decision = models.BigIntegerField(null=True)
+    """For a dormant record, the last decision that was applied before it left."""
 
     objects = Generations.as_manager()
 

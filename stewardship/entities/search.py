@@ -94,7 +94,7 @@ def _overridden(publication: Publication, words: list[str]) -> list[str]:
     if not found:
         return []
     by_entity = overrides_by_entity(publication).items()
-    return [entity_id for entity_id, ones in by_entity if any(one.pk in found for one in ones.holding.values())]
+    return [entity_id for entity_id, ones in by_entity if any(one.pk in found for one in ones.in_force.values())]
 
 
 @lru_cache(maxsize=2)

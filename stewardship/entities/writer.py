@@ -1,7 +1,7 @@
 """Which id each group gets, given those that the campaign has given out."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import polars as pl
 
@@ -9,16 +9,17 @@ from matching.cluster import assign_ids
 from matching.io import Records
 from matching.pipeline import Resolved
 from matching.results import memberships
+from stewardship.entities.inheritance import next_overrides
 from stewardship.entities.models import (
     EntityId,
     Generation,
     GoldenRecord,
+    Inheritance,
     Membership,
-    OverrideMember,
     entity_ids,
     golden_records,
 )
-from stewardship.entities.overrides import pass_on_typed_values, read_reaches, records_of, sort_into_entities
+from stewardship.entities.overrides import EntityOverrides
 from stewardship.runs.models import Publication
 from stewardship.storage.generations import write_difference
 from stewardship.storage.rows import Guard, insert_rows, narrowed, read_rows, short_transaction, update_rows
@@ -33,13 +34,15 @@ def write_entities(
     campaign, generation = publication.campaign_id, publication.generation + 1
     members = Membership.objects.at(publication.generation)
     current = narrowed(members.filter(campaign=campaign) if scope is None else members, "record", scope)
-    was = pl.concat(read_rows(rows, record=pl.Int64, entity_id=pl.String) for rows in current)
+    was = pl.concat(read_rows(rows, record=pl.Int64, version=pl.Int64, entity_id=pl.String) for rows in current)
     ids = write_ids(publication, records, resolved, was, guard, scope)
     write_difference(current, _memberships(records, resolved, ids), generation, guard, campaign_id=campaign)
 
     golden = narrowed(golden_records(publication), "entity_id", None if scope is None else was["entity_id"].unique())
-    pass_on_typed_values(publication, was, records.ids["record"], scope, guard)
-    overrides = _overrides(campaign, generation, records, resolved, scope)
+    by_cluster = next_overrides(
+        publication, was, records, pl.Series(resolved.clusters.cluster), guard, is_whole=scope is None
+    )
+    overrides = _overrides(by_cluster, records)
     write_difference(golden, _golden(records, resolved, ids, overrides), generation, guard, campaign_id=campaign)
     with short_transaction(guard):
         Generation.objects.update_or_create(
@@ -49,7 +52,7 @@ def write_entities(
 
 
 def roll_back_entities(publication: Publication, guard: Guard) -> None:
-    for model in (EntityId, Membership, GoldenRecord, OverrideMember):
+    for model in (EntityId, Membership, GoldenRecord, Inheritance):
         model.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation, guard)
 
 
@@ -66,16 +69,11 @@ def _memberships(records: Records, resolved: Resolved, entity_ids: pl.Series) ->
     ).sort("entity_id", "record_id")
 
 
-def _overrides(
-    campaign: int, generation: int, records: Records, resolved: Resolved, scope: Collection[int] | None
-) -> pl.DataFrame:
-    """group and pick, as JSON"""
-    reaches = read_reaches(campaign, generation, scope)
-    groups = records.ids.select("record", group=resolved.clusters.cluster)
-    group_of = dict(groups.filter(pl.col("record").is_in(list(records_of(reaches)))).iter_rows())
+def _overrides(by_cluster: Mapping[int, EntityOverrides], records: Records) -> pl.DataFrame:
+    """The overrides in force, as the columns group and surviving, which holds JSON."""
     surviving_values = [
         (group, json.dumps(surviving))
-        for group, overrides in sort_into_entities(reaches, group_of).items()
+        for group, overrides in by_cluster.items()
         for surviving in overrides.surviving_values()
         if surviving["column"] in records.values.columns
     ]

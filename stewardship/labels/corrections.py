@@ -1,7 +1,7 @@
 """Label any pair outside a task, in place of the label that it has."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 from django.db import transaction
 
@@ -20,42 +20,65 @@ def correct(versions: dict[int, int], verdict: str, superseding: int | None, acc
     held = decisions.labels_of([claim.ends]).get(claim.ends)
     if (held and held.decision_id) != superseding:
         raise Refused("The pair's label changed after you looked at it, so nothing was recorded.")
-    decisions.record(action, _with_first_origins([claim]))
+    decisions.record(action, _with_first_origins(action, [claim]))
     return action
 
 
 def label_pairs(pairs: Sequence[dict[int, int]], verdicts: Sequence[str], access: Access) -> Action:
     """Each pair is two record ids with their versions. One that is given twice needs the same verdict."""
-    access.require_deciding_alone()
     claims = dict[Ends, Claim]()
     for at, claim in enumerate(Claim(*given, Origin.SEARCH) for given in zip(pairs, verdicts, strict=True)):
         if claims.setdefault(claim.ends, claim).verdict != claim.verdict:
             raise Refused(f"Pair {at} is given twice, with different verdicts. Nothing was recorded.")
-    if needs_a_batch(len(claims)):
-        action = Action(campaign=access.campaign, kind=Action.Kind.CORRECTION, by=access.user)
-        write_batch(_Labelling(action, claims))
-    else:
-        with transaction.atomic():
-            action = begin(access, Action.Kind.CORRECTION)
-            decisions.record(action, _with_first_origins(list(claims.values())))
+    return record_claims(access, Action.Kind.CORRECTION, lambda: list(claims.values()))
+
+
+def record_claims(
+    access: Access,
+    kind: Action.Kind,
+    claims: Callable[[], list[Claim]],
+    finish: Callable[[Action], object] = lambda _: None,
+) -> Action:
+    """Record claims as one action: in one transaction if they are few, and otherwise as a batch.
+
+    `claims` is called again once it is this action's turn to write, and `finish` in the transaction in which the labels
+    take effect. Either may raise `Refused`. Call it outside any transaction.
+    """
+    access.require_deciding_alone()
+    if needs_a_batch(len(claims())):
+        action = Action(campaign=access.campaign, kind=kind, by=access.user)
+        write_batch(_Labelling(action, claims, finish))
+        return action
+    with transaction.atomic():
+        action = begin(access, kind)
+        decisions.record(action, _with_first_origins(action, claims()))
+        finish(action)
     return action
 
 
 @dataclass
 class _Labelling(Work):
-    claims: dict[Ends, Claim]
+    make_claims: Callable[[], list[Claim]]
+    last_step: Callable[[Action], object]
+    claims: dict[Ends, Claim] = field(init=False)
 
     def plan(self) -> Changes:
-        changes = decisions.claimed(self.action, _with_first_origins(list(self.claims.values())))
+        self.claims = {claim.ends: claim for claim in self.make_claims()}
+        changes = self.revise(set(self.claims))
         decisions.refuse_contradictions(changes)
         return changes
 
     def revise(self, pairs: set[Ends]) -> Changes:
-        again = [self.claims[pair] for pair in sorted(pairs) if pair in self.claims]
-        return decisions.claimed(self.action, _with_first_origins(again))
+        claims = [claim for pair, claim in self.claims.items() if pair in pairs]
+        return decisions.claimed(self.action, _with_first_origins(self.action, claims))
+
+    def finish(self) -> None:
+        self.last_step(self.action)
 
 
-def _with_first_origins(claims: list[Claim]) -> list[Claim]:
-    """A pair keeps the origin under which it was first asked."""
+def _with_first_origins(action: Action, claims: list[Claim]) -> list[Claim]:
+    """In a correction, a pair keeps the origin under which it was first asked."""
+    if action.kind != Action.Kind.CORRECTION:
+        return claims
     origins = {pair: one.decision.origin for pair, one in decisions.labels_of([c.ends for c in claims]).items()}
     return [replace(claim, origin=origins.get(claim.ends, claim.origin)) for claim in claims]

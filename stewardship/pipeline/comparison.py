@@ -107,7 +107,7 @@ def _values(values: pl.DataFrame, records: Records, publication: Publication) ->
     overrides = overrides_by_entity(publication)
     queries = narrowed(crosswalk(publication), "entity_id", overrides)
     members = (row for rows in queries for row in rows.values_list("version", "entity_id"))
-    fixed = [(version, column) for version, entity_id in members for column in overrides[entity_id].holding]
+    fixed = [(version, column) for version, entity_id in members for column in overrides[entity_id].in_force]
     values = values.with_columns(version=records.ids["version"].gather(values["row"])).drop("row")
     chosen = pl.DataFrame(fixed, {"version": pl.Int64, "column": pl.String}, orient="row")
     values = values.join(chosen, chosen.columns, "anti", maintain_order="left")

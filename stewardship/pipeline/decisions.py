@@ -13,6 +13,7 @@ from matching.io import Records, gather_records
 from matching.model import FULL, points
 from stewardship.campaigns.models import Campaign
 from stewardship.entities.models import Membership, crosswalk
+from stewardship.entities.overrides import records_overridden_by
 from stewardship.entities.writer import write_entities
 from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.labels.models import Decision, Label, Verdict
@@ -85,7 +86,7 @@ def apply_decisions(campaign: Campaign) -> None:
         decided = read_rows(decisions, left=pl.Int64, right=pl.Int64).unique()
         if decided.is_empty():
             return
-        touched = {*decided["left"], *decided["right"].drop_nulls()}
+        touched = {*decided["left"], *decided["right"].drop_nulls(), *records_overridden_by(decisions)}
         component = _resolve_again(seen, seen.run, touched, decided.drop_nulls())
         # Most answers change a few rows. One transaction is quicker, and leaves no lease to wait for after a crash.
         rows = decided.height + (component.rows_to_write() if component else 0)

@@ -8,19 +8,18 @@ from django.core.files.storage import default_storage
 from django.db.models import Q, QuerySet
 
 from stewardship.campaigns.models import Campaign
-from stewardship.entities.corrections import rebuild_entities_of
+from stewardship.entities.corrections import request_rebuild
 from stewardship.entities.entity import entity_of
-from stewardship.entities.models import GoldenRecord, Membership, Override, OverrideMember
-from stewardship.entities.overrides import OVERRIDE, overrides_by_entity
+from stewardship.entities.models import GoldenRecord, Membership, Override
+from stewardship.entities.overrides import OVERRIDE, overrides_by_entity, read_reaches
 from stewardship.jobs.models import UNFINISHED, Job
 from stewardship.label_io.uploads import remove_uploads
-from stewardship.labels.models import Origin
 from stewardship.review.models import Answer, Comment, Queue, State
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.sources.loads import discard
 from stewardship.sources.models import Record, Tombstone
-from stewardship.storage.rows import Guard, change_in_batches, delete_rows, short_transaction, write_batches
+from stewardship.storage.rows import Guard, change_in_batches, delete_rows, narrowed, short_transaction, write_batches
 
 _NO_REASON = "The reason was removed when a record was erased."
 _ROWS_FOR_A_REWRITE, _ROWS_FOR_A_RUN, _ROWS_FOR_AN_OVERRIDE = 10, 100, 500
@@ -56,50 +55,57 @@ def remove_files(campaign: Campaign) -> None:
 
 
 def _from_overrides(campaign: Campaign, record: Record, guard: Guard) -> set[str]:
-    """What was typed for the record may be its own, and so may any value replaced while it was a member.
+    """Remove the override values that may be the record's, and those that were replaced while it was a member.
 
-    Gives the values that have been taken away, by this call or an earlier one.
+    Returns the values that have been removed, by this call or an earlier one.
     """
-    rows, tombstone = OverrideMember.objects.filter(record=record), Tombstone.objects.filter(record=record)
-    held = campaign.overrides.filter(pk__in=rows.filter(is_holder=True).values("override"), value__isnull=False)
-    change_in_batches(held, lambda some: _drop(some, record), guard, _ROWS_FOR_AN_OVERRIDE)
-    values = set(tombstone.get().dropped_values)
-    replaced = campaign.overrides.filter(Q(pk__in=rows.values("override")) | Q(before__in=values)).exclude(before="")
-    change_in_batches(replaced, lambda some: some.update(before=""), guard)
+    publication = Publication.of(campaign)
+    reaches = read_reaches(campaign.pk, publication.generation, [record.pk])
+    typed = [one for one, reach in reaches.items() if one.is_typed and record.pk in {*one.holders, *reach.heirs}]
+    for some in write_batches([*typed, *_chosen_from_erased_alone(publication)], _ROWS_FOR_AN_OVERRIDE):
+        with short_transaction(guard):
+            _drop(some, record)
+    values = set(Tombstone.objects.get(record=record).dropped_values)
+    replaced = campaign.overrides.exclude(before="")
+    for rows in (*narrowed(replaced, "pk", [one.pk for one in reaches]), replaced.filter(before__in=values)):
+        change_in_batches(rows, lambda some: some.update(before=""), guard)
     return values
 
 
-def _drop(held: QuerySet[Override], record: Record) -> None:
+def _drop(overrides: list[Override], record: Record) -> None:
     publication, tombstone = Publication.of(record.source.campaign), Tombstone.objects.get(record=record)
-    dropped = [one for one in held.select_related("decision__action") if not _pass_to_another_record(one, record)]
-    dropped += _claims_not_in_force(publication, dropped)
+    dropped = overrides + _claims_not_in_force(publication, overrides)
     tombstone.dropped_values += [one.value for one in dropped]
     tombstone.save(update_fields=["dropped_values"])
     Override.objects.filter(pk__in=[one.pk for one in dropped]).update(value=None)
     if not entity_of(publication, record.pk):
-        # No run follows to rebuild the entities that it left a typed value to.
+        # No run follows to rebuild the entities of its heirs.
         for one in dropped:
-            rebuild_entities_of(set(one.members.values_list("record", flat=True)), one.decision.action, Origin.SEARCH)
+            request_rebuild(one)
 
 
-def _pass_to_another_record(override: Override, record: Record) -> bool:
-    """A chosen value that other members had too stays, as theirs."""
-    others = override.members.filter(is_holder=True, record__tombstone=None).exclude(record=record).order_by("record")
-    if override.is_typed or (other := others.first()) is None:
-        return False
-    Override.objects.filter(pk=override.pk).update(source_record=other.record_id)
-    return True
+def _chosen_from_erased_alone(publication: Publication) -> list[Override]:
+    """The values chosen from an erased record that no other member has now. One that another has stays, as theirs."""
+    erased = Tombstone.objects.filter(source__campaign=publication.campaign_id).values_list("record", flat=True)
+    overrides = publication.campaign.overrides.filter(source_record__in=erased, value__isnull=False)
+    if not (chosen := list(overrides.select_related("decision__action__by"))):
+        return []
+    by_entity, gone = overrides_by_entity(publication, {pk for one in chosen for pk in one.members}), set(erased)
+    shared = {one for ones in by_entity.values() for one, sharers in ones.sharers.items() if sharers - gone}
+    return [one for one in chosen if one not in shared]
 
 
 def _claims_not_in_force(publication: Publication, dropped: list[Override]) -> list[Override]:
-    """A typed value is copied to the part of a split that claims it. A claim that was taken back keeps no copy."""
-    claims = []
-    for one in (one for one in dropped if one.is_typed):
-        fellows = OverrideMember.objects.filter(record__in=one.members.values("record")).values("override")
-        alike = Override.objects.filter(pk__in=fellows, column=one.column, value=one.value, source_record=None)
-        claims += list(alike.exclude(pk=one.pk).select_related("decision__action"))
+    """The copies of dropped typed values that were made for a part of a split, and that no longer apply."""
+    claims = [
+        other
+        for one in dropped
+        if one.is_typed
+        for other in read_reaches(publication.campaign_id, publication.generation, one.members)
+        if other != one and other.is_typed and (other.column, other.value) == (one.column, one.value)
+    ]
     by_entity = overrides_by_entity(publication) if claims else {}
-    in_force = {one for ones in by_entity.values() for one in (*ones.holding.values(), *ones.withheld)}
+    in_force = {one for ones in by_entity.values() for one in (*ones.in_force.values(), *ones.withheld)}
     return [one for one in claims if one not in in_force]
 
 

@@ -193,9 +193,9 @@ class _AlreadyUndone(Exception):
 
 @dataclass
 class _Undoing(Work):
-    """The batch that undoes an action that only made labels.
+    """The batch that undoes an action that answered no task.
 
-    The tasks that those labels closed open again when the decisions are applied.
+    The tasks that its labels closed open again when the decisions are applied.
     """
 
     undone: Action
@@ -212,6 +212,7 @@ class _Undoing(Work):
 
     def finish(self) -> None:
         Action.objects.filter(pk=self.action.pk).update(undoes=self.undone)
+        take_back_overrides(self.undone, self.action)
         # An audit sample that came with an import lapses with it, and the step that drew it takes its tasks away.
         for sample in self.undone.samples.all():
             sample.job = start_job(self.action.campaign.serial_queue, ["sample"])

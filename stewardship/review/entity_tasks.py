@@ -68,7 +68,7 @@ def raise_golden(publication: Publication, records: Records | None, scope: Colle
         if one.column in columns
     }
     for entity_id, column in _disputes(publication, records, scope) if records else []:
-        if entity_id not in overrides or column not in overrides[entity_id].holding:
+        if entity_id not in overrides or column not in overrides[entity_id].in_force:
             reasons.setdefault(entity_id, Reason.DOUBTFUL)
     queries = narrowed(crosswalk(publication), "entity_id", reasons)
     members = pl.concat(read_rows(rows, entity_id=pl.String, record=pl.Int64) for rows in queries)

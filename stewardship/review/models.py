@@ -41,7 +41,7 @@ class Reason(models.TextChoices):
     DOUBTFUL = "doubtful", "The rules are in doubt"
     ASKED = "asked", "Someone asked"
     CHANGED = "changed", "A record has changed since the last answer"
-    PARTED = "parted", "A value was typed before the records came apart"
+    PARTED = "parted", "A corrected value may belong to other records"
 
 
 class Outcome(models.TextChoices):

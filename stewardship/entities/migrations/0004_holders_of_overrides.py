@@ -1,10 +1,9 @@
 """Tie each stored override, which followed an entity id, to the records that it is about."""
 
-import json
 from typing import Any
 
 from django.db import migrations
-from django.db.models import Q
+from django.db.models import Max, Q
 
 
 class _Campaign:
@@ -30,37 +29,31 @@ class _Campaign:
         return dict(self.at(self.crosswalk, generation).filter(record__in=records).values_list("record", "entity_id"))
 
     def tie(self, override: Any) -> None:
-        versions = self.apps.get_model("sources", "RecordVersion").objects.select_related("load", "record__source")
-        seen = list(versions.filter(pk__in=override.seen, record__source__campaign=override.campaign_id))
+        versions = self.apps.get_model("sources", "RecordVersion").objects.filter(pk__in=override.seen)
+        in_entity = self.crosswalk.filter(entity_id=override.entity_id, record__in=versions.values("record"))
+        seen = set(in_entity.values_list("record", flat=True))
         then = max((number for number, at in self.published if at <= override.decision.action.at), default=0)
+        chosen = {override.source_record_id} - {None}
         # A form that was left open saved onto an entity with other members than it had shown.
-        members = {one.record_id for one in seen} | self.members(override.entity_id, then) | {override.decision.left_id}
-        if override.value is None:
-            first = holders = set[int]()
-        elif override.source_record_id:
-            alike = {one.record_id for one in seen if self.value(one, override.column) == override.value.strip()}
-            first = holders = {override.source_record_id} | alike
-        else:
-            first = {one.record_id for one in seen} or members
-            holders = self.heirs(first)
-        model, members = self.apps.get_model("entities", "OverrideMember"), members | holders
+        members = seen | chosen | self.members(override.entity_id, then) | {override.decision.left_id}
+        holders = set() if override.value is None else chosen or seen or members
+        dormant, heirs = self.inheritance(holders)
+        model = self.apps.get_model("entities", "Inheritance")
         about = {"campaign_id": override.campaign_id, "override": override, "since": 0}
+        present = self.at(self.crosswalk, self.now).filter(record__in=heirs).values_list("record", "version")
         model.objects.bulk_create(
-            [model(**about, record_id=one, is_holder=one in holders) for one in sorted(members)]
-            + [model(**about, record_id=one, is_holder=True, until=self.now) for one in sorted(first - holders)]
+            [model(**about, record_id=one, after_decision=applied) for one, applied in dormant.items()]
+            + [model(**about, record_id=one, version_id=version) for one, version in present]
         )
-        if members & self.erased:
-            self.rows("Override").filter(pk=override.pk).update(before="")
+        override.members, override.holders = sorted(members), sorted(holders)
+        override.before = "" if (members | heirs) & self.erased else override.before
+        override.save(update_fields=["members", "holders", "before"])
         if not override.is_undone:
             self.rebuild_if_moved(override, members)
 
-    def value(self, version: Any, column: str) -> str:
-        names = self.publication.run.shared_names.get(version.record.source.name, {})
-        cells = zip(version.load.columns, json.loads(version.cells), strict=True)
-        return str(next((cell for own, cell in cells if names.get(own) == column), "")).strip()
-
-    def heirs(self, holders: set[int]) -> set[int]:
-        """Who holds a typed value, once those that left their source while all were in one entity are let go."""
+    def inheritance(self, first: set[int]) -> tuple[dict[int, int], set[int]]:
+        """The dormant records and the heirs, found by replaying each departure from an entity that had all holders."""
+        dormant, holders = dict[int, int](), first
         while gone := holders - self.entities(holders, self.now).keys():
             spans = self.crosswalk.filter(record__in=gone).order_by("until").values_list("record", "until")
             if not (left_at := dict(spans)):
@@ -69,23 +62,30 @@ class _Campaign:
             entities = self.entities(holders, end - 1)
             if entities.keys() != holders or len(set(entities.values())) > 1:
                 break
-            staying = {one for one in holders if left_at.get(one) != end}
-            if not (staying := staying or set(self.entities(self.members(entities[min(holders)], end - 1), end))):
-                break
-            holders = staying
-        return holders
+            entity = self.members(entities[min(holders)], end - 1)
+            stayers = set(self.entities(entity, end))
+            leavers = (entity - stayers) - self.entities(entity, self.now).keys()
+            dormant = dict.fromkeys(leavers, self.last_decision_before(end)) | dormant
+            holders = (first & holders) - leavers or stayers
+        return dormant, holders - first
+
+    def last_decision_before(self, generation: int) -> int:
+        until = min((at for number, at in self.published if number >= generation), default=None)
+        decisions = self.apps.get_model("labels", "Decision").objects.filter(campaign=self.publication.campaign_id)
+        return int((until and decisions.filter(action__at__lte=until).aggregate(last=Max("pk"))["last"]) or 0)
 
     def rebuild_if_moved(self, override: Any, members: set[int]) -> None:
-        """A worker rebuilds the entities that decisions name, and raises the tasks for values that are withheld."""
+        """Append decisions, so that a worker rebuilds the entities and raises the tasks for withheld values."""
         ids = self.at(self.rows("EntityId"), self.now).filter(entity_id=override.entity_id)
         anchors = set(ids.values_list("anchor", flat=True))
         if self.members(next(iter(self.entities(anchors, self.now).values()), None), self.now) == members:
             return
         model, first = self.apps.get_model("labels", "Decision"), override.decision
         told = {name: getattr(first, name) for name in ("campaign_id", "action_id", "origin", "steward", "at")}
-        present = self.at(self.crosswalk, self.now).filter(record__in=members | anchors).order_by("record")
+        present = self.at(self.crosswalk, self.now).filter(record__in=anchors).values_list("record", "version")
         model.objects.bulk_create(
-            model(**told, left_id=one.record_id, left_version_id=one.version_id) for one in present
+            model(**told, left_id=record, left_version_id=version)
+            for record, version in sorted({*present, (first.left_id, first.left_version_id)})
         )
 
 

@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
                     ("doubtful", "The rules are in doubt"),
                     ("asked", "Someone asked"),
                     ("changed", "A record has changed since the last answer"),
-                    ("parted", "A value was typed before the records came apart"),
+                    ("parted", "A corrected value may belong to other records"),
                 ],
                 max_length=10,
             ),

@@ -45,6 +45,7 @@ class History:
         self.rows = {key: self.new_row(key) for key in KEYS[:9]}
         self.fields, self.overrides, self.removed, self.erased, self.keys = 4, [], {}, set(), {}
         self.members, self.anchors, self.ages, self.last_members, self.steps = {}, {}, {}, {}, []
+        self.checked_rows = {}
         scene.matched(self.frame().write_csv(), RULE_SETS[self.fields])
         self.check()
 
@@ -101,7 +102,7 @@ class History:
             self.removed.pop(key, None)
             self.erased.add(key)
             for made in self.overrides:
-                made["value"] = None if key in made["ever"] else made["value"]
+                made["value"] = None if key in made["for"] | made["heirs"] else made["value"]
 
     def rerun(self):
         self.fields = self.chance.choice([3, 4])
@@ -144,27 +145,54 @@ class History:
         self.scene.override(key, note=value)
         action = self.scene.campaign.actions.latest("pk").pk
         keys = self.members[entity_id]
-        self.overrides.append({"action": action, "value": value, "for": keys, "ever": keys})
+        replaced = self.typed_for(keys)
+        decided = keys | (replaced["for"] & replaced["away"] if replaced else set())
+        made = {"action": action, "value": value, "for": keys, "decided": decided}
+        self.overrides.append(made | {"away": set(), "heirs": set(), "rows": {}, "links": set()})
 
     def standing_overrides(self):
         undone = set(self.scene.campaign.actions.values_list("undoes", flat=True))
         return [made for made in self.overrides if made["action"] not in undone]
 
+    def is_intact(self, made, keys):
+        """Whether these are all who hold a value, no heir has changed, and no answer that led to an heir has gone."""
+        holders, answers = (made["for"] - made["away"]) | made["heirs"], self.answers()
+        is_unchanged = all(self.checked_rows.get(key) is made["rows"][key] for key in made["heirs"])
+        return holders and holders <= keys and is_unchanged and all(answers.get(p) == "match" for p in made["links"])
+
     def leave_typed_values_with_those_that_stay(self):
+        present, matches = self.rows.keys(), {pair for pair, answer in self.answers().items() if answer == "match"}
         for made in self.standing_overrides():
-            for keys in self.members.values():
-                if made["value"] and made["for"] <= keys:
-                    made["for"] = (made["for"] & self.rows.keys()) or (keys & self.rows.keys()) or made["for"]
-                    made["ever"] = made["ever"] | made["for"]
+            entity = next((keys for keys in self.members.values() if self.is_intact(made, keys)), set())
+            if made["for"] & made["away"] & present:
+                made["heirs"] = set()
+            made["away"] = made["away"] - present if (made["for"] & made["away"]) - present else set()
+            made["links"] = {pair for pair in made["links"] if pair & made["away"]}
+            if (made["for"] | made["heirs"]) & (entity - present):
+                linked = entity - present
+                for _ in matches:
+                    linked = linked.union(*(pair for pair in matches if pair & linked))
+                made["away"] |= linked - present
+                made["links"] |= {pair for pair in matches if pair & (linked - present)}
+                own = made["for"] - made["away"]
+                stays = any(key not in entity or self.rows.get(key) == self.checked_rows[key] for key in own)
+                made["heirs"] = set() if stays else own or (entity & present) or made["heirs"]
+                made["rows"] |= {key: self.checked_rows[key] for key in made["heirs"]}
+        self.checked_rows = {
+            key: was if (was := self.checked_rows.get(key)) == row else dict(row) for key, row in self.rows.items()
+        }
 
     def typed_for(self, keys):
-        """The latest value whose records are all among these, unless it was typed over for the same records."""
-        standing, value = self.standing_overrides(), None
+        """The latest value that these records hold, unless it was typed over for the same records."""
+        standing, found = self.standing_overrides(), None
         for at, made in enumerate(standing):
-            is_typed_over = any(made["for"] <= later["ever"] <= made["ever"] for later in standing[at + 1 :])
-            if made["value"] and made["for"] <= keys and not is_typed_over:
-                value = made["value"]
-        return value
+            known = made["decided"] | made["heirs"]
+            holders = (made["for"] - made["away"]) | made["heirs"]
+            later = [one["decided"] | one["heirs"] for one in standing[at + 1 :] if one["decided"] <= known]
+            is_typed_over = any(holders <= decided or made["for"] <= decided for decided in later)
+            if made["value"] and self.is_intact(made, keys) and not is_typed_over:
+                found = made
+        return found
 
     def undo(self):
         if actions := list(self.scene.campaign.actions.exclude(kind="undo").filter(undone_by=None).order_by("pk")):
@@ -244,7 +272,7 @@ class History:
                 .select(*CHOICES)
                 .row(0, named=True)
             )
-            expected |= {"note": typed} if (typed := self.typed_for(keys)) else {}
+            expected |= {"note": typed["value"]} if (typed := self.typed_for(keys)) else {}
             assert {name: golden[entity_id][name] for name in CHOICES} == expected
 
 

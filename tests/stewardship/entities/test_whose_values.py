@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
-from stewardship.entities.models import OverrideMember
+from stewardship.entities.models import Inheritance, Override
 from stewardship.retention.erasure import erase_record
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.browser_forms import form_with
@@ -49,14 +49,6 @@ def test_when_the_rules_part_the_records_a_chosen_value_follows_and_a_typed_one_
     assert values(matched, "street", "12") == ["12 Quay Street", "12 Quay St"]
     assert values(matched, "city", "12") == ["Leeds", "Leeds"]
     assert matched.campaign.tasks.filter(reason="parted", state="new").count() == 2
-
-
-def test_when_a_record_leaves_its_source_its_chosen_value_goes_and_a_typed_one_stays(matched):
-    choose(matched, "2", "phone")
-    matched.override("1", city="Morley")
-    matched.change("id,_removed\n2,yes\n")
-    matched.run()
-    assert (values(matched, "phone", "1"), values(matched, "city", "1")) == (PHONES[:1], ["Morley"])
 
 
 @pytest.mark.parametrize(
@@ -132,7 +124,8 @@ def test_an_erased_value_leaves_the_history_of_an_entity_that_its_record_had_lef
 
 def as_the_release_stored_it():
     """Its overrides had no members."""
-    OverrideMember.objects.all().delete()
+    Inheritance.objects.all().delete()
+    Override.objects.update(members=[], holders=[])
 
 
 def migrate():
@@ -170,3 +163,18 @@ def test_the_upgrade_removes_an_erased_value_that_a_stale_form_had_replaced(matc
     migrate()
     assert traces(["prefers post"], storage) == set()
     assert values(matched, "note", "1") == ["no post"]
+
+
+def test_the_upgrade_keeps_and_flags_a_chosen_value_whose_source_record_has_left(matched):
+    choose(matched, "2", "note")
+    matched.override("7", note="vance@x.org")
+    matched.merge("7", "5")
+    merge = matched.campaign.actions.latest("pk")
+    matched.change("id,_removed\n2,yes\n7,yes\n")
+    matched.run()
+    as_the_release_stored_it()
+    migrate()
+    assert values(matched, "note", "15") == ["prefers post", "vance@x.org"]
+    assert matched.campaign.tasks.get(queue="golden", left__key="1", state="new").reason == "changed"
+    matched.posted(None, matched.url("undo", merge.pk), {})
+    assert values(matched, "note", "5") == [""]
