@@ -1,4 +1,4 @@
-"""The whole job in one process."""
+"""`match` and `evaluate`: every step of the pipeline, run in one process."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -47,7 +47,7 @@ def match(
     previous: pl.DataFrame | Table | None = None,
     progress: Watcher | None = None,
 ) -> Result:
-    """Find the records that are the same thing, and build a golden record for each group.
+    """Find the records that are the same thing, and build a golden record for each entity.
 
     `data` is one frame, or frames by source name. `rules` is a rule set, its settings as a dict, or the path
     of its YAML; without it one is proposed from the data. `labels` has `left_key`, `right_key` and `label`.
@@ -144,8 +144,8 @@ class _Scored:
     shards: list[Scores]
 
     def finish(self) -> tuple[Scores, pl.DataFrame]:
-        """Once only, since it lets go of what it no longer needs."""
-        self.prepared.normalised.measurers.clear()
+        """Give the final scores and the pairs to resolve. It frees the shards, so it can be called only once."""
+        self.prepared.normalised.vectorisers.clear()
         return pipeline.finish(self.prepared, self.candidates, [self.shards.pop()])
 
 
@@ -183,7 +183,7 @@ def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool)
             replace(proposed.prepared, rules=start.rules) if proposed else pipeline.prepare(start.records, start.rules)
         )
     with steps.step("block"):
-        candidates, passes = (proposed.candidates, proposed.blocking_reports) if proposed else pipeline.block(prepared)
+        candidates, reports = (proposed.candidates, proposed.blocking_reports) if proposed else pipeline.block(prepared)
     if prepared.rules.learned_rule:
         with steps.step("fit"):
             prepared = (
@@ -192,7 +192,7 @@ def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool)
                 else pipeline.fit(prepared, candidates, labels, refit=refit)
             )
     with steps.step("score", candidates.size) as advance:
-        return _Scored(prepared, candidates, passes, [pipeline.score(prepared, candidates, advance=advance)])
+        return _Scored(prepared, candidates, reports, [pipeline.score(prepared, candidates, advance=advance)])
 
 
 def _ask(prepared: pipeline.Prepared, scores: Scores, labels: pl.DataFrame, count: int) -> pl.DataFrame:

@@ -1,7 +1,7 @@
-"""The steps of a run: prepare, plan, fit, score (by shard), finish, resolve.
+"""The steps of a run: prepare, block, fit, score (by shard), finish, resolve.
 
-The command line calls them in one process and Celery calls them as tasks. Each is a function of its
-arguments alone, so a step can be repeated, and run on any worker.
+The command line calls them in one process and Celery calls them as tasks. Each is a function of its arguments alone, so
+a step can be repeated, and run on any worker.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -41,8 +41,10 @@ from matching.survivorship import Golden, build_golden, describe_members
 
 @dataclass(frozen=True)
 class Prepared:
+    """The records of a run, as given and normalised, with the rules that apply to them."""
+
     rules: RuleSet
-    """With everything settled that depends on the data as a whole, so that they apply alike to any part of it."""
+    """The rules with their formats inferred from the data as a whole, so that they apply alike to any part of it."""
     records: Records
     normalised: NormalisedRecords
 
@@ -51,21 +53,23 @@ class Prepared:
         return Scorer(self.rules.rules, self.rules.vetoes, self.rules.thresholds, self.normalised)
 
     def forget_scorer(self) -> None:
-        """Let go of what scoring has built from the values, which is as large as they are."""
-        self.normalised.measurers.clear()
+        """Free what scoring has built from the values, which is as large as they are."""
+        self.normalised.vectorisers.clear()
         vars(self).pop("scorer", None)
 
 
 @dataclass(frozen=True)
 class Resolved:
+    """The clusters of a run and their golden records."""
+
     clusters: Clusters
     golden: Golden
 
     @property
     def places(self) -> Ints:
-        """By row, the place of its group among `golden.survivors`."""
-        group = self.clusters.cluster
-        return np.asarray(np.cumsum(group == np.arange(len(group)))[group] - 1)
+        """By row, the place of its cluster among `golden.survivors`."""
+        cluster = self.clusters.cluster
+        return np.asarray(np.cumsum(cluster == np.arange(len(cluster)))[cluster] - 1)
 
 
 @dataclass(frozen=True)
@@ -79,10 +83,12 @@ class Finished:
 
 
 def gather(tables: Sequence[Table], rules: RuleSet) -> Records:
+    """Put the tables' rows into one set of records, and check it against the rules."""
     return checked(gather_records(tables, rules.columns, rules.sources), rules)
 
 
 def checked(records: Records, rules: RuleSet) -> Records:
+    """Return the records, or refuse them if they lack a column that the rules read or a second source to link."""
     check_columns(rules, records.values.columns)
     if rules.link and records.ids["source"].n_unique() < 2:
         raise InputError("Linking needs at least two sources, and there is one. Add a file, or dedupe instead.")
@@ -90,15 +96,17 @@ def checked(records: Records, rules: RuleSet) -> Records:
 
 
 def prepare(records: Records, rules: RuleSet) -> Prepared:
+    """Infer how the sources write dates and numbers, and normalise the records."""
     return normalised_by(records, infer_formats(rules, records))
 
 
 def normalised_by(records: Records, rules: RuleSet) -> Prepared:
-    """The second half of `prepare`, for rules whose formats are settled."""
+    """Normalise the records by rules whose formats are already inferred. This is the second half of `prepare`."""
     return Prepared(rules, records, normalise(records, rules.fields, rules.placeholders, _formats(records, rules)))
 
 
 def block(prepared: Prepared, finders: Finders | None = None) -> tuple[CandidatePairs, list[BlockingReport]]:
+    """Find the candidate pairs, with a report on each blocking rule."""
     rules, values = prepared.rules, prepared.records.values
     named = [*(name for _, name in rules.columns), *(source.key for source in rules.sources)]
     read = {find_column(values.columns, name) for field in rules.fields for name in field.read_from}
@@ -108,7 +116,7 @@ def block(prepared: Prepared, finders: Finders | None = None) -> tuple[Candidate
 
 
 def fit(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame, *, refit: bool = False) -> Prepared:
-    """With a model for the learned rule, if there is one that has none or `refit` is set. Audit labels are not read."""
+    """Fit the learned rule's model, if the rule has none or `refit` is set. Audit labels are not read."""
     rules, rule = prepared.rules, prepared.rules.learned_rule
     if rule is None or not (refit or rules.needs_fitting):
         return prepared
@@ -117,19 +125,19 @@ def fit(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame, *,
 
 
 def taught(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> Prepared:
-    """The second half of `fit`: a fitted model corrected by the labels."""
+    """Correct an already fitted model by the labels. This is the second half of `fit`."""
     if training_labels(labels).is_empty() or (frame := feature_matrix(prepared, candidates)) is None:
         return prepared
     return replace(prepared, rules=refitted(frame, prepared.rules, labels))
 
 
 def feature_matrix(prepared: Prepared, candidates: CandidatePairs) -> pl.DataFrame | None:
-    """What `learning.teaching.teach` refits from, built once for a run. None without a fitted learned rule."""
+    """Build the matrix that `learning.teach` refits from, once for a run. None without a fitted learned rule."""
     return build_feature_matrix(prepared.rules, prepared.normalised, candidates)
 
 
 def suggest_blocking_rule(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> BlockingRule | None:
-    """A further pass that finds labelled matches which were not compared, if there are any and a key finds some."""
+    """A further blocking rule for the labelled matches that were not compared, if a key finds any of them."""
     return blocking_rule_for(
         *missed_matches(prepared.normalised, candidates, labels), prepared.rules, prepared.normalised
     )
@@ -142,7 +150,7 @@ def score(
     shards: int = 1,
     advance: Callable[[int], object] = int,
 ) -> Scores:
-    """`advance` is told how many more of the plan's pairs are done."""
+    """Score one shard of the candidate pairs. `advance` is told how many more pairs are done."""
     return score_shard(candidates, prepared.scorer, prepared.rules.thresholds.lowest_kept, shard, shards, advance)
 
 
@@ -154,45 +162,57 @@ def score_apart(
     shards: int,
     advance: Callable[[int], object] = int,
 ) -> Scores:
-    """As `score`, for a worker that holds no records. It reads those of its shard, or all if rarity counts."""
+    """Score one shard on a worker that holds no records.
+
+    It calls `read` for the rows that the shard needs, or for all of them if the rules use term frequencies.
+    """
     rows = None if rules.learned_rule or rules.compares_by_tfidf else candidates.rows_in(shard, shards)
     scorer = Scorer(rules.rules, rules.vetoes, rules.thresholds, read(rows), rows)
     return score_shard(candidates, scorer, rules.thresholds.lowest_kept, shard, shards, advance)
 
 
 def finish(prepared: Prepared, candidates: CandidatePairs, shards: Iterable[Scores]) -> tuple[Scores, pl.DataFrame]:
-    """All scores, and the pairs for `resolve`: each with its rule's name and each field's part in its score."""
+    """Combine the shards into final scores, and list the pairs that `resolve` reads.
+
+    Those are the deterministic matches and the unvetoed pairs from the review threshold up, as `explained` gives them.
+    """
     rules = prepared.rules
     scores = rescored(Scores.combined(shards), prepared.scorer, rules.thresholds.lowest_kept)
     banded = scores.kept.filter(pl.col("score") >= points(rules.thresholds.review), pl.col("veto") == NO_VETO)
-    unseen = deterministic_matches(candidates, prepared.normalised, [part.field for part in rules.blocking.express_key])
-    pairs = pl.concat([explained(prepared, banded), unseen], how="diagonal").sort("left", "right")
+    deterministic = deterministic_matches(
+        candidates, prepared.normalised, [part.field for part in rules.blocking.express_key]
+    )
+    pairs = pl.concat([explained(prepared, banded), deterministic], how="diagonal").sort("left", "right")
     return replace(scores, kept=scores.kept.drop("measures", strict=False)), pairs
 
 
 def score_pair(prepared: Prepared, candidates: CandidatePairs, one: int, other: int) -> pl.DataFrame:
-    """Any two records, compared or not, as a row of `explained` with `veto`. The run's own pairs score as they did."""
+    """Score any two records, compared or not, as a row of `explained` with `veto`.
+
+    A learned rule sees their competing candidates too, so a pair of the run scores as it did there.
+    """
     pair = pl.DataFrame({"left": [min(one, other)], "right": [max(one, other)]})
-    rivals = candidates.pairs_of(np.array([one, other] if prepared.rules.learned_rule else [], np.int64))
-    around = pl.concat([pair, pl.DataFrame(rivals, pair.schema, orient="col")]).unique(maintain_order=True)
+    competitors = candidates.pairs_of(np.array([one, other] if prepared.rules.learned_rule else [], np.int64))
+    around = pl.concat([pair, pl.DataFrame(competitors, pair.schema, orient="col")]).unique(maintain_order=True)
     scored = prepared.scorer.rescore(prepared.scorer.score(*(side.to_numpy() for side in around))).head(1)
     return explained(prepared, scored).with_columns(scored["veto"])
 
 
 def explained(prepared: Prepared, scored: pl.DataFrame) -> pl.DataFrame:
+    """Scored pairs with the name of their rule, and each field's part in their score."""
     names = pl.Series([rule.name for rule in prepared.rules.rules]).gather(scored["rule"])
     return scored.select("left", "right", "score", "thin", rule=names).hstack(prepared.scorer.explain(scored))
 
 
 def resolve(prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame) -> Resolved:
-    """Groups and golden records. Any set of whole connected components can be resolved alone."""
+    """Cluster the records and build the golden records. Any set of whole connected components can be resolved alone."""
     rules, records, normalised = prepared.rules, prepared.records, prepared.normalised
     refuse_contradictions(labels, len(records), records.name)
     vetoes = Vetoes(rules.vetoes, normalised)
-    groups = form_clusters(pairs, labels, normalised, vetoes, rules.thresholds, rules.grouping, link=rules.link)
+    clusters = form_clusters(pairs, labels, normalised, vetoes, rules.thresholds, rules.grouping, link=rules.link)
     formats = _formats(records, rules)
-    members = describe_members(groups.cluster, records, rules.columns, rules.fields, rules.placeholders, formats)
-    return Resolved(groups, build_golden(groups.cluster, members, rules.survivorship))
+    members = describe_members(clusters.cluster, records, rules.columns, rules.fields, rules.placeholders, formats)
+    return Resolved(clusters, build_golden(clusters.cluster, members, rules.survivorship))
 
 
 def _formats(records: Records, rules: RuleSet) -> dict[str, Formats]:

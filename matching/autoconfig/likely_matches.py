@@ -25,7 +25,7 @@ _TOLERATED, _ALWAYS_TOLERATED = 0.01, 5
 
 
 def likely_matches(prepared: pipeline.Prepared, candidates: CandidatePairs) -> tuple[Ints, Ints]:
-    """Among a sample of the plan's pairs. Written rules are guesses themselves, and vouch for none."""
+    """The likely matches in a sample of the candidate pairs. Written rules are guesses themselves, and give none."""
     if not prepared.rules.learned_rule:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
     left, right, _ = candidate_sample(candidates, _PAIRS_TO_TRY)
@@ -33,22 +33,11 @@ def likely_matches(prepared: pipeline.Prepared, candidates: CandidatePairs) -> t
     return left[likely], right[likely]
 
 
-def alike_but_for(field: str, prepared: pipeline.Prepared, candidates: CandidatePairs) -> tuple[Ints, Ints]:
-    """Pairs of the same sample that are much the same in all their other fields, whatever the model makes of them."""
-    rule = prepared.rules.learned_rule
-    if rule is None:
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    left, right, _ = candidate_sample(candidates, _PAIRS_TO_TRY)
-    others = [comparison.field != field for comparison in rule.compare]
-    likeness = decode_similarity(
-        by_field(vectoriser(rule.compare, prepared.normalised)(left, right), SIMILARITY)[others], np.nan
-    )
-    alike = ((likeness >= _MUCH_THE_SAME).sum(axis=0) >= _ENOUGH_FIELDS) & ~(likeness < _MUCH_THE_SAME).any(axis=0)
-    return left[alike], right[alike]
-
-
 def choose_clustering(candidates: CandidatePairs, left: Ints, right: Ints) -> Clustering:
-    """A pair that is never compared lends a group no support, so less is asked where blocking leaves many out."""
+    """Choose the clustering settings from the likely matches.
+
+    A pair that is never compared lends a cluster no support, so less is asked where blocking leaves many out.
+    """
     middle, end = np.append(left, right), np.append(right, left)
     order = np.random.default_rng(0).permutation(len(middle))
     order = order[np.argsort(middle[order], kind="stable")]
@@ -63,18 +52,32 @@ def choose_clustering(candidates: CandidatePairs, left: Ints, right: Ints) -> Cl
 def choose_vetoes(
     prepared: pipeline.Prepared, candidates: CandidatePairs, weights: Mapping[str, float], matches: tuple[Ints, Ints]
 ) -> Iterator[Veto]:
-    """Each veto is tried on likely matches."""
+    """The vetoes that the fields' types suggest, less those that would hold too many likely matches apart."""
     for alternatives in _suggestions(prepared.rules, weights):
         field, (left, right) = alternatives[0].field, matches
         if field in prepared.normalised.fields:
             # The first model doubts pairs whose numbers differ, and so cannot be their only judge.
-            left, right = np.unique(np.hstack([matches, alike_but_for(field, prepared, candidates)]), axis=1)
+            left, right = np.unique(np.hstack([matches, _alike_but_for(field, prepared, candidates)]), axis=1)
         present = prepared.normalised.column(field).present
         tolerated = max(_ALWAYS_TOLERATED, _TOLERATED * (present[left] & present[right]).sum())
         for veto in alternatives:
             if (Vetoes([veto], prepared.normalised).first(left, right) != NO_VETO).sum() <= tolerated:
                 yield veto
                 break
+
+
+def _alike_but_for(field: str, prepared: pipeline.Prepared, candidates: CandidatePairs) -> tuple[Ints, Ints]:
+    """Pairs of the same sample that are much the same in all their other fields, whatever the model makes of them."""
+    rule = prepared.rules.learned_rule
+    if rule is None:
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    left, right, _ = candidate_sample(candidates, _PAIRS_TO_TRY)
+    others = [comparison.field != field for comparison in rule.compare]
+    similarity = decode_similarity(
+        by_field(vectoriser(rule.compare, prepared.normalised)(left, right), SIMILARITY)[others], np.nan
+    )
+    alike = ((similarity >= _MUCH_THE_SAME).sum(axis=0) >= _ENOUGH_FIELDS) & ~(similarity < _MUCH_THE_SAME).any(axis=0)
+    return left[alike], right[alike]
 
 
 def _suggestions(rules: RuleSet, weights: Mapping[str, float]) -> Iterator[list[Veto]]:

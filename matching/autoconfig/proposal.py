@@ -40,7 +40,7 @@ def propose(
     formats: Formats | None = None,
     sources: Sequence[SourceSettings] | None = None,
 ) -> Proposal:
-    """Without `sources`, how the tables' columns correspond is guessed too."""
+    """Propose a rule set for some tables. Without `sources`, how their columns correspond is guessed too."""
     sources = _sources(tables, sources)
     records = gather_records(tables, roles, sources)
     profiles = [profile(column) for column in records.values]
@@ -62,8 +62,8 @@ def propose(
     if len(records) >= _RECORDS_TO_JUDGE_BY:
         rules = with_learned_rule(rules, compare)
     prepared = pipeline.prepare(records, rules)
-    passes = choose_blocking_rules(compare, prepared.normalised, link=link)
-    prepared = replace(prepared, rules=prepared.rules.model_copy(update={"blocking": Blocking(passes=passes)}))
+    blocking_rules = choose_blocking_rules(compare, prepared.normalised, link=link)
+    prepared = replace(prepared, rules=prepared.rules.model_copy(update={"blocking": Blocking(passes=blocking_rules)}))
     candidates, reports = pipeline.block(prepared)
     prepared = pipeline.fit(prepared, candidates, no_labels())
     matches = likely_matches(prepared, candidates)

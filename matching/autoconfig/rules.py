@@ -12,7 +12,7 @@ _ENOUGH_WEIGHT = 8
 """A name with a street, a birth date or a phone number; more than a name with a city."""
 _NAMES = ("company_name", "person_name")
 _MEASURED_ANYWAY = ("text", "company_name", "street")
-"""Their types' methods would take time, and add nothing to what a learned rule measures of every field."""
+"""Types whose own methods would take time, and add nothing to a learned rule's comparison vector."""
 
 
 def weigh(profiles: Sequence[Profile]) -> dict[str, float]:
@@ -82,10 +82,10 @@ def learned_comparisons(
         )
 
     ranked = sorted(fields, key=lambda field: -weights[field.name])
-    lead = max(ranked, key=names_it)
+    first = max(ranked, key=names_it)
     return [
         RuleComparison(field=field.name, method="normalised_exact" if field.type in _MEASURED_ANYWAY else None)
-        for field in sorted(ranked, key=lambda field: field is not lead)
+        for field in sorted(ranked, key=lambda field: field is not first)
     ]
 
 

@@ -15,16 +15,18 @@ BLOCKS_REPORTED = 10
 
 @dataclass(frozen=True)
 class Block:
+    """One block, as reports show it."""
+
     key: str
     records: int
     pairs: int
-    """n(n-1)/2, before any limit."""
+    """The number of pairs in the whole block, before any limit."""
     oversized: bool
 
 
 @dataclass(frozen=True)
 class FoundPairs:
-    """What one pass finds."""
+    """The pairs that one blocking rule finds, with the figures for its report."""
 
     pairs: PairSet
     keyed: int
@@ -33,8 +35,8 @@ class FoundPairs:
     """The largest blocks, and every oversized one."""
 
 
-def sized(entries: pl.DataFrame) -> pl.DataFrame:
-    """Entries (row, key) block by block, each with its `block` and that block's `size`. Those alone are dropped."""
+def sized_blocks(entries: pl.DataFrame) -> pl.DataFrame:
+    """Sort entries (row, key) into blocks, adding `block` and its `size`. Blocks of one record are dropped."""
     first = first_equal(entries["key"])
     sizes = np.bincount(first)
     shared = np.flatnonzero(sizes[first] > 1)

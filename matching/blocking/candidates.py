@@ -1,4 +1,4 @@
-"""All the pairs of a run, counted before any is compared, and cut into shards of equal size."""
+"""The candidate pairs of a run, counted before any is compared, and cut into shards of equal size."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -29,13 +29,17 @@ class BlockingReport:
 
 
 class PairChunk(NamedTuple):
-    of_pass: int
+    """A range of the pairs of one blocking rule, which is given by its position."""
+
+    of_rule: int
     start: int
     stop: int
 
 
 @dataclass(frozen=True)
 class CandidatePairs:
+    """The union of the pairs that the blocking rules find, with one pair set for each rule."""
+
     pair_sets: list[PairSet]
     records: pl.DataFrame
     """By row: `source`; `copy`, the first exact copy; `merged_copy`, the same where copies merge; `express`,
@@ -44,23 +48,23 @@ class CandidatePairs:
 
     @property
     def size(self) -> int:
-        """The pairs of all passes, repeats included."""
+        """The number of pairs, counting a pair once for each blocking rule that finds it."""
         return sum(map(len, self.pair_sets))
 
-    def shard(self, index: int, of: int, chunk: int) -> Iterator[tuple[Ints, Ints]]:
-        return map(self.pairs_in, self.stretches(index, of, chunk))
+    def shard(self, index: int, of: int, chunk_size: int) -> Iterator[tuple[Ints, Ints]]:
+        return map(self.pairs_in, self.chunks(index, of, chunk_size))
 
-    def stretches(self, index: int, of: int, chunk: int) -> Iterator[PairChunk]:
-        """One of `of` equal shares of every pass, in chunks."""
+    def chunks(self, index: int, of: int, chunk_size: int) -> Iterator[PairChunk]:
+        """Cut shard `index` into chunks. A shard is one of `of` equal shares of every blocking rule's pairs."""
         for number, pairs in enumerate(self.pair_sets):
             start, stop = len(pairs) * index // of, len(pairs) * (index + 1) // of
-            yield from (PairChunk(number, at, min(at + chunk, stop)) for at in range(start, stop, chunk))
+            yield from (PairChunk(number, at, min(at + chunk_size, stop)) for at in range(start, stop, chunk_size))
 
-    def pairs_in(self, stretch: PairChunk) -> tuple[Ints, Ints]:
-        """A pair belongs to the first pass that finds it."""
-        left, right = self.pair_sets[stretch.of_pass].slice(stretch.start, stretch.stop)
+    def pairs_in(self, chunk: PairChunk) -> tuple[Ints, Ints]:
+        """List a chunk's pairs, less those that are not comparable or that an earlier blocking rule finds."""
+        left, right = self.pair_sets[chunk.of_rule].slice(chunk.start, chunk.stop)
         keep = self.comparable(left, right)
-        for earlier in self.pair_sets[: stretch.of_pass]:
+        for earlier in self.pair_sets[: chunk.of_rule]:
             left, right = left[keep], right[keep]
             keep = ~earlier.holds(left, right)
         return (left, right) if keep.all() else (left[keep], right[keep])
@@ -68,12 +72,12 @@ class CandidatePairs:
     def rows_in(self, index: int, of: int) -> Ints:
         """The records that a shard needs, in order."""
         needed = np.zeros(self.records.height, dtype=bool)
-        for number, start, stop in self.stretches(index, of, max(self.size, 1)):
+        for number, start, stop in self.chunks(index, of, max(self.size, 1)):
             needed[self.pair_sets[number].rows_in(start, stop)] = True
         return np.flatnonzero(needed)
 
     def widest_first(self) -> "CandidatePairs":
-        """The same pairs, listed more cheaply: those of the widest pass need no check for repeats."""
+        """The same pairs with the largest set first, which is cheaper: the first needs no check for repeats."""
         return replace(self, pair_sets=sorted(self.pair_sets, key=len, reverse=True))
 
     def pairs_of(self, rows: Ints) -> tuple[Ints, Ints]:
@@ -83,9 +87,9 @@ class CandidatePairs:
         return self._compared(pairs.of_records(chosen) for pairs in self.pair_sets)
 
     def beyond(self, other: "CandidatePairs", rows: Ints) -> tuple[Ints, Ints]:
-        """The compared pairs that another plan of the same passes does not compare, in order.
+        """The pairs that are compared here and not in `other`, which has the same blocking rules, in order.
 
-        `rows` has each record's row in the other, or -1. Two records that are in both must be comparable alike in both.
+        `rows` has each record's row in `other`, or -1. A pair that is in both must be comparable in both or in neither.
         """
         left, right = self._compared(
             ours.beyond(theirs, rows) for ours, theirs in zip(self.pair_sets, other.pair_sets, strict=True)
@@ -95,18 +99,20 @@ class CandidatePairs:
         return left[lacking], right[lacking]
 
     def comparable(self, left: Ints, right: Ints) -> Flags:
+        """Which pairs need comparing: not deterministic matches nor, when linking, pairs within one source."""
         keep = ~self.is_deterministic_match(left, right)
         return keep & (self.by_row["source"][left] != self.by_row["source"][right]) if self.link else keep
 
     def is_deterministic_match(self, left: Ints, right: Ints) -> Flags:
+        """Which pairs match without being compared, as merged copies or by the express key."""
         copy, express = self.by_row["merged_copy"], self.by_row["express"]
-        matched = self._has_alike.take(left)
+        matched = self._has_deterministic_match.take(left)
         one, other = left[matched], right[matched]
         matched[matched] = (copy[one] == copy[other]) | (express[one] == express[other])
         return np.asarray(matched | (left == right))
 
     @cached_property
-    def _has_alike(self) -> Flags:
+    def _has_deterministic_match(self) -> Flags:
         firsts = self.by_row["merged_copy"], self.by_row["express"]
         return np.asarray(np.logical_or.reduce([np.bincount(first)[first] > 1 for first in firsts]))
 
@@ -128,7 +134,10 @@ def find_candidates(
     link: bool,
     finders: Finders | None = None,
 ) -> tuple[CandidatePairs, list[BlockingReport]]:
-    """Exact copies agree in all of `copied`. `finders` stand in for the blocking methods of their names."""
+    """Apply the blocking rules, and report on each. More pairs than `blocking.max_pairs` are refused.
+
+    Records are exact copies if they agree in all of `copied`. `finders` replace the blocking methods of their names.
+    """
     find = {name: method.find for name, method in BLOCKING_METHODS.items()} | dict(finders or {})
     rows, included = np.arange(len(normalised)), ~normalised.excluded
     copy = first_copies(copied, included)

@@ -1,4 +1,4 @@
-"""Records that match without being compared: exact copies, and those that share the express key."""
+"""Deterministic matches, which need no comparing: exact copies, and records that share the express key."""
 
 import numpy as np
 import polars as pl
@@ -22,8 +22,29 @@ def first_alike(keys: pl.DataFrame, eligible: Flags) -> Ints:
     return first
 
 
+def first_copies(values: pl.DataFrame, eligible: Flags) -> Ints:
+    """For each record, the first eligible one with the same values, ignoring spaces around them."""
+    first = np.arange(len(eligible))
+    rows = np.flatnonzero(eligible)
+    # Most records are told apart by a few columns, so the others are read only for those that are left.
+    hashes = np.zeros(len(rows), np.uint64)
+    for column in values:
+        text = column if len(rows) == len(column) else column.gather(rows)
+        hashes = splitmix64(hashes) ^ text.str.strip_chars().hash().to_numpy()
+        alike = first_equal(pl.Series(hashes))
+        shared = np.bincount(alike)[alike] > 1
+        rows, hashes = rows[shared], hashes[shared]
+    stripped = pl.DataFrame(column.gather(rows).str.strip_chars() for column in values)
+    if stripped.width:
+        first[rows] = rows[first_alike(stripped, np.ones(len(rows), dtype=bool))]
+    return first
+
+
 def identifiable(normalised: NormalisedRecords) -> Flags:
-    """Whether a record says enough for a copy of it to be the same thing: two fields, one of them telling."""
+    """Which records say enough for an exact copy to be the same thing.
+
+    They need two fields with values, one of which points to few records. A person's name alone is not enough.
+    """
     filled, telling = np.zeros((2, len(normalised)), np.int16)
     only_a_name = np.ones(len(normalised), dtype=bool)
     for name, settings in normalised.fields.items():
@@ -39,7 +60,10 @@ def identifiable(normalised: NormalisedRecords) -> Flags:
 
 
 def star_pairs(first: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
-    """Pair each record with the first of its group or, given sources, with the first from each other source."""
+    """Pair each record with the first of its set or, given sources, with the set's first from each other source.
+
+    A star connects a set with far fewer pairs than a clique does.
+    """
     rows = np.flatnonzero(np.bincount(first, minlength=len(first))[first] > 1)
     if sources is None:
         spokes = rows[first[rows] != rows]
@@ -49,21 +73,3 @@ def star_pairs(first: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
     pairs = members.join(heads, "group").filter(pl.col("source") != pl.col("source_right"))
     pairs = pairs.select(left=pl.min_horizontal("row", "head"), right=pl.max_horizontal("row", "head")).unique()
     return pair_ends(pairs)
-
-
-def first_copies(values: pl.DataFrame, eligible: Flags) -> Ints:
-    """As `first_alike`, whatever spaces are around the values."""
-    first = np.arange(len(eligible))
-    rows = np.flatnonzero(eligible)
-    # Most records are told apart by a few columns, so the others are read only for those that are left.
-    hashes = np.zeros(len(rows), np.uint64)
-    for column in values:
-        text = column if len(rows) == len(column) else column.gather(rows)
-        hashes = splitmix64(hashes) ^ text.str.strip_chars().hash().to_numpy()
-        alike = first_equal(pl.Series(hashes))
-        shared = np.bincount(alike)[alike] > 1
-        rows, hashes = rows[shared], hashes[shared]
-    stripped = pl.DataFrame(column.gather(rows).str.strip_chars() for column in values)
-    if stripped.width:
-        first[rows] = rows[first_alike(stripped, np.ones(len(rows), dtype=bool))]
-    return first

@@ -1,4 +1,4 @@
-"""The table of key parts, and keys built from them."""
+"""Blocking keys: the settings of their parts, the ways to derive a part, and each record's key."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,26 +12,28 @@ from matching.compare import metaphones, soundexes
 from matching.core import FieldName, OneOf, OnlyFor, Settings
 from matching.normalise import Column, NormalisedRecords, OneOrMore
 
-# Below every character of a standardised value, so that keys sort as their parts do.
+# Below every character of a normalised value, so that keys sort as their parts do.
 _BETWEEN_PARTS = "\x1f"
 
 
 @dataclass(frozen=True)
 class Take:
+    """A way to derive a key part from a field, which rule files choose with `take`."""
+
     title: str
     derive: Callable[[Column, "KeyPart"], pl.Series]
     """Gives the key part for each of the column's distinct values."""
 
 
 def _rare_token(column: Column, part: "KeyPart") -> pl.Series:
-    """A word that only one record holds could pair it with nothing, so the rarest shared word is taken."""
+    """Each value's rarest word among those that several records hold, since a unique word pairs nothing."""
     records = np.bincount(column.codes[column.present], minlength=len(column.values))
     lists = column.values.str.split(" ").list.unique()
     words, sizes = Column.of(lists.explode()), lists.list.len().cast(pl.Int64).to_numpy()
     del lists
-    holders = np.bincount(words.codes, np.repeat(records, sizes), len(words.values))
-    ranked = pl.DataFrame({"word": words.values, "holders": holders}).with_row_index()
-    ranked = ranked.filter(pl.col("holders") > 1).sort("holders", "word")
+    term_frequency = np.bincount(words.codes, np.repeat(records, sizes), len(words.values))
+    ranked = pl.DataFrame({"word": words.values, "term_frequency": term_frequency}).with_row_index()
+    ranked = ranked.filter(pl.col("term_frequency") > 1).sort("term_frequency", "word")
     rank = np.full(len(words.values), ranked.height, np.int32)
     rank[ranked["index"]] = np.arange(ranked.height)
     rarest = np.minimum.reduceat(rank[words.codes], np.cumsum(sizes) - sizes)
@@ -49,6 +51,8 @@ TAKES = {
 
 
 def key_parts(parts: Sequence["KeyPart"], normalised: NormalisedRecords) -> pl.DataFrame:
+    """A column for each part of a key, with a row for each record."""
+
     def text(part: "KeyPart") -> pl.Series:
         if part.take == "whole":
             return normalised.text(part.field)
@@ -67,6 +71,7 @@ def build_keys(parts: Sequence["KeyPart"], normalised: NormalisedRecords) -> pl.
 
 
 def display_key(key: str) -> str:
+    """A key as reports show it, with a visible separator between its parts."""
     return key.replace(_BETWEEN_PARTS, " | ")[:200]
 
 

@@ -1,4 +1,4 @@
-"""Sets of pairs that can be counted, sliced and asked for a pair without being listed."""
+"""Sets of pairs that can be counted, sliced and tested for a pair without being listed."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from matching.core import Flags, Ints, expand_counts, in_sorted, pair_codes, pai
 
 @dataclass(frozen=True)
 class Neighbours:
-    """Records in an order, each paired with the `reach` records after it. No record is there twice."""
+    """A pair set held as an order of records, each paired with the `reach` records after it. No record repeats."""
 
     order: Ints
     reach: Ints
@@ -51,7 +51,7 @@ class Neighbours:
         return self._around(chosen[self.order], chosen[self.order])
 
     def beyond(self, other: "PairSet", rows: Ints) -> tuple[Ints, Ints]:
-        """Every pair that `other` lacks, and few besides. `rows` has each record's row in `other`, or -1."""
+        """Every pair that `other` lacks, and perhaps a few more. `rows` has each record's row in `other`, or -1."""
         if not isinstance(other, Neighbours) or not len(other.order):
             return self.slice(0, len(self))
         there = np.where(rows[self.order] < 0, -1, other._position.take(rows[self.order], mode="clip"))
@@ -93,7 +93,7 @@ class Neighbours:
 
 @dataclass(frozen=True)
 class ListedPairs:
-    """Pairs as sorted codes."""
+    """A pair set held as a sorted array of pair codes."""
 
     codes: Ints
 
@@ -135,6 +135,6 @@ PairSet = Neighbours | ListedPairs
 
 
 def pair_set(frame: pl.DataFrame) -> PairSet:
-    """The inverse of `to_frame`."""
+    """Rebuild a pair set from the frame that its `to_frame` gave."""
     arrays = [column.to_numpy() for column in frame]
     return ListedPairs(*arrays) if "codes" in frame.columns else Neighbours(*arrays)

@@ -8,21 +8,21 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from matching.blocking.blocks import FoundPairs, largest_blocks, sized, within_blocks
+from matching.blocking.blocks import FoundPairs, largest_blocks, sized_blocks, within_blocks
 from matching.blocking.keys import Key, KeyPart, build_keys, key_parts
 from matching.blocking.nearest import nearest_rows
 from matching.blocking.pair_sets import ListedPairs, Neighbours
 from matching.core import Advanced, Flags, InputError, Name, OneOf, OnlyFor, Settings
 from matching.normalise import NormalisedRecords, OneOrMore
 
-MAX_SUFFIX_CHARACTERS = 40
-MAX_LISTED_PAIRS = 100_000_000
-"""A suffix or nearest pass holds its pairs in memory."""
+_MAX_SUFFIX_CHARACTERS = 40
+_MAX_LISTED_PAIRS = 100_000_000
+"""The most pairs of a suffix or nearest blocking rule, since those hold their pairs in memory."""
 
 
 @dataclass(frozen=True)
 class BlockingScope:
-    """The records among which a pass looks for pairs."""
+    """The records among which a blocking rule looks for pairs."""
 
     normalised: NormalisedRecords
     active: Flags
@@ -35,7 +35,7 @@ class BlockingScope:
 
 def _by_key(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
     entries = scope.entries(build_keys(settings.key, scope.normalised))
-    blocks = sized(entries)
+    blocks = sized_blocks(entries)
     pairs = within_blocks(blocks, scope.normalised, settings.max_block, settings.window)
     return FoundPairs(pairs, entries.height, largest_blocks(blocks, settings.max_block))
 
@@ -46,20 +46,25 @@ def _by_window(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
 
 
 def _by_suffix(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
-    """An oversized block is split by its longer suffixes. Records that have no longer one stay, in a window."""
-    keys = build_keys(settings.key, scope.normalised).str.replace_all(r"[\s\x1f]+", "").str.tail(MAX_SUFFIX_CHARACTERS)
+    """Pair records whose keys share a suffix.
+
+    An oversized block is split by its longer suffixes. Records that have no longer one stay, and are paired in a
+    window.
+    """
+    keys = build_keys(settings.key, scope.normalised).str.replace_all(r"[\s\x1f]+", "").str.tail(_MAX_SUFFIX_CHARACTERS)
     entries = scope.entries(keys)
     length = pl.col("key").str.len_chars().cast(pl.Int64)
     suffixes = entries.with_columns(start=pl.int_ranges((length - settings.min_suffix).clip(0) + 1)).explode("start")
-    blocks = sized(suffixes.with_columns(pl.col("key").str.slice("start")))
+    blocks = sized_blocks(suffixes.with_columns(pl.col("key").str.slice("start")))
     kept = blocks.filter((pl.col("size") <= settings.max_block) | (pl.col("start") == 0)).select("row", "key")
-    repeated = within_blocks(sized(kept), scope.normalised, settings.max_block, settings.window)
+    repeated = within_blocks(sized_blocks(kept), scope.normalised, settings.max_block, settings.window)
     _refuse_too_many(len(repeated), settings)
     pairs = ListedPairs.of(*repeated.slice(0, len(repeated)))
     return FoundPairs(pairs, entries.height, largest_blocks(blocks, settings.max_block))
 
 
 def nearness_entries(settings: "BlockingRule", scope: BlockingScope) -> pl.DataFrame:
+    """Each active record's row and the text that a nearest rule searches by: the key parts that it has."""
     parts = key_parts(settings.key, scope.normalised)
     return scope.entries(
         parts.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).replace("", None))[:, 0]
@@ -74,10 +79,10 @@ def _by_nearness(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
 
 
 def _refuse_too_many(pairs: int, settings: "BlockingRule") -> None:
-    if pairs > MAX_LISTED_PAIRS:
+    if pairs > _MAX_LISTED_PAIRS:
         raise InputError(
-            f"The pass {settings.name!r} would give {pairs:,} pairs; the limit for its method is {MAX_LISTED_PAIRS:,}. "
-            "Make it narrower."
+            f"The pass {settings.name!r} would give {pairs:,} pairs; "
+            f"the limit for its method is {_MAX_LISTED_PAIRS:,}. Make it narrower."
         )
 
 

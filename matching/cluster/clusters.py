@@ -1,7 +1,7 @@
-"""Groups from the pairs of the merge and review bands, the labels and the vetoes.
+"""Form clusters from the pairs of the merge and review bands, the labels and the vetoes.
 
-No other pair is read, and ties break on row order. Grouping one connected component alone therefore
-gives exactly what grouping everything gives for it.
+No other pair is read, and ties break on row order. Clustering one connected component alone therefore gives exactly
+what clustering everything gives for it.
 """
 
 from collections.abc import Iterator
@@ -25,17 +25,19 @@ FITS_TWO, KEPT_APART, WEAK_CHAIN = "fits two entities", "kept apart", "weak chai
 """Why a pair that scores enough to merge was not joined, and is in the review band."""
 
 _ROWS_IN_A_BATCH = 4_000
-_UNSEEN = pl.col("rule").is_in([COPY_RULE, EXPRESS_RULE])
+_DETERMINISTIC = pl.col("rule").is_in([COPY_RULE, EXPRESS_RULE])
 
 
 @dataclass(frozen=True)
 class Clusters:
+    """The outcome of clustering: each record's cluster, each pair's band, and why each record is where it is."""
+
     cluster: Ints
-    """For each row, the lowest row of its group."""
+    """For each row, the lowest row of its cluster."""
     pairs: pl.DataFrame
     """The given pairs, with `label`, `band` and `held`."""
     reasons: pl.DataFrame
-    """For each row in a group of several: `row`, and the `partner`, `score` and `rule` that best explain it."""
+    """For each row in a cluster of several: `row`, and the `partner`, `score` and `rule` that best explain it."""
 
 
 def form_clusters(
@@ -44,11 +46,14 @@ def form_clusters(
     normalised: NormalisedRecords,
     vetoes: Vetoes,
     thresholds: Thresholds,
-    grouping: Clustering,
+    settings: Clustering,
     *,
     link: bool,
 ) -> Clusters:
-    """`pairs` has left, right, score and rule, and `labels` must not contradict each other."""
+    """Cluster the records, and put each pair in its band.
+
+    `pairs` has left, right, score and rule. `labels` must not contradict each other.
+    """
     merge = points(thresholds.merge)
     # Pairs come with many columns, which are not copied unless they have to be sorted.
     if (np.diff(pair_codes(*pair_ends(pairs))) < 0).any():
@@ -57,39 +62,42 @@ def form_clusters(
     pairs = pairs.with_columns(named["label"])
     left, right, merges = pairs["left"].to_numpy(), pairs["right"].to_numpy(), (pairs["score"] >= merge).to_numpy()
     vetoed = vetoes.first(left, right) != NO_VETO
-    matches, enemies = pairs_labelled(labels, MATCH), pairs_labelled(labels, DISTINCT)
+    matches, cannot_link = pairs_labelled(labels, MATCH), pairs_labelled(labels, DISTINCT)
     joining = [np.concatenate([side[merges], more]) for side, more in zip((left, right), matches, strict=True)]
-    group = connected_components(len(normalised), *joining)
+    cluster = connected_components(len(normalised), *joining)
 
-    # Most components are sets in which every pair merges and nothing objects. They are their own groups.
-    size = np.bincount(group, minlength=len(group))
-    tangled = np.bincount(group[left[merges & ~vetoed]], minlength=len(group)) != size * (size - 1) // 2
-    tangled[group[enemies[0]][group[enemies[0]] == group[enemies[1]]]] = True
-    inside = np.flatnonzero(tangled[group[left]] & (group[left] == group[right]))
-    component, held = group.copy(), pl.repeat(None, pairs.height, dtype=pl.String, eager=True)
+    # Most components are cliques of merging pairs with no veto or distinct label. Each is a cluster as it stands.
+    size = np.bincount(cluster, minlength=len(cluster))
+    non_clique = np.bincount(cluster[left[merges & ~vetoed]], minlength=len(cluster)) != size * (size - 1) // 2
+    non_clique[cluster[cannot_link[0]][cluster[cannot_link[0]] == cluster[cannot_link[1]]]] = True
+    inside = np.flatnonzero(non_clique[cluster[left]] & (cluster[left] == cluster[right]))
+    component, held = cluster.copy(), pl.repeat(None, pairs.height, dtype=pl.String, eager=True)
     is_distinct = pairs["label"].eq_missing(DISTINCT).to_numpy()
-    usable = ~is_distinct | pairs.select(_UNSEEN).to_series().to_numpy()
-    as_edges = pairs.select("left", "right", "score", pl.when(_UNSEEN).then("rule"))
+    usable = ~is_distinct | pairs.select(_DETERMINISTIC).to_series().to_numpy()
+    as_edges = pairs.select("left", "right", "score", pl.when(_DETERMINISTIC).then("rule"))
     unjoined = np.zeros(pairs.height, dtype=bool)
 
-    for rows, among_pairs in _batches(np.flatnonzero(tangled[group]), inside, component, left):
+    for rows, among_pairs in _batches(np.flatnonzero(non_clique[cluster]), inside, component, left):
         entities = Entities(rows, vetoes, normalised.sources if link else None)
-        _constrain(entities, rows, component, matches, enemies)
+        _constrain(entities, rows, component, matches, cannot_link)
         edges = list(map(Edge._make, as_edges[among_pairs[usable[among_pairs]]].iter_rows()))
-        torn = cluster_non_cliques(edges, entities, _facts(rows, normalised, link=link), merge, grouping)
-        group[rows] = [entities.of(row) for row in rows.tolist()]
-        apart = among_pairs[group[left[among_pairs]] != group[right[among_pairs]]]
+        ambiguous = cluster_non_cliques(edges, entities, _facts(rows, normalised, link=link), merge, settings)
+        cluster[rows] = [entities.of(row) for row in rows.tolist()]
+        apart = among_pairs[cluster[left[among_pairs]] != cluster[right[among_pairs]]]
         apart = apart[merges[apart] & ~vetoed[apart] & ~is_distinct[apart]]
         unjoined[apart] = True
-        held = held.scatter(apart, _why_held(left[apart], right[apart], torn, entities))
+        held = held.scatter(apart, _why_held(left[apart], right[apart], ambiguous, entities))
 
     band = pl.Series([REVIEW, MERGE, DISTINCT]).gather(np.where(vetoed, 2, merges & ~unjoined))
     pairs = pairs.with_columns(band=band, held=held)
-    return Clusters(group, pairs, _reasons(pairs, labels, group))
+    return Clusters(cluster, pairs, _reasons(pairs, labels, cluster))
 
 
 def _batches(rows: Ints, pairs: Ints, component: Ints, left: Ints) -> Iterator[tuple[Ints, Ints]]:
-    """Whole components, as their rows and the places of their pairs. Untangling needs kilobytes for each record."""
+    """Batch whole components, as their rows and the positions of their pairs.
+
+    Clustering a component that is not a clique takes kilobytes for each record, so only a batch is in memory at once.
+    """
     sizes = np.bincount(component[rows], minlength=len(component))
     batch = (np.cumsum(sizes) - sizes) // _ROWS_IN_A_BATCH
     of_row, of_pair = batch[component[rows]], batch[component[left[pairs]]]
@@ -97,9 +105,10 @@ def _batches(rows: Ints, pairs: Ints, component: Ints, left: Ints) -> Iterator[t
 
 
 def _constrain(
-    entities: Entities, rows: Ints, component: Ints, matches: tuple[Ints, Ints], enemies: tuple[Ints, Ints]
+    entities: Entities, rows: Ints, component: Ints, matches: tuple[Ints, Ints], cannot_link: tuple[Ints, Ints]
 ) -> None:
-    for (left, right), apply in ((matches, entities.join), (enemies, entities.keep_apart)):
+    """Apply the labels within these components: join the matches, and keep the distinct pairs apart."""
+    for (left, right), apply in ((matches, entities.join), (cannot_link, entities.keep_apart)):
         inside = in_sorted(left, rows) & (component[left] == component[right])
         for one, other in zip(left[inside].tolist(), right[inside].tolist(), strict=True):
             apply(one, other)
@@ -119,20 +128,20 @@ def _facts(rows: Ints, normalised: NormalisedRecords, *, link: bool) -> Facts:
     return Facts(filled_by_row, twin_by_row, source_by_row if link else None)
 
 
-def _why_held(left: Ints, right: Ints, torn: set[tuple[int, int]], entities: Entities) -> pl.Series:
+def _why_held(left: Ints, right: Ints, ambiguous: set[tuple[int, int]], entities: Entities) -> pl.Series:
     reasons = [
-        KEPT_APART if not entities.may_join(*pair) else FITS_TWO if pair in torn else WEAK_CHAIN
+        KEPT_APART if not entities.may_join(*pair) else FITS_TWO if pair in ambiguous else WEAK_CHAIN
         for pair in zip(left.tolist(), right.tolist(), strict=True)
     ]
     return pl.Series(reasons, dtype=pl.String)
 
 
-def _reasons(pairs: pl.DataFrame, labels: pl.DataFrame, group: Ints) -> pl.DataFrame:
-    """A label explains a record's place best, then a match without comparing, then its highest score."""
-    together = pl.Series(group[pairs["left"]] == group[pairs["right"]])
-    rank = pl.when(~together).then(3).when(_UNSEEN).then(1).otherwise(2)
+def _reasons(pairs: pl.DataFrame, labels: pl.DataFrame, cluster: Ints) -> pl.DataFrame:
+    """The pair that best explains each record's place: a label, then a deterministic match, then its top score."""
+    together = pl.Series(cluster[pairs["left"]] == cluster[pairs["right"]])
+    rank = pl.when(~together).then(3).when(_DETERMINISTIC).then(1).otherwise(2)
     scored = pairs.select("left", "right", "score", "rule", "band", rank=rank).filter(
-        (together & (pl.col("band") == MERGE)) | _UNSEEN
+        (together & (pl.col("band") == MERGE)) | _DETERMINISTIC
     )
     decided = labels.filter(pl.col("label") == MATCH).with_columns(
         score=pl.lit(FULL, pairs.schema["score"]), rule=pl.lit(LABEL_RULE), rank=0
@@ -142,6 +151,8 @@ def _reasons(pairs: pl.DataFrame, labels: pl.DataFrame, group: Ints) -> pl.DataF
         links.select("score", "rule", "rank", row=row, partner=partner)
         for row, partner in (("left", "right"), ("right", "left"))
     )
-    sides = sides.filter(np.bincount(group)[group[sides["row"]]] > 1).sort("row", "rank", -pl.col("score"), "partner")
+    sides = sides.filter(np.bincount(cluster)[cluster[sides["row"]]] > 1).sort(
+        "row", "rank", -pl.col("score"), "partner"
+    )
     best = sides.filter(pl.col("row").ne_missing(pl.col("row").shift()))
     return best.select("row", "partner", "score", "rule")

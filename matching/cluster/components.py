@@ -1,3 +1,5 @@
+"""Connected components: of many pairs at once with arrays, and pair by pair with union-find."""
+
 import numpy as np
 
 from matching.core import Ints
@@ -16,7 +18,7 @@ def connected_components(size: int, left: Ints, right: Ints) -> Ints:
 
 
 class Roots:
-    """Rows in sets that only ever grow. A set is known by its lowest row."""
+    """A union-find structure over rows. Calling it gives the root of a row's set, which is its lowest row."""
 
     def __init__(self) -> None:
         self._parent: dict[int, int] = {}

@@ -13,29 +13,34 @@ from matching.core import Ints
 from matching.model import Vetoes
 from matching.normalise import MISSING
 
-Link = tuple[int, bool]
+_Link = tuple[int, bool]
 """The sum of the scores between two clusters, and whether one of them is in the merge band."""
 _PARTNERS_ENOUGH = 20
-"""In a large cluster no more partners than this are asked of a record, since blocking compares it with few more."""
+"""The most records of a large cluster that support is averaged over, since blocking compares few more."""
 
 
 @dataclass
 class _Traits:
+    """What an entity holds that can forbid a join: members, cannot-link records, sources and vetoed fields' values."""
+
     members: set[int]
-    enemies: set[int]
+    cannot_link: set[int]
     sources: set[int]
     veto_values: list[set[int]]
 
     def absorb(self, other: "_Traits") -> None:
         self.members |= other.members
-        self.enemies |= other.enemies
+        self.cannot_link |= other.cannot_link
         self.sources |= other.sources
         for mine, theirs in zip(self.veto_values, other.veto_values, strict=True):
             mine |= theirs
 
 
 class Entities:
-    """Given `sources`, an entity takes at most one record from each."""
+    """Entities as they grow, and the cannot-link constraints between them.
+
+    Distinct labels and vetoes keep entities apart. Given `sources`, an entity takes at most one record from each.
+    """
 
     def __init__(self, rows: Ints, vetoes: Vetoes, sources: Ints | None) -> None:
         self.of = Roots()
@@ -48,14 +53,14 @@ class Entities:
         }
 
     def keep_apart(self, one: int, other: int) -> None:
-        self._traits[self.of(one)].enemies.add(other)
-        self._traits[self.of(other)].enemies.add(one)
+        self._traits[self.of(one)].cannot_link.add(other)
+        self._traits[self.of(other)].cannot_link.add(one)
 
     def may_join(self, one: int, other: int) -> bool:
         mine, theirs = self._traits[self.of(one)], self._traits[self.of(other)]
         if mine is theirs:
             return True
-        if not mine.enemies.isdisjoint(theirs.members) or not mine.sources.isdisjoint(theirs.sources):
+        if not mine.cannot_link.isdisjoint(theirs.members) or not mine.sources.isdisjoint(theirs.sources):
             return False
         # A value that both already hold is no obstacle, even where a label has put it beside one that it vetoes.
         return not any(
@@ -77,15 +82,16 @@ class Entities:
 
 
 class Linkage:
-    """Clusters are what scores have joined. An entity is one or more clusters that labels join in turn.
+    """Agglomerative clustering by mean score, which joins `entities` as it joins clusters.
 
-    Support is measured between clusters, so a steward's `match` never costs a group one of its members.
+    A cluster is what scores have joined, and an entity is one or more clusters that labels join in turn. Support is
+    measured between clusters, so a steward's `match` never costs a cluster one of its members.
     """
 
     def __init__(self, entities: Entities, edges: Iterable[tuple[int, int, int]], merge: int, support: float) -> None:
         self._entities, self._least_mean = entities, support * merge
         self._size: dict[int, int] = defaultdict(lambda: 1)
-        self.links: dict[int, dict[int, Link]] = defaultdict(dict)
+        self.links: dict[int, dict[int, _Link]] = defaultdict(dict)
         for one, other, score in edges:
             if score > self.links[one].get(other, (-1, False))[0]:
                 self.links[one][other] = self.links[other][one] = (score, score >= merge)

@@ -13,14 +13,14 @@ from matching.model import points
 from matching.normalise import OneOrMore
 
 UNIQUE, ERROR = "unique", "error"
-READY_MADE = ("unique_rows", "exact_duplicates", "suspect_pairs")
-BANDS = {"merge": Option("Merged groups"), "review": Option("Single records waiting for review")}
-OUTPUT_ROWS = {
+_READY_MADE = ("unique_rows", "exact_duplicates", "suspect_pairs")
+_BANDS = {"merge": Option("Merged groups"), "review": Option("Single records waiting for review")}
+_OUTPUT_ROWS = {
     "groups": Option("Whole groups"),
     "survivors": Option("Survivors only"),
     "duplicates": Option("Duplicates only"),
 }
-OUTPUT_COLUMNS = {
+_OUTPUT_COLUMNS = {
     "group_id": Option("Group id"),
     "group_size": Option("Group size"),
     "scenario": Option("Scenario"),
@@ -34,7 +34,7 @@ OUTPUT_COLUMNS = {
 def _can_name_a_file(name: str) -> str:
     if not name.replace("_", "").replace("-", "").isalnum() or name != name.lower():
         raise ValueError(f"{name!r} names a file, so use only small letters, digits, - and _.")
-    if name in (ERROR, *READY_MADE):
+    if name in (ERROR, *_READY_MADE):
         raise ValueError(f"{name!r} is the name of a ready-made output. Choose another.")
     return name
 
@@ -47,7 +47,7 @@ class Scenario(Settings):
 
     name: Name = Field(title="Scenario", description="What to call this kind of duplicate.")
     output: OutputName = Field(title="Output", description="Where its records go. Scenarios can share one.")
-    band: Annotated[str, OneOf(BANDS)] | None = Field(None, title="Band", description="Left out, either.")
+    band: Annotated[str, OneOf(_BANDS)] | None = Field(None, title="Band", description="Left out, either.")
     rules: Annotated[list[Annotated[str, Names("rule")]], OneOrMore] = Field(
         [], title="Matched by", description="Any of these rules. Left out, any rule."
     )
@@ -68,17 +68,20 @@ class Scenario(Settings):
 
 class Output(Settings):
     name: Annotated[OutputName, Names("output")] = Field(title="Output", description="A scenario's output, or unique.")
-    rows: Annotated[str, OneOf(OUTPUT_ROWS)] = Field("groups", title="Rows", description="Which records it carries.")
-    columns: Annotated[list[Annotated[str, OneOf(OUTPUT_COLUMNS)]], OneOrMore] = Field(
-        list(OUTPUT_COLUMNS), title="Added columns", description="What it says of each record, before its values."
+    rows: Annotated[str, OneOf(_OUTPUT_ROWS)] = Field("groups", title="Rows", description="Which records it carries.")
+    columns: Annotated[list[Annotated[str, OneOf(_OUTPUT_COLUMNS)]], OneOrMore] = Field(
+        list(_OUTPUT_COLUMNS), title="Added columns", description="What it says of each record, before its values."
     )
 
 
-def route_clusters(groups: Clusters, scenarios: Sequence[Scenario]) -> pl.DataFrame:
-    """For each row: group, size, its best pair's score, rule and matched_fields, and its scenario and output."""
-    records = pl.DataFrame({"group": groups.cluster, "size": np.bincount(groups.cluster)[groups.cluster]})
+def route_clusters(clusters: Clusters, scenarios: Sequence[Scenario]) -> pl.DataFrame:
+    """Choose each record's output, by the scenario that describes its cluster.
+
+    By row, the result has group, size, its best pair's score, rule and matched_fields, and its scenario and output.
+    """
+    records = pl.DataFrame({"group": clusters.cluster, "size": np.bincount(clusters.cluster)[clusters.cluster]})
     records = records.with_columns(row=pl.int_range(pl.len())).join(
-        _best_pairs(groups), "row", "left", maintain_order="left"
+        _best_pairs(clusters), "row", "left", maintain_order="left"
     )
     weakest = records.drop_nulls("band").sort("group", "score", "row").filter(pl.col("group").is_first_distinct())
     fits = [pl.when(pl.all_horizontal(True, *_tests(scenario))).then(at) for at, scenario in enumerate(scenarios)]
@@ -97,16 +100,16 @@ def open_pairs(pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.filter(pl.col("band") == REVIEW, pl.col("label").is_null())
 
 
-def _best_pairs(groups: Clusters) -> pl.DataFrame:
-    """For a record in a group, the pair that explains its place. For any other, its best pair in review."""
+def _best_pairs(clusters: Clusters) -> pl.DataFrame:
+    """For a record in a cluster, the pair that explains its place. For any other, its best pair in review."""
 
     def ends(pairs: pl.DataFrame) -> pl.DataFrame:
         sides = (("left", "right"), ("right", "left"))
         return pl.concat(pairs.select("score", "rule", "matched_fields", row=a, partner=b) for a, b in sides)
 
-    fields = ends(groups.pairs).select("row", "partner", "matched_fields")
-    merged = groups.reasons.join(fields, ["row", "partner"], "left").with_columns(band=pl.lit(MERGE))
-    waiting = ends(open_pairs(groups.pairs)).join(merged, "row", "anti").sort("row", -pl.col("score"), "partner")
+    fields = ends(clusters.pairs).select("row", "partner", "matched_fields")
+    merged = clusters.reasons.join(fields, ["row", "partner"], "left").with_columns(band=pl.lit(MERGE))
+    waiting = ends(open_pairs(clusters.pairs)).join(merged, "row", "anti").sort("row", -pl.col("score"), "partner")
     waiting = waiting.filter(pl.col("row").is_first_distinct()).with_columns(band=pl.lit(REVIEW))
     return pl.concat([merged, waiting], how="diagonal")
 

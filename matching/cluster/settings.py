@@ -1,3 +1,5 @@
+"""The settings of clustering, which rule files call `grouping`."""
+
 from pydantic import Field
 
 from matching.core import Settings, Share

@@ -1,4 +1,4 @@
-"""How alike two values are."""
+"""Comparison methods, which give the similarity of two values or the distance between them."""
 
 from matching.compare.comparer import MEASURED, Comparer, RecordComparer, method_name
 from matching.compare.methods import METHODS, Comparison, Method, RuleComparison

@@ -20,11 +20,12 @@ _FOR_BLANK = {"mismatch": 0.0, "match_missing": 0.0, "match_any": 1.0, "ignore":
 
 
 def method_name(comparison: Comparison, field: FieldSettings) -> str:
+    """The comparison's own method, or else the default for its field's type or for a part of a field."""
     return comparison.method or ("normalised_exact" if "." in comparison.field else FIELD_TYPES[field.type].method)
 
 
 class Comparer:
-    """Compares values that are present."""
+    """Applies one comparison to pairs of values that are present, given as codes of its `column`."""
 
     def __init__(self, comparison: Comparison, normalised: NormalisedRecords) -> None:
         settings = normalised.field_of(comparison.field)
@@ -49,19 +50,22 @@ class Comparer:
         return self._judged(self.measure(left, right))
 
     def by_example(self, rows: Ints) -> Similarity:
-        """The similarity of two of some records, by their places among them. It keeps no more than it needs."""
+        """A similarity function that takes positions in `rows` instead of codes.
+
+        For a test of equality it holds only those rows' codes, so that the comparer can be freed.
+        """
         codes = self.column.codes[rows]
         if self.is_equality and self.limit is None:
             return lambda left, right: (codes[left] == codes[right]).astype(np.float64)
         return lambda left, right: self.similarity(codes[left], codes[right])
 
     def best_case(self, left: Ints, right: Ints) -> Floats:
-        """At least the similarity."""
+        """An upper bound on the similarity, which is cheaper to work out where the method has bounds."""
         return self._judged(self._bound(left, right)) if self._bound else self.similarity(left, right)
 
     @property
     def cost(self) -> int:
-        """Of `best_case`, in rising order: EQUALITY, BOUNDED or MEASURED."""
+        """How costly `best_case` is, in rising order: EQUALITY, BOUNDED or MEASURED."""
         return EQUALITY if self.is_equality else BOUNDED if self.method.bounds else MEASURED
 
     @cached_property
@@ -82,12 +86,12 @@ class Comparer:
 class Compared:
     similarity: Floats
     """NaN where the comparison is left out of the score."""
-    shared: Flags
+    both_present: Flags
     """Whether both records have a value."""
 
 
 class RecordComparer:
-    """Compares records, whose values may be blank or placeholders."""
+    """Applies one comparison to pairs of records, with the rule's policies for blanks and placeholders."""
 
     def __init__(self, comparison: RuleComparison, normalised: NormalisedRecords) -> None:
         self.settings = comparison
@@ -104,23 +108,23 @@ class RecordComparer:
         return self._by(self.values.similarity, left, right)
 
     def best_case(self, worth: Callable[[Floats], _Worth], left: Ints, right: Ints) -> _Worth:
-        """What pairs would be worth at the highest similarity that they can have, which is NaN just where theirs is."""
+        """Apply `worth` to an upper bound on each pair's similarity. The bound is NaN just where the similarity is."""
         if not self._has_three_outcomes:
             return worth(self._by(self.values.best_case, left, right).similarity)
         one, other = self._codes.take(left), self._codes.take(right)
-        shared = (one | other) >= 0
-        outcome = shared.view(np.uint8) + (shared & (one == other)).view(np.uint8)
+        both_present = (one | other) >= 0
+        outcome = both_present.view(np.uint8) + (both_present & (one == other)).view(np.uint8)
         by_outcome = worth(np.array([_FOR_BLANK[self.settings.missing], 0, 1]))
         return cast(_Worth, by_outcome.take(outcome))
 
     def _by(self, measure: Similarity, left: Ints, right: Ints) -> Compared:
         one, other = self._codes.take(left), self._codes.take(right)
-        shared = (one | other) >= 0
-        similarity = np.where(shared, one == other, _FOR_BLANK[self.settings.missing])
+        both_present = (one | other) >= 0
+        similarity = np.where(both_present, one == other, _FOR_BLANK[self.settings.missing])
         if self.settings.missing == "match_missing":
             similarity[(one & other) < 0] = 1
         if self._for_placeholder is not None:
             similarity[self._placeholder[left] | self._placeholder[right]] = self._for_placeholder
         if not self.values.is_equality:
-            similarity[shared] = measure(one[shared].astype(np.int64), other[shared].astype(np.int64))
-        return Compared(similarity, shared)
+            similarity[both_present] = measure(one[both_present].astype(np.int64), other[both_present].astype(np.int64))
+        return Compared(similarity, both_present)

@@ -1,4 +1,4 @@
-"""What the letters of two values say of their edit distance, at a hundredth of the cost of working it out."""
+"""Bounds on edit distance from the values' lengths and sets of letters, at a hundredth of the distance's cost."""
 
 import numpy as np
 import polars as pl

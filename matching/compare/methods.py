@@ -16,8 +16,8 @@ from matching.core import Advanced, FieldName, OneOf, OnlyFor, Option, Settings,
 from matching.normalise import Column, NormalisedRecords, mailbox, where
 
 Builder = Callable[[pl.Series, "Comparison", str], Similarity]
-"""Takes a column's distinct values, the comparison's settings and the field's type."""
-MISSING_POLICIES = {
+"""Builds a measure from a column's distinct values, the comparison's settings and the field's type."""
+_MISSING_POLICIES = {
     "mismatch": Option("Matches nothing"),
     "match_missing": Option("Matches another blank"),
     "match_any": Option("Matches anything"),
@@ -31,10 +31,12 @@ def _normalised(normalised: NormalisedRecords, comparison: "Comparison") -> Colu
 
 @dataclass(frozen=True)
 class Method:
+    """A comparison method: what it reads of a field, how it measures a pair, and the shortcuts that it allows."""
+
     title: str
     description: str
     similarity: Builder | None = None
-    """From 0 to 1. A method with neither this nor `distance` tests what it reads for equality."""
+    """Builds a measure from 0 to 1. A method with neither this nor `distance` tests for equality."""
     distance: Builder | None = None
     unit: str = ""
     default_distance: float = 0
@@ -44,7 +46,7 @@ class Method:
     line: Callable[[pl.Series], pl.Series] | None = None
     """Where distance is distance along a line, each value's point on it. A join then sorts."""
     bounds: Callable[[pl.Series], tuple[Similarity, Similarity]] | None = None
-    """Cheap measures that `similarity` never exceeds and `distance` is never below, to find hopeless pairs by."""
+    """Builds a cheap upper bound on `similarity` and a lower bound on `distance`, to prune pairs by."""
     bucket: Callable[[pl.Series], pl.Series] | None = None
     """Something that any two matching values share. A join then compares only within it."""
 
@@ -194,6 +196,6 @@ class Comparison(Settings):
 
 class RuleComparison(Comparison):
     weight: float = Field(1, gt=0, le=1_000_000, title="Weight", description="How much it counts in a weighted rule.")
-    missing: Annotated[str, OneOf(MISSING_POLICIES)] = Field(
+    missing: Annotated[str, OneOf(_MISSING_POLICIES)] = Field(
         "mismatch", title="A blank", description="What it means when either record has no value."
     )

@@ -55,15 +55,15 @@ def _grams(values: pl.Series, size: int) -> tuple[NDArray[np.int32], Ints]:
 def tfidf_vectors(values: pl.Series) -> "Vectors":
     """Trigram counts, weighted by smoothed inverse frequency among `values`, at unit length."""
     vectors = gram_counts(values, 3).astype(np.float64)
-    holders = np.bincount(vectors.indices, minlength=vectors.shape[1])
-    vectors.data *= (np.log((1 + len(values)) / (1 + holders)) + 1)[vectors.indices]
+    term_frequency = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    vectors.data *= (np.log((1 + len(values)) / (1 + term_frequency)) + 1)[vectors.indices]
     owner = np.repeat(np.arange(len(values)), np.diff(vectors.indptr))
     vectors.data /= np.sqrt(np.bincount(owner, vectors.data**2))[owner]
     return vectors
 
 
 def dot_products(vectors: "csr_matrix[Any]", left: Ints, right: Ints, weights: Floats | None = None) -> Floats:
-    """With `weights`, each column's product counts that much."""
+    """The dot product of each pair of rows. With `weights`, each column's term is multiplied by its weight."""
     weights = np.ones(vectors.shape[1]) if weights is None else weights
     sizes = np.diff(vectors.indptr).astype(np.int64)
     products = np.zeros(len(left))

@@ -1,4 +1,7 @@
-"""Comparisons of numbers, dates, times and strings of digits."""
+"""Comparisons of numbers, dates, times and strings of digits.
+
+Normalised dates, times and numbers become points on a line. A value that could not be read is null.
+"""
 
 import numpy as np
 import polars as pl
@@ -30,7 +33,10 @@ def amounts(values: pl.Series) -> pl.Series:
 
 
 def gaps(points: pl.Series) -> Similarity:
-    """Subtracts exactly and only then rounds, so that 10.1 and 10.01 are 0.09 apart and no more."""
+    """The distance between points, infinite where one is null.
+
+    It subtracts exactly and only then rounds, so that 10.1 and 10.01 are 0.09 apart and no more.
+    """
 
     def measure(left: Ints, right: Ints) -> Floats:
         return (points.gather(left) - points.gather(right)).abs().cast(pl.Float64).fill_null(np.inf).to_numpy()
@@ -39,7 +45,7 @@ def gaps(points: pl.Series) -> Similarity:
 
 
 def phone(values: pl.Series) -> Similarity:
-    """Takes values of the form `calling code:national number`."""
+    """1 where two numbers end alike and their countries do not differ. Values are `calling code:national number`."""
     parts = values.str.split_exact(":", 1).struct.unnest().select(pl.all().replace("", "0"))
     country, number = (part.cast(pl.Int64).to_numpy() for part in parts)
     length = parts.to_series(1).str.len_bytes().cast(pl.Int64).to_numpy()

@@ -10,14 +10,14 @@ from rapidfuzz.process import cpdist
 from matching.core import Floats, Ints
 
 Similarity = Callable[[Ints, Ints], Floats]
-"""Takes pairs of positions among a column's distinct values, and gives a similarity or a distance for each."""
+"""A function from pairs of positions among a column's distinct values to a similarity or a distance for each."""
 
 MAX_FUZZY_CHARACTERS = 1_000
 """Fuzzy methods read this much of a value, because their cost grows with the square of its length."""
 
 _PAIRS_WORTH_THREADS = 5_000
 _STRINGS_KEPT = 1_000_000
-"""A column with more values converts them each time, since Python strings take four times the memory."""
+"""The most values whose Python strings are cached, since those take four times the memory."""
 
 
 def strings(values: pl.Series, longest: int = MAX_FUZZY_CHARACTERS) -> NDArray[np.object_]:
@@ -46,7 +46,7 @@ def rapidfuzz_measure(
 
 
 def _remembering(convert: Callable[[Ints], NDArray[np.object_]], size: int) -> Callable[[Ints], NDArray[np.object_]]:
-    """A value becomes a Python string when it is first compared, which many never are."""
+    """Cache `convert`, so that a value becomes a Python string only when it is first compared. Many never are."""
     text, ready = np.empty(size, object), np.zeros(size, bool)
 
     def recall(places: Ints) -> NDArray[np.object_]:

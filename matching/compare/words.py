@@ -21,6 +21,7 @@ _CONTRADICTED = 0.8
 
 
 def word_by_word(values: pl.Series, *, people: bool) -> Similarity:
+    """Align the words of two values and average their similarity. With `people`, nicknames and initials count."""
     aligned = _align(values, lambda words: _names_alike(words) if people else _words_alike(words), _CONTRADICTED)
     unspaced = Column.of(values.str.replace_all(r"(\D) ", "$1")).codes
     return lambda left, right: np.where(unspaced[left] == unspaced[right], 1, aligned(left, right))
@@ -42,6 +43,10 @@ def phonetic(values: pl.Series) -> Similarity:
 
 
 def _align(values: pl.Series, alike: Callable[[pl.Series], Similarity], contradicted: float) -> Similarity:
+    """The mean similarity of each word to the best word opposite, over the words of both values.
+
+    It is multiplied by `contradicted` where both values have a word that is like none opposite.
+    """
     split = values.str.split(" ").list.head(MAX_WORDS)
     words = Column.of(split.explode())
     sizes = split.list.len().cast(pl.Int32).to_numpy()

@@ -28,6 +28,7 @@ def batch_slices(costs: Ints, budget: int) -> Iterator[slice]:
 
 
 def pair_ends(pairs: pl.DataFrame) -> tuple[Ints, Ints]:
+    """The `left` and `right` columns of a frame of pairs, as arrays of row numbers."""
     return pairs["left"].to_numpy(), pairs["right"].to_numpy()
 
 
@@ -37,11 +38,12 @@ def pair_codes(left: Ints, right: Ints) -> Ints:
 
 
 def pair_rows(codes: Ints) -> tuple[Ints, Ints]:
+    """The left and right row numbers that `pair_codes` packed into each code."""
     return codes >> 32, codes & 0xFFFFFFFF
 
 
 def splitmix64(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """Hashes, by the finishing steps of SplitMix64. Samples are drawn by them, so they must never change."""
+    """Hash numbers by the finishing steps of SplitMix64. Samples are drawn by it, so it must never change."""
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         numbers = numbers ^ (numbers >> np.uint64(shift))
         numbers *= np.uint64(factor)
@@ -57,7 +59,7 @@ def in_sorted(codes: Ints, ordered: Ints) -> Flags:
 
 
 def first_equal(values: pl.Series, seed: int = 0) -> Ints:
-    """For each value, the position of the first that equals it. None may be null."""
+    """For each value, the position of the first that equals it. The values must not be null."""
     first = _first_of_hash(values.hash(seed).to_numpy())
     later, found = np.flatnonzero(first != np.arange(len(first))), [np.zeros(0, np.int64)]
     for at in range(0, len(later), _CHECKED_AT_ONCE):
@@ -69,7 +71,10 @@ def first_equal(values: pl.Series, seed: int = 0) -> Ints:
 
 
 def _first_of_hash(hashes: NDArray[np.uint64]) -> Ints:
-    """Sorting hashes, each with its position in its low bits, is several times as fast as a hash table of text."""
+    """For each hash, the position of its first occurrence.
+
+    It sorts the hashes, each with its position in its low bits, which is several times as fast as a hash table of text.
+    """
     bits, first = np.uint64(len(hashes).bit_length()), np.arange(len(hashes))
     packed = hashes << bits
     packed |= first.view(np.uint64)

@@ -10,7 +10,7 @@ MB = 1_000_000
 
 @dataclass(frozen=True)
 class Limits:
-    """Input past one of these is refused before it costs time or memory."""
+    """The largest input that is accepted. Anything larger is refused before it costs time or memory."""
 
     max_file_mb: int = 2_000
     max_unpacked_mb: int = 2_000
@@ -23,6 +23,7 @@ class Limits:
     max_name_characters: int = 1_000
 
     def check(self, name: str, amount: float, fault: str) -> None:
+        """Raise an InputError that starts with `fault` if `amount` is over the limit called `name`."""
         if amount > getattr(self, name):
             raise self.refusal(name, fault)
 

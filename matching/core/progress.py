@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from time import perf_counter
 
 Watcher = Callable[[str, int, int], object]
-"""Is told the step's name, and how much of how much work is done. The total is 0 where it is not known."""
+"""A callback that takes a step's name, the work done and the total work, which is 0 where it is not known."""
 
 
 class Progress:

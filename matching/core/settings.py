@@ -1,4 +1,4 @@
-"""What every part of a rule set is built from. Checks, forms and the reference all read these markers."""
+"""The base class of a rule set's settings, and the markers that checks, forms and the reference read from them."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -76,6 +76,7 @@ ColumnName = Annotated[str, Names("column")]
 
 
 def not_among(value: str, allowed: list[str]) -> str:
+    """The message for a value that is not allowed, with the nearest allowed one as a hint."""
     nearest = get_close_matches(value, allowed, n=1) or get_close_matches(value.lower(), allowed, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return f"{value!r} is not one of: {', '.join(allowed) or '(there are none)'}.{hint}"

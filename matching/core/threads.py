@@ -1,4 +1,7 @@
-"""Polars, NumPy and rapidfuzz release the interpreter's lock, so threads use every core that Polars is allowed."""
+"""A `map` over a pool of threads.
+
+Polars, NumPy and rapidfuzz release the interpreter's lock, so threads use every core that Polars is allowed.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,9 +18,10 @@ _Outcome = TypeVar("_Outcome")
 def threaded(
     work: Callable[[_Item], _Outcome], items: Iterable[_Item], rows: int = _ROWS_WORTH_THREADS
 ) -> Iterator[_Outcome]:
-    """As `map`, in order. Only a few items are taken ahead, so a long stream of them needs little memory.
+    """Apply `work` to the items on several threads, and yield the results in order.
 
-    `rows` is the size of each, where that may be so small that handing it over would take longer than doing it.
+    Only a few items are taken ahead, so a long stream of them needs little memory. `rows` is the size of one item:
+    small ones are done in this thread, since handing them over would take longer.
     """
     if rows < _ROWS_WORTH_THREADS:
         yield from map(work, items)

@@ -14,7 +14,7 @@ from matching.core import Floats
 
 @dataclass(frozen=True)
 class Bound:
-    """A count that is at least `least`, and further a beta-distributed share of `open`."""
+    """A distribution of a count: `least`, plus a beta-distributed share of the `open` pairs that were not drawn."""
 
     least: Floats
     open: Floats
@@ -31,31 +31,32 @@ class Bound:
 
 
 def at_most(sizes: Floats, draws: Floats, hits: Floats, heaviest: Floats | float = np.inf) -> Bound:
-    """The last axis runs over strata. One without draws may be all hits.
+    """The distribution that gives upper bounds on the number of hits. The last axis runs over strata.
 
-    `heaviest` limits how many pairs the one more draw can stand for.
+    A stratum without draws may be all hits. `heaviest` limits the sampling weight of the one more draw.
     """
     return _with_one_more(sizes, draws, hits, 1, heaviest)
 
 
 def at_least(sizes: Floats, draws: Floats, hits: Floats) -> Bound:
+    """The distribution that gives lower bounds on the number of hits."""
     return _with_one_more(sizes, draws, hits, 0, np.inf)
 
 
 def _with_one_more(sizes: Floats, draws: Floats, hits: Floats, hit: int, heaviest: Floats | float) -> Bound:
-    unseen, some = np.where(draws > 0, np.maximum(sizes - draws, 0), 0), np.maximum(draws, 1)
-    means = unseen * hits / some
+    undrawn, some = np.where(draws > 0, np.maximum(sizes - draws, 0), 0), np.maximum(draws, 1)
+    means = undrawn * hits / some
     # The + 1 keeps a stratum whose few draws are all hits from passing for certain.
-    variances = unseen * sizes * hits * (draws - hits + 1) / (some**2 * (draws + 1))
+    variances = undrawn * sizes * hits * (draws - hits + 1) / (some**2 * (draws + 1))
 
     rate = (hits + hit) / (draws + 1)
-    shifts = unseen * rate - means
+    shifts = undrawn * rate - means
     scale = np.minimum(1, heaviest / np.maximum(np.abs(shifts), 1e-9))
     worst = np.arange(sizes.shape[-1]) == np.abs(shifts * scale).argmax(axis=-1)[..., None]
-    shifted = scale**2 * unseen * (sizes + 1) * rate * (1 - rate) / (draws + 2)
+    shifted = scale**2 * undrawn * (sizes + 1) * rate * (1 - rate) / (draws + 2)
     return Bound(
         least=np.where(draws > 0, hits, hit * sizes).sum(axis=-1),
-        open=unseen.sum(axis=-1),
+        open=undrawn.sum(axis=-1),
         mean=(means + worst * shifts * scale).sum(axis=-1),
         variance=np.where(worst, shifted, variances).sum(axis=-1),
     )

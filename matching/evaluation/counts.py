@@ -16,6 +16,8 @@ THRESHOLDS = [hundredths / 100 for hundredths in range(50, 101, 2)]
 
 @dataclass(frozen=True)
 class Counts:
+    """True positives, false positives and false negatives among the labelled pairs, at one threshold."""
+
     threshold: float
     tp: int
     fp: int
@@ -35,7 +37,10 @@ class Counts:
 
 
 def count_by_threshold(tallies: Iterable[tuple[str, int | None, int]], also: Iterable[float] = ()) -> list[Counts]:
-    """`tallies` says how many pairs have each label and score. A pair vetoed or never compared has no score."""
+    """Count labelled pairs at each of THRESHOLDS and `also`.
+
+    `tallies` says how many pairs have each label and score. A pair that is vetoed or was never compared has no score.
+    """
     by_score = {MATCH: np.zeros(FULL + 2, dtype=np.int64), DISTINCT: np.zeros(FULL + 2, dtype=np.int64)}
     for label, score, count in tallies:
         if label in by_score:

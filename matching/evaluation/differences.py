@@ -15,7 +15,7 @@ from matching.pipeline import Finished
 
 @dataclass(frozen=True)
 class Contrast:
-    """Records are known by their rows in the draft."""
+    """The differences between a live run and a draft. Records are known by their rows in the draft."""
 
     merges: pl.DataFrame
     """For each of the draft's entities that joins live ones, `parts`: the rows from each. The most parts come first."""
@@ -30,7 +30,10 @@ class Contrast:
 
 
 def contrast_runs(live: Finished, draft: Finished, was: Ints, labels: pl.DataFrame) -> Contrast:
-    """`was` has each of the draft's records' rows in the live run, or -1. `labels` are by the draft's rows."""
+    """Work out what would change if the draft run replaced the live one.
+
+    `was` has each draft record's row in the live run, or -1. `labels` are by the draft's rows.
+    """
     rows, now = np.flatnonzero(was != ABSENT), inverse_rows(was, len(live.prepared.records))
     members = pl.DataFrame(
         {"row": rows, "live": live.resolved.clusters.cluster[was[rows]], "draft": draft.resolved.clusters.cluster[rows]}
@@ -40,15 +43,15 @@ def contrast_runs(live: Finished, draft: Finished, was: Ints, labels: pl.DataFra
     waiting = renumbered(open_pairs(live.resolved.clusters.pairs).select("left", "right", live="score"), now)
     would_wait = open_pairs(draft.resolved.clusters.pairs).select("left", "right", draft="score")
     return Contrast(
-        _regrouped(members, whole="draft", part="live"),
-        _regrouped(members, whole="live", part="draft"),
+        _reclustered(members, whole="draft", part="live"),
+        _reclustered(members, whole="live", part="draft"),
         _golden_changes(live, draft, members),
         judged,
         waiting.join(would_wait, ["left", "right"], "full", coalesce=True).sort("left", "right"),
     )
 
 
-def _regrouped(members: pl.DataFrame, whole: str, part: str) -> pl.DataFrame:
+def _reclustered(members: pl.DataFrame, whole: str, part: str) -> pl.DataFrame:
     mixed = members.filter(pl.col(part).min().over(whole) != pl.col(part).max().over(whole))
     parts = mixed.group_by(whole, part, maintain_order=True).agg("row")
     wholes = parts.group_by(whole, maintain_order=True).agg(parts="row")
@@ -58,8 +61,8 @@ def _regrouped(members: pl.DataFrame, whole: str, part: str) -> pl.DataFrame:
 def _golden_changes(live: Finished, draft: Finished, members: pl.DataFrame) -> pl.DataFrame:
     kept = members.group_by("live", "draft").agg(size=pl.len().cast(pl.Int64)).filter(pl.col("size") > 1)
     for side, run in (("live", live), ("draft", draft)):
-        groups = run.resolved.golden.survivors.with_row_index(f"{side}_at")
-        kept = kept.join(groups.select("size", f"{side}_at", pl.col("group").alias(side)), [side, "size"])
+        numbered = run.resolved.golden.survivors.with_row_index(f"{side}_at")
+        kept = kept.join(numbered.select("size", f"{side}_at", pl.col("group").alias(side)), [side, "size"])
     kept = kept.sort("draft")
     before = live.resolved.golden.values(live.prepared.records.values)[kept["live_at"]]
     after = draft.resolved.golden.values(draft.prepared.records.values)[kept["draft_at"]]
@@ -75,7 +78,7 @@ def _golden_changes(live: Finished, draft: Finished, members: pl.DataFrame) -> p
 
 
 def _judged(run: Finished, labels: pl.DataFrame, side: str) -> tuple[pl.Series, pl.Series]:
-    """Labels bind whatever the rules say. A score is against one if it would have decided the other way unasked."""
+    """A run's score for each labelled pair, and whether the score alone would have decided against the label."""
     rules = run.prepared.rules
     score = scores_of(labels, run.scores.kept, run.candidates, Vetoes(rules.vetoes, run.prepared.normalised))
     merges, is_asked = (score.fill_null(-1) >= points(at) for at in (rules.thresholds.merge, rules.thresholds.review))

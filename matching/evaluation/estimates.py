@@ -14,10 +14,13 @@ from matching.evaluation.bounds import at_least, at_most
 TWO_SIDED, ONE_SIDED = 0.975, 0.95
 """The quantiles of a 95% interval, and of a 95% bound."""
 HIDDEN_SHARE = 0.05
-"""The one assumption: a haystack hides no more than the misses found elsewhere or, if more, this share of matches."""
+"""The one assumption behind recall, about large strata in which no match was drawn.
+
+Such a stratum hides no more matches than were missed elsewhere or, if that is more, than this share of all matches.
+"""
 _HAYSTACK_DRAWS = 10
 _MOST_UNMEASURED = 0.1
-"""With more than this share in strata that have no answer, there is no estimate."""
+"""The largest share of pairs that may lie in strata without any answer, for there to be an estimate."""
 
 
 @dataclass(frozen=True)
@@ -37,14 +40,17 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Side:
-    """The pairs on one side of each threshold, as arrays of thresholds by strata. It is the score that is `wrong`."""
+    """The pairs and draws on one side of each threshold, as arrays of thresholds by strata.
+
+    A draw is `right` if its label agrees with the side that its score puts it on, and `wrong` if it disagrees.
+    """
 
     sizes: Floats
     right: Floats
     wrong: Floats
     unknown: Floats
     taught: Floats
-    """Right, but the model may have been fitted on the answer. Such a draw can count against it, and never for it."""
+    """Right draws that the model may have been trained on. Such a draw can count against it, and never for it."""
 
     def most_wrong(self, confidence: float, heaviest: Floats | float = np.inf) -> Floats:
         doubted = self.wrong + self.unknown
@@ -69,7 +75,10 @@ class Audit:
 
     @classmethod
     def of(cls, sizes: pl.DataFrame, draws: pl.DataFrame, thresholds: Sequence[int]) -> Self:
-        """`sizes` are a `Drawn`'s. `draws` are its pairs with `label`, null where there is none, and `taught`."""
+        """Tally a sample's answers at each threshold.
+
+        `sizes` are a `Drawn`'s. `draws` are its pairs with `label`, null where there is none, and `taught`.
+        """
         strata, label, taught = np.unique(sizes["stratum"].to_numpy()), pl.col("label"), pl.col("taught")
         # Draws are asked in order, so those after a stratum's last answer have not been avoided, only not reached.
         draws = draws.filter(pl.col("place") <= pl.col("place").filter(label.is_not_null()).max().over("stratum"))
@@ -92,7 +101,7 @@ class Audit:
         return cls(side(MATCH, DISTINCT, merged=True), side(DISTINCT, MATCH, merged=False), strata >= 0)
 
     def estimates(self, uncompared: int = 0) -> list[Estimate]:
-        """`uncompared` is the number of known matches that were never compared. Each is one miss."""
+        """Precision and recall at each threshold. Each of the `uncompared` known matches counts as one miss."""
         merged, apart = self.merged, self.apart
         if not merged.sizes.size:
             return [Estimate()] * len(merged.sizes)
@@ -124,16 +133,20 @@ class Audit:
         ]
 
     def _matches(self, side: Side, drawn: Floats) -> Floats:
-        """The part of a stratum that a threshold leaves without answers takes the rate of the other part."""
+        """Estimate the matches on one side of each threshold, from the matches `drawn` there.
+
+        The part of a stratum that a threshold leaves without answers takes the rate of the other part.
+        """
         overall = (self.merged.right + self.apart.wrong) / np.maximum(self.merged.answers + self.apart.answers, 1)
         rate = np.where(side.answers > 0, drawn / np.maximum(side.answers, 1), overall)
         return np.asarray((side.sizes * rate).sum(axis=1))
 
     def _heaviest(self, found: Floats, missed: Floats) -> Floats:
-        """A haystack is a stratum of more pairs than the run has matches, in which many draws found none.
+        """By stratum, the cap that `HIDDEN_SHARE` puts on the sampling weight of a match that was not drawn.
 
-        No affordable sample shows that 200,000 hopeless pairs hold under 1,000 matches, so that has to be assumed.
-        Still lower scores get very few draws, and are taken to be no richer than a haystack above them.
+        It applies to haystacks: strata of more pairs than the run has matches, in which many draws found none. No
+        affordable sample shows that 200,000 hopeless pairs hold under 1,000 matches, so that has to be assumed. Still
+        lower scores get very few draws, and are taken to be no richer than a haystack above them.
         """
         apart, total = self.apart, (found + missed)[:, None]
         is_clean = apart.wrong + apart.unknown == 0
@@ -143,7 +156,7 @@ class Audit:
 
 
 def _share(part: Floats, least_part: Floats, rest: Floats, most_rest: Floats) -> Floats:
-    """The lower bound of part / (part + rest): the share at which the two margins, added in squares, just reach."""
+    """The lower bound of part / (part + rest), combining the two counts' margins of error in quadrature."""
     down, up = part - least_part, most_rest - rest
     product = part * rest
     root = np.sqrt(np.maximum((part * up) ** 2 + (rest * down) ** 2 - (down * up) ** 2, 0))

@@ -29,13 +29,33 @@ def find_labels(table: Table, records: Records) -> pl.DataFrame:
 
 
 def find_drawn_labels(table: Table, records: Records) -> pl.DataFrame:
-    """Those that can judge a run, with the `chance` that a row says it had of being drawn."""
+    """The labels that can judge a run: not stale, and of present records. Each has its `chance` of being drawn."""
     labels = _all_labels(table, _names(table, records))
     return labels.filter(~pl.col("stale"), pl.col("right") < len(records)).drop("stale")
 
 
+def find_design(table: Table) -> Design | None:
+    """The sample that the column `sample` describes. Of several, the one with most answers, and then the largest."""
+    rows = pl.DataFrame({"sample": optional_column(table, "sample"), "answered": optional_column(table, "label") != ""})
+    rows = rows.with_row_index("at").filter(pl.col("sample").str.contains("(?i)^seed"))
+    designs = []
+    for text, answers, at in (
+        rows.group_by("sample").agg(pl.col("answered").sum(), pl.col("at").min()).sort("at").rows()
+    ):
+        try:
+            designs.append((answers, Design.parse(text)))
+        except InputError as error:
+            raise InputError(f"{table.title}, {table.place(at)}: {error}") from None
+    return max(designs, key=lambda one: (one[0], one[1].size, one[1].proof, one[1].seed), default=(0, None))[1]
+
+
+def optional_column(table: Table, name: str) -> pl.Series:
+    found = find_column(table.values.columns, name)
+    return table.values[found].str.strip_chars() if found else pl.repeat("", table.values.height, eager=True)
+
+
 def _names(table: Table, records: Records) -> pl.DataFrame:
-    """source, source_key and table: of the records, and then of those that are missing and marked as removed.
+    """The source, source_key and table of the records, and then of those that are missing and marked as removed.
 
     Only the mark tells a record that has gone from a key that was mistyped.
     """
@@ -69,29 +89,9 @@ def _all_labels(table: Table, names: pl.DataFrame) -> pl.DataFrame:
     return _once(labels, table)
 
 
-def find_design(table: Table) -> Design | None:
-    """The sample that the column `sample` describes. Of several, the one with most answers, and then the largest."""
-    rows = pl.DataFrame({"sample": optional_column(table, "sample"), "answered": optional_column(table, "label") != ""})
-    rows = rows.with_row_index("at").filter(pl.col("sample").str.contains("(?i)^seed"))
-    designs = []
-    for text, answers, at in (
-        rows.group_by("sample").agg(pl.col("answered").sum(), pl.col("at").min()).sort("at").rows()
-    ):
-        try:
-            designs.append((answers, Design.parse(text)))
-        except InputError as error:
-            raise InputError(f"{table.title}, {table.place(at)}: {error}") from None
-    return max(designs, key=lambda one: (one[0], one[1].size, one[1].proof, one[1].seed), default=(0, None))[1]
-
-
 def _chances(table: Table) -> pl.Series:
     chance = optional_column(table, "chance").str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     return pl.select(pl.when(chance.is_between(1e-12, 1)).then(chance)).to_series()
-
-
-def optional_column(table: Table, name: str) -> pl.Series:
-    found = find_column(table.values.columns, name)
-    return table.values[found].str.strip_chars() if found else pl.repeat("", table.values.height, eager=True)
 
 
 def _is_yes(table: Table, name: str) -> pl.Series:
@@ -134,7 +134,10 @@ def _rows(table: Table, side: str, answered: pl.Series, names: pl.DataFrame) -> 
 
 
 def _once(labels: pl.DataFrame, table: Table) -> pl.DataFrame:
-    """A firm answer outranks `unsure`, and a pair that was ever drawn for an audit stays an audit pair."""
+    """Keep one label for each pair, and refuse a pair that has opposite ones.
+
+    A firm answer outranks `unsure`, and a pair that was ever drawn for an audit stays an audit pair.
+    """
     firm = labels.filter(pl.col("label") != UNSURE).with_columns(first=pl.col("at").first().over("left", "right"))
     for clash in firm.filter(pl.col("label") != pl.col("label").first().over("left", "right")).head(1).to_dicts():
         raise InputError(

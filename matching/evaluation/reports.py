@@ -34,17 +34,17 @@ class Judged(Counts):
 
 @dataclass(frozen=True)
 class Evaluation(Sequence[Judged]):
-    """One entry for each threshold, rising."""
+    """A run's precision and recall, as a sequence with one entry for each threshold, rising."""
 
     thresholds: list[Judged]
     current: Judged
-    """At the merge threshold."""
+    """The entry at the merge threshold."""
     uncompared_matches: int
     draws: int = 0
     """The size of the sample that the labels describe, if they do."""
     unanswered: int = 0
     tested: Estimate = field(default_factory=Estimate, repr=False)
-    """As at `current`, but a drawn match that is no longer compared stands for as many misses as it stood for pairs."""
+    """The estimate that `shortfalls` tests: as `current`, but an uncompared match counts by its sampling weight."""
 
     @overload
     def __getitem__(self, at: int) -> Judged: ...
@@ -79,7 +79,10 @@ class Evaluation(Sequence[Judged]):
 def judge_run(
     prepared: Prepared, candidates: CandidatePairs, scores: Scores, labels: pl.DataFrame, design: Design | None
 ) -> Evaluation:
-    """`labels` are by row number, with the `chance` that each had of being drawn, if any."""
+    """Evaluate a run's scores against labels, with estimates if a `design` says how they were sampled.
+
+    `labels` are by row number, with the `chance` that each had of being drawn, if any.
+    """
     rules, merge = prepared.rules, points(prepared.rules.thresholds.merge)
     labels = labels.with_columns(scores_of(labels, scores.kept, candidates, Vetoes(rules.vetoes, prepared.normalised)))
     counts = count_by_threshold(labels.group_by("label", "score").len().iter_rows(), also=[rules.thresholds.merge])
@@ -97,9 +100,12 @@ def judge_run(
 
 
 def with_answers(draws: pl.DataFrame, labels: pl.DataFrame, rules: RuleSet) -> pl.DataFrame:
-    """Draws with `label`, `origin` and `taught`. A file does not say which labels a model saw, so it may be any."""
-    lessons = training_labels(labels).sort("left", "right").head(labels.height if was_taught(rules) else 0)
-    drawn, seen = (pair_codes(*pair_ends(frame)) for frame in (draws, lessons))
+    """Add `label`, `origin` and `taught` to the draws.
+
+    A file does not say which labels a model was trained on, so every training label counts as taught.
+    """
+    training = training_labels(labels).sort("left", "right").head(labels.height if was_taught(rules) else 0)
+    drawn, seen = (pair_codes(*pair_ends(frame)) for frame in (draws, training))
     found = draws.join(
         labels.select("left", "right", "label", "origin"), ["left", "right"], "left", maintain_order="left"
     )

@@ -1,7 +1,8 @@
 """Stratified random samples of the compared pairs, and the design from which a sample can be drawn again.
 
-A ticket depends only on the seed and on the two records' sources and keys. So a pair keeps it through rule changes
-and loads, and a sample drawn again from another run is mostly the same pairs, whose answers are already there.
+Each pair has a pseudo-random ticket, and in each range of scores the lowest tickets are drawn. A ticket depends only on
+the seed and on the two records' sources and keys. So a pair keeps it through rule changes and loads, and a sample drawn
+again from another run is mostly the same pairs, whose answers are already there.
 """
 
 import re
@@ -25,8 +26,8 @@ _LISTED_BELOW_FLOOR = 20_000
 _Tickets = NDArray[np.uint64]
 VETOED = -1
 """The stratum of pairs that only a veto keeps apart. Every other is known by its lowest score."""
-EDGES = (0, 10, 100, 300, 1000, 3000, 4000, 5000, 6000, 7000, 8000, 9000, 9500, 9900, FULL)
-"""Close together at both ends, where a learned rule puts most pairs."""
+_EDGES = (0, 10, 100, 300, 1000, 3000, 4000, 5000, 6000, 7000, 8000, 9000, 9500, 9900, FULL)
+"""The strata's lowest scores. They are close together at both ends, where a learned rule puts most pairs."""
 _VETOED_FROM = 8000
 _SHARE_OF_MERGES = 0.45
 _THINNING = 0.1
@@ -36,6 +37,8 @@ _FIRST_DRAWS = 2
 
 @dataclass(frozen=True)
 class Design:
+    """All that must be kept of a sample. Given this and a run, the draws and their chances follow."""
+
     seed: int
     size: int
     merge: int
@@ -54,7 +57,7 @@ class Design:
             raise InputError("A sample's thresholds are from 0.0001 to 1.")
 
     def __str__(self) -> str:
-        """Words and whole numbers in one cell, which no spreadsheet rewrites."""
+        """The design as words and whole numbers for one cell, which no spreadsheet rewrites."""
         proof = f" proof {self.proof} from {self.proof_from}" if self.proof else ""
         return f"seed {self.seed} size {self.size} merge {self.merge}{proof}"
 
@@ -66,78 +69,16 @@ class Design:
 
     @property
     def aim(self) -> int:
-        """The threshold that it is best able to judge."""
+        """The threshold that the sample is best able to judge."""
         return self.proof_from if self.proof else self.merge
-
-
-def population(prepared: Prepared, candidates: CandidatePairs, scores: Scores, seed: int) -> pl.DataFrame:
-    """left, right, score, vetoed, ticket and sampling_weight, which is 1 but for the pairs below the floor.
-
-    Of those only the lowest tickets are listed. Records that match unseen are listed as grouping reads them.
-    """
-    lottery = _Lottery(prepared.records, seed)
-    unseen = deterministic_matches(candidates, prepared.normalised, [])
-    vetoes = Vetoes(prepared.rules.vetoes, prepared.normalised).first(*pair_ends(unseen))
-    parts = (
-        scores.kept.with_columns(sampling_weight=1.0),
-        unseen.with_columns(veto=vetoes, sampling_weight=1.0),
-        _below_floor(prepared, candidates, scores, lottery),
-    )
-    pairs = pl.concat(
-        part.select(
-            "left", "right", pl.col("score").cast(pl.Int16), "sampling_weight", vetoed=pl.col("veto") != NO_VETO
-        )
-        for part in parts
-    )
-    return pairs.with_columns(ticket=lottery.tickets(*pair_ends(pairs)))
-
-
-def were_compared(pairs: pl.DataFrame, candidates: CandidatePairs) -> Flags:
-    """Whether the run gave each pair a score. A copy has its original's, and is a sure match for that."""
-    left, right = pair_ends(pairs)
-    one, other = (
-        (left, right) if candidates.link else np.sort(candidates.by_row["merged_copy"][np.array([left, right])], axis=0)
-    )
-    found = np.logical_or.reduce(
-        [candidates.is_deterministic_match(left, right), *(held.holds(one, other) for held in candidates.pair_sets)]
-    )
-    return np.asarray(
-        found & (candidates.by_row["source"][left] != candidates.by_row["source"][right]) if candidates.link else found
-    )
-
-
-class _Lottery:
-    def __init__(self, records: Records, seed: int) -> None:
-        # Polars' own hashes may change with its version, and a sample has to outlive that.
-        names = records.ids.select(pl.concat_str(pl.lit(str(seed)), "source", "source_key", separator="\n"))
-        digests = (blake2b(name, digest_size=8).digest() for name in names.to_series().cast(pl.Binary))
-        self._marks = np.frombuffer(b"".join(digests), "<u8")
-
-    def tickets(self, left: Ints, right: Ints) -> _Tickets:
-        return splitmix64(self._marks[left] + self._marks[right])
-
-
-def _below_floor(prepared: Prepared, candidates: CandidatePairs, scores: Scores, lottery: _Lottery) -> pl.DataFrame:
-    """The run's own sample of these goes by row numbers, which every load shifts, so they are listed afresh."""
-    kept, count = np.sort(pair_codes(*pair_ends(scores.kept))), scores.compared - scores.kept.height
-    listed, last = np.zeros((2, 0), np.int64), np.uint64(2**64 - 1)
-    for left, right in candidates.shard(0, 1, PAIRS_IN_A_CHUNK) if count else ():
-        early = np.array([left, right])[:, lottery.tickets(left, right) <= last]
-        listed = np.hstack([listed, early[:, ~in_sorted(pair_codes(*early), kept)]])
-        if listed.shape[1] > _LISTED_BELOW_FLOOR:
-            tickets = lottery.tickets(*listed)
-            last = np.partition(tickets, _LISTED_BELOW_FLOOR - 1)[_LISTED_BELOW_FLOOR - 1]
-            listed = listed[:, tickets <= last]
-    # A learned rule scores a pair a little differently without its rivals, which is close enough to stratify by.
-    return prepared.scorer.score(*listed).with_columns(
-        pl.col("score").clip(upper_bound=prepared.rules.thresholds.lowest_kept - 1),
-        sampling_weight=count / max(listed.shape[1], 1),
-    )
 
 
 @dataclass(frozen=True)
 class Drawn:
-    """In both frames `score` is null for pairs that no threshold would merge: vetoed, or below the floor."""
+    """A drawn sample, with the sizes of its strata.
+
+    In both frames `score` is null for pairs that no threshold would merge: vetoed, or below the floor.
+    """
 
     design: Design
     pairs: pl.DataFrame
@@ -147,14 +88,15 @@ class Drawn:
 
 
 def draw_sample(prepared: Prepared, candidates: CandidatePairs, scores: Scores, design: Design) -> Drawn:
+    """Draw the sample that a design describes from a run's compared pairs."""
     return draw_from(
-        population(prepared, candidates, scores, design.seed), design, prepared.rules.thresholds.lowest_kept
+        _population(prepared, candidates, scores, design.seed), design, prepared.rules.thresholds.lowest_kept
     )
 
 
 def draw_from(pairs: pl.DataFrame, design: Design, floor: int) -> Drawn:
-    """`pairs` are as `population` gives them."""
-    edges, score = np.unique([*EDGES, floor, design.merge]), pl.col("score")
+    """Draw a sample from pairs with the columns that `_population` gives."""
+    edges, score = np.unique([*_EDGES, floor, design.merge]), pl.col("score")
     stratum = pl.Series(edges[np.searchsorted(edges, pairs["score"].to_numpy(), "right") - 1])
     pairs = pairs.with_columns(
         stratum=pl.when("vetoed", score >= max(floor, min(_VETOED_FROM, design.merge))).then(VETOED).otherwise(stratum),
@@ -188,8 +130,82 @@ def proof_draws(proof: Ints | int, sizes: Floats) -> Floats:
     return np.asarray(np.minimum(np.ceil(proof * sizes / np.maximum(sizes.sum(axis=-1, keepdims=True), 1)), sizes))
 
 
+def were_compared(pairs: pl.DataFrame, candidates: CandidatePairs) -> Flags:
+    """Whether the run gave each pair a score. An exact copy has its original's, and is a sure match for that."""
+    left, right = pair_ends(pairs)
+    one, other = (
+        (left, right) if candidates.link else np.sort(candidates.by_row["merged_copy"][np.array([left, right])], axis=0)
+    )
+    found = np.logical_or.reduce(
+        [candidates.is_deterministic_match(left, right), *(held.holds(one, other) for held in candidates.pair_sets)]
+    )
+    return np.asarray(
+        found & (candidates.by_row["source"][left] != candidates.by_row["source"][right]) if candidates.link else found
+    )
+
+
+class _Lottery:
+    """Gives each pair its ticket."""
+
+    def __init__(self, records: Records, seed: int) -> None:
+        # Polars' own hashes may change with its version, and a sample has to outlive that.
+        names = records.ids.select(pl.concat_str(pl.lit(str(seed)), "source", "source_key", separator="\n"))
+        digests = (blake2b(name, digest_size=8).digest() for name in names.to_series().cast(pl.Binary))
+        self._marks = np.frombuffer(b"".join(digests), "<u8")
+
+    def tickets(self, left: Ints, right: Ints) -> _Tickets:
+        return splitmix64(self._marks[left] + self._marks[right])
+
+
+def _population(prepared: Prepared, candidates: CandidatePairs, scores: Scores, seed: int) -> pl.DataFrame:
+    """The pairs to draw from: left, right, score, vetoed, ticket and sampling_weight.
+
+    Below the floor only the lowest tickets are listed, with a sampling weight to match. Deterministic matches are
+    listed as stars, as clustering reads them.
+    """
+    lottery = _Lottery(prepared.records, seed)
+    deterministic = deterministic_matches(candidates, prepared.normalised, [])
+    vetoes = Vetoes(prepared.rules.vetoes, prepared.normalised).first(*pair_ends(deterministic))
+    parts = (
+        scores.kept.with_columns(sampling_weight=1.0),
+        deterministic.with_columns(veto=vetoes, sampling_weight=1.0),
+        _below_floor(prepared, candidates, scores, lottery),
+    )
+    pairs = pl.concat(
+        part.select(
+            "left", "right", pl.col("score").cast(pl.Int16), "sampling_weight", vetoed=pl.col("veto") != NO_VETO
+        )
+        for part in parts
+    )
+    return pairs.with_columns(ticket=lottery.tickets(*pair_ends(pairs)))
+
+
+def _below_floor(prepared: Prepared, candidates: CandidatePairs, scores: Scores, lottery: _Lottery) -> pl.DataFrame:
+    """List and score the pairs below the floor that have the lowest tickets.
+
+    The run's own sample of these cannot be used: it goes by row numbers, which every load shifts.
+    """
+    kept, count = np.sort(pair_codes(*pair_ends(scores.kept))), scores.compared - scores.kept.height
+    listed, last = np.zeros((2, 0), np.int64), np.uint64(2**64 - 1)
+    for left, right in candidates.shard(0, 1, PAIRS_IN_A_CHUNK) if count else ():
+        early = np.array([left, right])[:, lottery.tickets(left, right) <= last]
+        listed = np.hstack([listed, early[:, ~in_sorted(pair_codes(*early), kept)]])
+        if listed.shape[1] > _LISTED_BELOW_FLOOR:
+            tickets = lottery.tickets(*listed)
+            last = np.partition(tickets, _LISTED_BELOW_FLOOR - 1)[_LISTED_BELOW_FLOOR - 1]
+            listed = listed[:, tickets <= last]
+    # Without its competing candidates a pair scores a little differently, which is close enough to stratify by.
+    return prepared.scorer.score(*listed).with_columns(
+        pl.col("score").clip(upper_bound=prepared.rules.thresholds.lowest_kept - 1),
+        sampling_weight=count / max(listed.shape[1], 1),
+    )
+
+
 def _turns(design: Design, strata: Ints, sizes: Ints, listed: Ints) -> pl.DataFrame:
-    """stratum, place and turn. A larger sample only adds to a smaller one, as seats are added to a parliament."""
+    """Allot the draws to the strata, giving each draw's stratum, place in it, and turn.
+
+    It uses the Sainte-Laguë method, so a larger sample only adds to a smaller one.
+    """
     owner, place = expand_counts(np.minimum(listed, max(design.size, design.proof)))
     shares = _shares(design.merge, strata, sizes)[owner]
     turn = np.where(place < _FIRST_DRAWS, place - _FIRST_DRAWS, (place + 0.5) / shares)
@@ -199,9 +215,9 @@ def _turns(design: Design, strata: Ints, sizes: Ints, listed: Ints) -> pl.DataFr
 
 
 def _shares(merge: int, strata: Ints, sizes: Ints) -> Floats:
-    """Neyman's allocation, by the doubt that is to be expected before any answer is known.
+    """Each stratum's share of the draws: Neyman's allocation, by the variance expected before any answer is known.
 
-    Among merges it grows slowly as the score falls. Below them, matches are taken to thin out a little faster than
+    Among merges that grows slowly as the score falls. Below them, matches are taken to thin out a little faster than
     the square of a pair's rank, which gives each doubling of the rank a few draws less than the one before.
     """
     merging = strata >= merge

@@ -17,6 +17,8 @@ _LOWEST, _STEP = 5000, 100
 
 @dataclass(frozen=True)
 class ProvenThreshold:
+    """A threshold, in points, at which a sample shows the wanted precision."""
+
     threshold: int
     at_least: float
     """The one-sided 95% bound on precision there."""
@@ -38,8 +40,10 @@ def faultless_labels_needed(precision: float) -> int:
 def lowest_threshold(
     sizes: pl.DataFrame, draws: pl.DataFrame, design: Design, precision: float
 ) -> ProvenThreshold | None:
-    """Trying every threshold until one passes would find one by luck. So they are tried downwards from the one
-    that the sample was drawn for, until one fails; any other has to pass with the stricter, two-sided bound.
+    """The lowest threshold at which the sample shows this precision, if there is one.
+
+    Trying every threshold until one passes would find one by luck. So they are tried downwards from the one that the
+    sample was drawn for, until one fails; any other has to pass with the stricter, two-sided bound.
     """
     thresholds = sorted({*range(_LOWEST, FULL + 1, _STEP), design.aim}, reverse=True)
     merged = Audit.of(sizes, draws, thresholds).merged
@@ -58,7 +62,10 @@ def lowest_threshold(
 
 
 def labels_needed(sizes: pl.DataFrame, draws: pl.DataFrame, design: Design, precision: float) -> LabelsNeeded | None:
-    """At the lowest threshold that takes at most twice the fewest. None if the largest sample would not show it."""
+    """How many more answers would show this precision. None if even the largest sample would not.
+
+    It aims at the lowest threshold that takes at most twice as many answers as the cheapest one.
+    """
     starts = sizes.filter(pl.col("stratum") >= min(_LOWEST, design.merge))["stratum"].unique().sort().to_list()
     if not starts:
         return None
@@ -89,7 +96,7 @@ def _reached(side: Side) -> Floats:
 
 
 def _grown(side: Side, proof: Ints) -> Side:
-    """With the draws of a proof, answered as each stratum's have been, or all right where it has no answers."""
+    """Project the tallies after `proof` draws, answered as each stratum's have been, or all right if it has none."""
     reached = _reached(side)
     more = np.maximum(proof_draws(proof[:, None], side.sizes) - reached, 0)
     wrong, unknown, taught = (kind * more / np.maximum(reached, 1) for kind in (side.wrong, side.unknown, side.taught))

@@ -24,7 +24,10 @@ def connected_records(size: int, seeds: Ints, links: Iterable[pl.DataFrame]) -> 
 def recluster(
     prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame, touched: Flags, earlier: Resolved, now: Ints
 ) -> Resolved:
-    """Pairs that are not between two touched records must have kept their band from the earlier run."""
+    """Resolve the touched records again, and carry over the clusters of the others.
+
+    Pairs that are not between two touched records must have kept their band from the earlier run.
+    """
     inside, there = touched[pairs["left"]] & touched[pairs["right"]], subset_rows(touched)
     others = renumbered_clusters(earlier, np.where(touched[now], ABSENT, now), len(touched))
     if not touched.any():
@@ -32,7 +35,7 @@ def recluster(
     asked = renumbered(pairs.filter(inside).drop("label", "band", "held"), there)
     part = pipeline.resolve(prepared_subset(prepared, touched), asked, renumbered(labels, there))
     part = renumbered_clusters(part, np.flatnonzero(touched), len(touched))
-    groups = Clusters(
+    clusters = Clusters(
         np.maximum(others.clusters.cluster, part.clusters.cluster),
         in_order(pairs.filter(~inside), part.clusters.pairs),
         pl.concat([others.clusters.reasons, part.clusters.reasons]).sort("row"),
@@ -41,14 +44,14 @@ def recluster(
     surviving_values = pl.concat([others.golden.surviving_values, part.golden.surviving_values]).sort(
         "group", maintain_order=True
     )
-    return Resolved(groups, Golden(survivors, surviving_values))
+    return Resolved(clusters, Golden(survivors, surviving_values))
 
 
 def renumbered_clusters(resolved: Resolved, rows: Ints, size: int) -> Resolved:
-    """Whole groups under other row numbers, of which there are `size`. A row that none of them gets has no group."""
-    group = np.full(size, ABSENT)
-    group[rows[rows != ABSENT]] = rows[resolved.clusters.cluster[rows != ABSENT]]
-    # The partner that explains a record's place can be outside its group, but not outside its component.
+    """Whole clusters under other row numbers, of which there are `size`. Any other row has no cluster."""
+    cluster = np.full(size, ABSENT)
+    cluster[rows[rows != ABSENT]] = rows[resolved.clusters.cluster[rows != ABSENT]]
+    # The partner that explains a record's place can be outside its cluster, but not outside its component.
     reasons = renumbered(resolved.clusters.reasons, rows, ("row", "partner"))
     surviving_values = renumbered(resolved.golden.surviving_values, rows, ("group",))
     # Not `list.eval`, which would copy all of `rows` for each list.
@@ -58,5 +61,5 @@ def renumbered_clusters(resolved: Resolved, rows: Ints, size: int) -> Resolved:
     )
     survivors = renumbered(resolved.golden.survivors, rows, ("group", "survivor"))
     return Resolved(
-        Clusters(group, renumbered(resolved.clusters.pairs, rows), reasons), Golden(survivors, surviving_values)
+        Clusters(cluster, renumbered(resolved.clusters.pairs, rows), reasons), Golden(survivors, surviving_values)
     )

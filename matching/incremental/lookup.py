@@ -16,58 +16,18 @@ from matching.normalise import NormalisedRecords
 from matching.pipeline import Prepared
 
 _RARE, _COMMON = 50, 20_000
-"""Every holder of a rare term is a candidate. Of a common one, only the first holders are counted."""
+"""The term frequency up to which every record with a term is a candidate, and the most records read for a term."""
 _BEST = 100
 _ROW = np.uint64(2**32 - 1)
 _BACKGROUND = 1_000
 """The records beside the candidates among which the rarity of words is judged."""
-_RIVALS = 20
-
-
-class TermIndex:
-    def __init__(self, normalised: NormalisedRecords, blocking: Blocking) -> None:
-        keys = [blocking.express_key, *(one.key for one in blocking.passes if one.method != "nearest")]
-        # A record's rarest word depends on the other records, and the words themselves stand in for it.
-        self._keys = [key for key in keys if key and all(part.take != "rare_token" for part in key)]
-        self._size, self._entries = len(normalised), np.sort(np.concatenate(list(self._terms(normalised))))
-
-    def candidates(self, one: NormalisedRecords) -> Ints:
-        """Rows, in order."""
-        terms = np.unique(np.concatenate(list(self._terms(one))))
-        starts, stops = np.searchsorted(self._entries, terms), np.searchsorted(self._entries, terms | _ROW, "right")
-        held = [self._entries[at : min(stop, at + _COMMON)] & _ROW for at, stop in zip(starts, stops, strict=True)]
-        rows, places = np.unique(np.concatenate([np.zeros(0, np.uint64), *held]), return_inverse=True)
-        holders = np.repeat(stops - starts, [len(some) for some in held] or 0)
-        best = np.argsort(-np.bincount(places, np.log(1 + self._size / holders)), kind="stable")[:_BEST]
-        return rows[np.union1d(best, places[holders <= _RARE])].astype(np.int64)
-
-    def _terms(self, normalised: NormalisedRecords) -> Iterator[NDArray[np.uint64]]:
-        """Each with 32 bits of its hash above its row. A clash only adds a candidate."""
-        words = (normalised.text(name).str.split(" ") for name in normalised.fields)
-        keys = (build_keys(key, normalised) + f"\x1f{at}" for at, key in enumerate(self._keys))
-        for terms in (*words, *keys):
-            entries = pl.DataFrame({"term": terms}).with_row_index().filter(~pl.Series(normalised.excluded))
-            entries = (entries.explode("term") if terms.dtype == pl.List else entries).drop_nulls()
-            yield entries["term"].hash().to_numpy() & ~_ROW | entries["index"].to_numpy()
-
-
-@dataclass(frozen=True)
-class _Excerpt(NormalisedRecords):
-    """The new record, last, after some of the others. Its values are as common as they are among all."""
-
-    whole: NormalisedRecords = field(kw_only=True)
-
-    def holders(self, reference: str) -> Ints:
-        counts, column = super().holders(reference), self.column(reference)
-        if column.present[-1]:
-            counts[column.codes[-1]] = 1 + (self.whole.text(reference) == self.text(reference)[-1]).sum()
-        return counts
+_COMPETITORS = 20
 
 
 class Lookup:
     def __init__(self, prepared: Prepared) -> None:
         self._rules, self._normalised = prepared.rules, prepared.normalised
-        self._columns, self._index = prepared.records.values.columns, TermIndex(self._normalised, self._rules.blocking)
+        self._columns, self._index = prepared.records.values.columns, _TermIndex(self._normalised, self._rules.blocking)
         self._sources = dict(
             pl.DataFrame([prepared.records.ids["source"], self._normalised.frame[".source"]]).unique().rows()
         )
@@ -86,8 +46,8 @@ class Lookup:
         prepared, left = Prepared(self._rules, records, excerpt), np.searchsorted(rows, found)
         scored = prepared.scorer.score(left, np.full(len(left), len(rows)))
         # A learned rule reads how a pair's records stand with others, so the best candidates are compared too.
-        rivals = np.sort(scored.top_k(_RIVALS, by="score")["left"].to_numpy())
-        among = prepared.scorer.score(*(rivals[side] for side in np.triu_indices(len(rivals), 1)))
+        competitors = np.sort(scored.top_k(_COMPETITORS, by="score")["left"].to_numpy())
+        among = prepared.scorer.score(*(competitors[side] for side in np.triu_indices(len(competitors), 1)))
         scored = prepared.scorer.rescore(pl.concat([scored, among])).head(len(left))
         pairs = pipeline.explained(prepared, scored).with_columns(scored["veto"], row=found)
         if express := self._rules.blocking.express_key:
@@ -115,3 +75,45 @@ class Lookup:
         one = pipeline.prepare(records, rules).normalised
         number = pl.lit(self._sources.get(name, len(self._sources)), pl.Int64).alias(".source")
         return records, NormalisedRecords(one.frame.with_columns(number), one.fields)
+
+
+class _TermIndex:
+    """An inverted index from words and blocking keys to the records that have them."""
+
+    def __init__(self, normalised: NormalisedRecords, blocking: Blocking) -> None:
+        keys = [blocking.express_key, *(one.key for one in blocking.passes if one.method != "nearest")]
+        # A record's rarest word depends on the other records, and the words themselves stand in for it.
+        self._keys = [key for key in keys if key and all(part.take != "rare_token" for part in key)]
+        self._size, self._entries = len(normalised), np.sort(np.concatenate(list(self._terms(normalised))))
+
+    def candidates(self, one: NormalisedRecords) -> Ints:
+        """The rows that share rare terms, or many terms, with one record, in order."""
+        terms = np.unique(np.concatenate(list(self._terms(one))))
+        starts, stops = np.searchsorted(self._entries, terms), np.searchsorted(self._entries, terms | _ROW, "right")
+        held = [self._entries[at : min(stop, at + _COMMON)] & _ROW for at, stop in zip(starts, stops, strict=True)]
+        rows, places = np.unique(np.concatenate([np.zeros(0, np.uint64), *held]), return_inverse=True)
+        term_frequency = np.repeat(stops - starts, [len(some) for some in held] or 0)
+        best = np.argsort(-np.bincount(places, np.log(1 + self._size / term_frequency)), kind="stable")[:_BEST]
+        return rows[np.union1d(best, places[term_frequency <= _RARE])].astype(np.int64)
+
+    def _terms(self, normalised: NormalisedRecords) -> Iterator[NDArray[np.uint64]]:
+        """The records' terms, each as 32 bits of its hash above its row. A clash only adds a candidate."""
+        words = (normalised.text(name).str.split(" ") for name in normalised.fields)
+        keys = (build_keys(key, normalised) + f"\x1f{at}" for at, key in enumerate(self._keys))
+        for terms in (*words, *keys):
+            entries = pl.DataFrame({"term": terms}).with_row_index().filter(~pl.Series(normalised.excluded))
+            entries = (entries.explode("term") if terms.dtype == pl.List else entries).drop_nulls()
+            yield entries["term"].hash().to_numpy() & ~_ROW | entries["index"].to_numpy()
+
+
+@dataclass(frozen=True)
+class _Excerpt(NormalisedRecords):
+    """Some of the records followed by the new one, whose values keep the term frequencies that they have among all."""
+
+    whole: NormalisedRecords = field(kw_only=True)
+
+    def term_frequencies(self, reference: str) -> Ints:
+        counts, column = super().term_frequencies(reference), self.column(reference)
+        if column.present[-1]:
+            counts[column.codes[-1]] = 1 + (self.whole.text(reference) == self.text(reference)[-1]).sum()
+        return counts

@@ -14,37 +14,9 @@ from matching.pipeline import Prepared
 ABSENT = -1
 
 
-def subset_rows(chosen: Flags) -> Ints:
-    """Each record's row among the chosen ones."""
-    return np.where(chosen, np.cumsum(chosen) - 1, ABSENT)
-
-
-def inverse_rows(rows: Ints, size: int) -> Ints:
-    """The way back, for a set of `size` records."""
-    back = np.full(size, ABSENT)
-    back[rows[rows != ABSENT]] = np.flatnonzero(rows != ABSENT)
-    return back
-
-
-def is_among(pairs: pl.DataFrame, codes: Ints) -> Flags:
-    return in_sorted(pair_codes(*pair_ends(pairs)), codes)
-
-
-def in_order(*frames: pl.DataFrame) -> pl.DataFrame:
-    pairs = pl.concat(frames, how="diagonal")
-    # The stable sort makes use of the runs that are in order already.
-    return pairs[np.argsort(pair_codes(*pair_ends(pairs)), kind="stable")]
-
-
-def renumbered(frame: pl.DataFrame, rows: Ints, columns: tuple[str, ...] = ("left", "right")) -> pl.DataFrame:
-    """With the row numbers in some columns replaced, and without the lines that name an absent record."""
-    frame = frame.with_columns(pl.Series(name, rows[frame[name].to_numpy()]) for name in columns)
-    return frame.filter(pl.col(name) != ABSENT for name in columns)
-
-
 @dataclass(frozen=True)
 class Change:
-    """A changed record is in both: it leaves, and arrives again."""
+    """The records that leave and those that arrive. A changed record does both."""
 
     leaving: Flags
     """By row of the earlier run."""
@@ -64,7 +36,7 @@ def merged_records(earlier: Records, change: Change) -> tuple[Records, Ints]:
 
 
 def merged_normalised(earlier: Prepared, records: Records, change: Change, order: Ints) -> NormalisedRecords:
-    """Only the records that arrive are cleaned."""
+    """The normalised records after a change. Only those that arrive are normalised afresh."""
     frames = [earlier.normalised.frame]
     if len(change.arriving):
         frames.append(pipeline.normalised_by(change.arriving, earlier.rules).normalised.frame)
@@ -80,6 +52,37 @@ def prepared_subset(prepared: Prepared, chosen: Flags) -> Prepared:
     rows, records, normalised = np.flatnonzero(chosen), prepared.records, prepared.normalised
     part = Records(records.ids[rows], records.values[rows])
     return Prepared(prepared.rules, part, NormalisedRecords(normalised.frame[rows], normalised.fields))
+
+
+def subset_rows(chosen: Flags) -> Ints:
+    """Each record's row among the chosen ones."""
+    return np.where(chosen, np.cumsum(chosen) - 1, ABSENT)
+
+
+def inverse_rows(rows: Ints, size: int) -> Ints:
+    """Invert a mapping of row numbers, for a target set of `size` records."""
+    back = np.full(size, ABSENT)
+    back[rows[rows != ABSENT]] = np.flatnonzero(rows != ABSENT)
+    return back
+
+
+def renumbered(frame: pl.DataFrame, rows: Ints, columns: tuple[str, ...] = ("left", "right")) -> pl.DataFrame:
+    """Replace the row numbers in some columns, dropping the lines that name an absent record.
+
+    Both sets of records are in the same order, so a pair's left record stays left.
+    """
+    frame = frame.with_columns(pl.Series(name, rows[frame[name].to_numpy()]) for name in columns)
+    return frame.filter(pl.col(name) != ABSENT for name in columns)
+
+
+def is_among(pairs: pl.DataFrame, codes: Ints) -> Flags:
+    return in_sorted(pair_codes(*pair_ends(pairs)), codes)
+
+
+def in_order(*frames: pl.DataFrame) -> pl.DataFrame:
+    pairs = pl.concat(frames, how="diagonal")
+    # The stable sort makes use of the runs that are in order already.
+    return pairs[np.argsort(pair_codes(*pair_ends(pairs)), kind="stable")]
 
 
 def _refuse_repeats(records: Records) -> None:

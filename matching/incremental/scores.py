@@ -30,43 +30,50 @@ from matching.model import NO_VETO, PAIRS_IN_A_CHUNK, SAMPLE_BELOW_FLOOR, Scores
 from matching.pipeline import Prepared
 
 
-def nearest_again(earlier: dict[str, PairSet], now: Ints, settings: BlockingRule, scope: BlockingScope) -> FoundPairs:
-    """`earlier` has each pass's pairs by its name, and `now` the present row of each earlier record."""
-    entries, known = nearness_entries(settings, scope), earlier[settings.name]
-    rows = entries["row"].to_numpy()
-    left, right = (now[side] for side in known.slice(0, len(known)))
-    # The extra place is the one that a record that has left points to.
-    keyed, settled = np.zeros((2, len(scope.normalised) + 1), dtype=bool)
-    keyed[rows] = True
-    stays = keyed[left] & keyed[right]
-    settled[left[stays]] = settled[right[stays]] = True
-    settled[left[~stays]] = settled[right[~stays]] = False
-    one, other = nearest_rows(entries, settings.neighbours, scope.normalised.sources if scope.link else None, ~settled)
-    return FoundPairs(ListedPairs.of(np.append(left[stays], one), np.append(right[stays], other)), len(rows))
-
-
 @dataclass(frozen=True)
 class Rescored:
     scores: Scores
     """Of the whole run."""
     banded: pl.DataFrame
-    """The pairs scored anew that grouping reads, as `pipeline.finish` gives them."""
+    """The pairs scored anew that clustering reads, as `pipeline.finish` gives them."""
     lost: Ints
     """The codes, by earlier rows and in order, of the pairs whose scores no longer hold."""
     count: int
     """How many pairs were scored anew."""
 
 
+def nearest_again(earlier: dict[str, PairSet], now: Ints, settings: BlockingRule, scope: BlockingScope) -> FoundPairs:
+    """Apply a nearest blocking rule, searching only for the records that a change touches.
+
+    `earlier` has each blocking rule's pairs by its name, and `now` the present row of each earlier record.
+    """
+    entries, known = nearness_entries(settings, scope), earlier[settings.name]
+    rows = entries["row"].to_numpy()
+    left, right = (now[side] for side in known.slice(0, len(known)))
+    # The extra place is the one that a record that has left points to.
+    keyed, unchanged = np.zeros((2, len(scope.normalised) + 1), dtype=bool)
+    keyed[rows] = True
+    stays = keyed[left] & keyed[right]
+    unchanged[left[stays]] = unchanged[right[stays]] = True
+    unchanged[left[~stays]] = unchanged[right[~stays]] = False
+    one, other = nearest_rows(
+        entries, settings.neighbours, scope.normalised.sources if scope.link else None, ~unchanged
+    )
+    return FoundPairs(ListedPairs.of(np.append(left[stays], one), np.append(right[stays], other)), len(rows))
+
+
 def rescore(
     prepared: Prepared, candidates: CandidatePairs, earlier_candidates: CandidatePairs, earlier: Scores, was: Ints
 ) -> Rescored:
-    """`was` has the earlier row of each record that has not changed."""
+    """Score the candidate pairs that are new. `was` has the earlier row of each record that has not changed."""
     was = np.where(_stand_as_before(candidates, earlier_candidates, was), was, ABSENT)
     if prepared.rules.learned_rule:
-        was = np.where(_have_other_rivals(prepared, candidates, earlier_candidates, earlier, was), ABSENT, was)
+        was = np.where(_have_other_competitors(prepared, candidates, earlier_candidates, earlier, was), ABSENT, was)
     now = inverse_rows(was, earlier_candidates.records.height)
     gained, lost = candidates.beyond(earlier_candidates, was), pair_codes(*earlier_candidates.beyond(candidates, now))
-    scored, banded = (_among_rivals if prepared.rules.learned_rule else _by_themselves)(prepared, candidates, *gained)
+    scored, banded = (_among_competitors if prepared.rules.learned_rule else _by_themselves)(
+        prepared, candidates, *gained
+    )
 
     kept, sample = (renumbered(frame.filter(~is_among(frame, lost)), now) for frame in (earlier.kept, earlier.sample))
     above = scored["score"] >= prepared.rules.thresholds.lowest_kept
@@ -82,10 +89,10 @@ def _stand_as_before(candidates: CandidatePairs, earlier: CandidatePairs, was: I
     return np.asarray(same[0] & same[1])
 
 
-def _have_other_rivals(
+def _have_other_competitors(
     prepared: Prepared, candidates: CandidatePairs, earlier_candidates: CandidatePairs, earlier: Scores, was: Ints
 ) -> Flags:
-    """A learned rule judges a pair among the close pairs of its two records, so a change to those reaches it."""
+    """Which records have gained or lost a close pair, and so need rescoring under a learned rule."""
     now = inverse_rows(was, earlier_candidates.records.height)
     gained = _scored(prepared, *candidates.beyond(earlier_candidates, was)).filter("close")
     lost = earlier.kept.filter(is_among(earlier.kept, pair_codes(*earlier_candidates.beyond(candidates, now))))
@@ -95,7 +102,7 @@ def _have_other_rivals(
 def _by_themselves(
     prepared: Prepared, candidates: CandidatePairs, left: Ints, right: Ints
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Written rules read nothing but a pair's two records, so only those are made ready for comparing."""
+    """Score pairs by written rules, which read only a pair's two records, so that only those are prepared."""
     paired = np.zeros(len(prepared.records), dtype=bool)
     paired[left] = paired[right] = True
     part, there, back = prepared_subset(prepared, paired), subset_rows(paired), np.flatnonzero(paired)
@@ -103,14 +110,14 @@ def _by_themselves(
     return renumbered(scored, back), renumbered(_banded(part, scored), back)
 
 
-def _among_rivals(
+def _among_competitors(
     prepared: Prepared, candidates: CandidatePairs, left: Ints, right: Ints
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     scored = _scored(prepared, left, right)
     one, other = candidates.pairs_of(np.concatenate(pair_ends(scored.filter("close"))))
     further = ~in_sorted(pair_codes(one, other), pair_codes(left, right))
-    rivals = _scored(prepared, one[further], other[further]).filter("close")
-    scored = prepared.scorer.rescore(pl.concat([scored, rivals])).head(len(left))
+    competitors = _scored(prepared, one[further], other[further]).filter("close")
+    scored = prepared.scorer.rescore(pl.concat([scored, competitors])).head(len(left))
     return scored.drop("measures"), _banded(prepared, scored)
 
 
@@ -125,7 +132,7 @@ def _banded(prepared: Prepared, scored: pl.DataFrame) -> pl.DataFrame:
 
 
 def _sampled_alike(sample: pl.DataFrame, below: pl.DataFrame, share: float, seed: int) -> pl.DataFrame:
-    """New pairs below the floor get the chance that the earlier ones had, so that the sample stays uniform."""
+    """Add new pairs below the floor to the sample at the earlier ones' rate, so that it stays uniform."""
     random = np.random.default_rng(seed)
     both = pl.concat([sample, below.filter(random.random(below.height) < share)])
     return both[random.permutation(both.height)[:SAMPLE_BELOW_FLOOR]].sort("left", "right")

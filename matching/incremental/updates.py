@@ -1,6 +1,6 @@
 """From an earlier run and a change to the records, the run that they would give now.
 
-Every pass but a nearest one is planned again in full, which costs little and gives exactly a full run's pairs,
+Every blocking rule but a nearest one is applied again in full, which costs little and gives exactly a full run's pairs,
 whatever has happened to oversized blocks, windows and copies. Only the pairs that this gains are scored.
 """
 
@@ -34,14 +34,14 @@ from matching.pipeline import Finished, Prepared
 from matching.rules import RuleSet, infer_formats
 
 MOST_PAIRS = 5_000_000
-"""An update holds its pairs in one worker's memory. A full run shares them out."""
+"""The most pairs of an update, which holds them in one worker's memory. A full run shares them out."""
 
 Labels = Callable[[Records], tuple[pl.DataFrame, Ints]]
 """Given the records as they are now: all labels, and the rows whose labels have changed since the earlier run."""
 
 
 class NeedsFullRun(Exception):
-    """The message says why."""
+    """Raised when a change cannot be applied incrementally. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,10 @@ def is_exact(rules: RuleSet) -> bool:
 
 
 def apply_change(earlier: Finished, change: Change, rules: RuleSet, labels: Labels) -> Updated:
-    """`rules` are the earlier run's as they were written, before any format was settled from the data."""
+    """Update a finished run for a change to its records, or raise NeedsFullRun.
+
+    `rules` are the earlier run's as they were written, before any format was inferred from the data.
+    """
     before = earlier.prepared
     _check_worthwhile(earlier, change)
     records, order = merged_records(before.records, change)
@@ -73,18 +76,18 @@ def apply_change(earlier: Finished, change: Change, rules: RuleSet, labels: Labe
     now = inverse_rows(was, len(before.records))
 
     by_name = {one.name: pairs for one, pairs in zip(rules.blocking.passes, earlier.candidates.pair_sets, strict=False)}
-    candidates, passes = pipeline.block(prepared, {"nearest": partial(nearest_again, by_name, now)})
+    candidates, reports = pipeline.block(prepared, {"nearest": partial(nearest_again, by_name, now)})
     rescored = rescore(prepared, candidates, earlier.candidates, earlier.scores, was)
     pairs, in_changed_pairs = _pairs(prepared, candidates, rescored, earlier.resolved.clusters.pairs, now)
 
-    group = earlier.resolved.clusters.cluster
-    bereft = now[np.isin(group, group[change.leaving])]
+    cluster = earlier.resolved.clusters.cluster
+    bereft = now[np.isin(cluster, cluster[change.leaving])]
     labelled, decided = labels(records)
     seeds = np.concatenate([np.flatnonzero(was == ABSENT), in_changed_pairs, bereft, decided])
     links = pairs.filter(pl.col("score") >= points(rules.thresholds.merge)), labelled.filter(label=MATCH)
     touched = connected_records(len(records), seeds[seeds != ABSENT], links)
     resolved = recluster(prepared, pairs, labelled, touched, earlier.resolved, now)
-    return Updated(Finished(prepared, candidates, rescored.scores, resolved), passes, was, touched, rescored.count)
+    return Updated(Finished(prepared, candidates, rescored.scores, resolved), reports, was, touched, rescored.count)
 
 
 def _check_worthwhile(earlier: Finished, change: Change) -> None:
@@ -98,15 +101,15 @@ def _check_worthwhile(earlier: Finished, change: Change) -> None:
 def _pairs(
     prepared: Prepared, candidates: CandidatePairs, rescored: Rescored, earlier: pl.DataFrame, now: Ints
 ) -> tuple[pl.DataFrame, Ints]:
-    """The pairs that grouping reads, those carried over with their bands, and the records whose pairs differ."""
-    unseen = deterministic_matches(
+    """The pairs that clustering reads, those carried over with their bands, and the records whose pairs differ."""
+    deterministic = deterministic_matches(
         candidates, prepared.normalised, [part.field for part in prepared.rules.blocking.express_key]
     )
     left, right = (now[side] for side in pair_ends(earlier))
-    is_unseen, same = earlier["rule"].is_in([COPY_RULE, EXPRESS_RULE]), ["left", "right", "rule"]
-    numbered = earlier.select("rule", left=left, right=right).with_row_index().filter(is_unseen)
+    is_deterministic, same = earlier["rule"].is_in([COPY_RULE, EXPRESS_RULE]), ["left", "right", "rule"]
+    numbered = earlier.select("rule", left=left, right=right).with_row_index().filter(is_deterministic)
     goes = (left == ABSENT) | (right == ABSENT) | is_among(earlier, rescored.lost)
-    goes[numbered.join(unseen, same, "anti")["index"]] = True
-    added = [rescored.banded, unseen.join(numbered, same, "anti")]
+    goes[numbered.join(deterministic, same, "anti")["index"]] = True
+    added = [rescored.banded, deterministic.join(numbered, same, "anti")]
     changed = np.concatenate([left[goes], right[goes], *(side for pairs in added for side in pair_ends(pairs))])
     return in_order(renumbered(earlier.filter(~goes), now), *added), changed

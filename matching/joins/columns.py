@@ -87,8 +87,8 @@ def _cleaned(table: Table, name: str, type_name: str, method: str, formats: Form
     text = values.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
     kind = FIELD_TYPES[type_name]
     if kind.format and getattr(formats, kind.format) is None:
-        settled = infer_format(kind.format, [values], lambda row: f"{table.title}, {table.place(row)}")
-        formats = formats.model_copy(update={kind.format: settled})
+        inferred = infer_format(kind.format, [values], lambda row: f"{table.title}, {table.place(row)}")
+        formats = formats.model_copy(update={kind.format: inferred})
     if type_name != "text":
         parts = kind.clean(values, {}, formats)
     else:

@@ -18,68 +18,10 @@ MAX_COMPARISONS = 2_500_000_000
 MAX_MATCHES = 20_000_000
 
 
-def candidate_pairs(keys: list[pl.Series], fuzzy: Sequence[FuzzyColumn], lefts: int) -> Iterator[tuple[Ints, Ints]]:
-    """Each left row with the right rows of its block. A distance sorts the block and takes only a stretch of it."""
-    block = _blocks([*keys, *(_bucket(column) for column in fuzzy)])
-    rows = np.flatnonzero(block >= 0)
-    left, right = rows[rows < lefts], rows[rows >= lefts]
-    anywhere = (np.zeros(len(block)), 0.0)
-    options = [_stretches(block, left, right, *line) for line in [*filter(None, map(_line, fuzzy))] or [anywhere]]
-    order, start, count = min(options, key=lambda option: option[2].sum())
-    if count.sum() > MAX_COMPARISONS:
-        raise InputError(
-            f"The join would compare {count.sum():,} pairs; the limit is {MAX_COMPARISONS:,}. Add an exact column."
-        )
-    for batch in batch_slices(count, PAIRS_IN_A_CHUNK):
-        owner, offset = expand_counts(count[batch])
-        yield left[batch][owner], order[start[batch][owner] + offset]
-
-
-def _bucket(fuzzy: FuzzyColumn) -> pl.Series:
-    """What matching rows must share. It is null for a row that can match nothing."""
-    method, column = fuzzy.comparer.method, fuzzy.comparer.column
-    if not (method.similarity or method.distance):
-        return column.spread(column.values)
-    if method.bucket and fuzzy.comparer.minimum != 0:
-        return column.spread(method.bucket(column.values))
-    readable = method.line(column.values) if method.line else column.values
-    return column.spread(readable.is_not_null().cast(pl.Int8).replace(0, None))
-
-
-def _blocks(keys: list[pl.Series]) -> Ints:
-    block = np.zeros(len(keys[0]), dtype=np.int64)
-    for key in keys:
-        codes = Column.of(key).codes
-        block = Column.of(pl.Series(pair_codes(block, codes)).set(pl.Series((block < 0) | (codes < 0)), None)).codes
-    return block
-
-
-def _line(fuzzy: FuzzyColumn) -> tuple[Floats, float] | None:
-    comparer = fuzzy.comparer
-    if comparer.method.line is None or comparer.limit is None:
-        return None
-    return comparer.column.spread(
-        comparer.method.line(comparer.column.values).cast(pl.Float64)
-    ).to_numpy(), comparer.limit
-
-
-def _stretches(block: Ints, left: Ints, right: Ints, points: Floats, reach: float) -> tuple[Ints, Ints, Ints]:
-    """The right rows in order, and for each left row where its stretch of them starts and how long it is."""
-    distinct, rank = np.unique(points[right], return_inverse=True)
-    places = pair_codes(block[right], rank)
-    order = np.argsort(places, kind="stable")
-    # A little wide, for rounding: the exact comparison follows.
-    margin = reach + 1e-14 * (np.abs(points[left]) + reach)
-    low, high = (
-        np.searchsorted(distinct, points[left] - margin),
-        np.searchsorted(distinct, points[left] + margin, "right"),
-    )
-    start, stop = (np.searchsorted(places[order], pair_codes(block[left], end)) for end in (low, high))
-    return right[order], start, stop - start
-
-
 @dataclass(frozen=True)
 class Joined:
+    """What `join` gives. Every left row is in exactly one of the three tables."""
+
     unique: pl.DataFrame
     """Rows matched one to one."""
     multi: pl.DataFrame
@@ -149,8 +91,71 @@ def _matches(keys: list[pl.Series], columns: list[FuzzyColumn], lefts: int) -> p
         return pl.DataFrame({"left": left, "right": right} | {str(at): found for at, found in enumerate(measures)})
 
     found, total = [compare(*np.zeros((2, 0), dtype=np.int64))], 0
-    for left, right in candidate_pairs(keys, columns, lefts):
+    for left, right in _candidate_pairs(keys, columns, lefts):
         found.append(compare(left, right))
         if (total := total + found[-1].height) > MAX_MATCHES:
             raise InputError(f"The join gives over {MAX_MATCHES:,} rows. Tighten the threshold or add an exact column.")
     return pl.concat(found)
+
+
+def _candidate_pairs(keys: list[pl.Series], fuzzy: Sequence[FuzzyColumn], lefts: int) -> Iterator[tuple[Ints, Ints]]:
+    """Pair each left row with the right rows of its block, in batches.
+
+    With a distance along a line, the block is sorted and only the stretch within that distance is taken.
+    """
+    block = _blocks([*keys, *(_bucket(column) for column in fuzzy)])
+    rows = np.flatnonzero(block >= 0)
+    left, right = rows[rows < lefts], rows[rows >= lefts]
+    anywhere = (np.zeros(len(block)), 0.0)
+    options = [_stretches(block, left, right, *line) for line in [*filter(None, map(_line, fuzzy))] or [anywhere]]
+    order, start, count = min(options, key=lambda option: option[2].sum())
+    if count.sum() > MAX_COMPARISONS:
+        raise InputError(
+            f"The join would compare {count.sum():,} pairs; the limit is {MAX_COMPARISONS:,}. Add an exact column."
+        )
+    for batch in batch_slices(count, PAIRS_IN_A_CHUNK):
+        owner, offset = expand_counts(count[batch])
+        yield left[batch][owner], order[start[batch][owner] + offset]
+
+
+def _bucket(fuzzy: FuzzyColumn) -> pl.Series:
+    """What matching rows must share. It is null for a row that can match nothing."""
+    method, column = fuzzy.comparer.method, fuzzy.comparer.column
+    if not (method.similarity or method.distance):
+        return column.spread(column.values)
+    if method.bucket and fuzzy.comparer.minimum != 0:
+        return column.spread(method.bucket(column.values))
+    readable = method.line(column.values) if method.line else column.values
+    return column.spread(readable.is_not_null().cast(pl.Int8).replace(0, None))
+
+
+def _blocks(keys: list[pl.Series]) -> Ints:
+    block = np.zeros(len(keys[0]), dtype=np.int64)
+    for key in keys:
+        codes = Column.of(key).codes
+        block = Column.of(pl.Series(pair_codes(block, codes)).set(pl.Series((block < 0) | (codes < 0)), None)).codes
+    return block
+
+
+def _line(fuzzy: FuzzyColumn) -> tuple[Floats, float] | None:
+    comparer = fuzzy.comparer
+    if comparer.method.line is None or comparer.limit is None:
+        return None
+    return comparer.column.spread(
+        comparer.method.line(comparer.column.values).cast(pl.Float64)
+    ).to_numpy(), comparer.limit
+
+
+def _stretches(block: Ints, left: Ints, right: Ints, points: Floats, reach: float) -> tuple[Ints, Ints, Ints]:
+    """The right rows in order, and for each left row where its stretch of them starts and how long it is."""
+    distinct, rank = np.unique(points[right], return_inverse=True)
+    places = pair_codes(block[right], rank)
+    order = np.argsort(places, kind="stable")
+    # A little wide, for rounding: the exact comparison follows.
+    margin = reach + 1e-14 * (np.abs(points[left]) + reach)
+    low, high = (
+        np.searchsorted(distinct, points[left] - margin),
+        np.searchsorted(distinct, points[left] + margin, "right"),
+    )
+    start, stop = (np.searchsorted(places[order], pair_codes(block[left], end)) for end in (low, high))
+    return right[order], start, stop - start

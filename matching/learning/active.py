@@ -12,11 +12,11 @@ _ASKED = ["teaching", "review"]
 _LISTED_FOR_EACH_DISTINCT = 20
 _SHORTLIST = 50
 _THIN = 0.9
-"""Stands for the chance of a pair whose score was held down for lack of evidence."""
+"""The probability assumed for a pair whose score was held down by `min_evidence`."""
 
 
 def training_labels(labels: pl.DataFrame) -> pl.DataFrame:
-    """Audit labels are kept for judging the model.
+    """The labels that a model may be trained on. Audit labels are kept back for judging it.
 
     A list of known duplicates is left out too: with no pairs that differ, it would teach that all alike pairs match.
     """
@@ -36,16 +36,18 @@ def implied(left: Ints, right: Ints, labels: pl.DataFrame, sources: Ints | None 
     matches = pairs_labelled(labels, MATCH)
     entity = connected_components(size, *matches)
     one, other = entity[left], entity[right]
-    enemies = [entity[side] for side in pairs_labelled(labels, DISTINCT)]
-    apart = in_sorted(pair_codes(one, other), np.sort(np.append(pair_codes(*enemies), pair_codes(*enemies[::-1]))))
+    cannot_link = [entity[side] for side in pairs_labelled(labels, DISTINCT)]
+    apart = in_sorted(
+        pair_codes(one, other), np.sort(np.append(pair_codes(*cannot_link), pair_codes(*cannot_link[::-1])))
+    )
     if sources is not None:
         taken = np.sort(np.concatenate([pair_codes(entity[side], sources[side]) for side in matches]))
         apart |= in_sorted(pair_codes(one, sources[right]), taken) | in_sorted(pair_codes(other, sources[left]), taken)
     return one == other, apart & (one != other)
 
 
-def unsettled(left: Ints, right: Ints, labels: pl.DataFrame, sources: Ints | None) -> Flags:
-    """Neither answered, even with `unsure`, nor implied."""
+def undecided(left: Ints, right: Ints, labels: pl.DataFrame, sources: Ints | None) -> Flags:
+    """Which pairs are neither answered, even with `unsure`, nor implied by the labels."""
     same, apart = implied(left, right, labels, sources)
     return ~(same | apart | answered(left, right, labels))
 
@@ -55,14 +57,14 @@ def choose_questions(
 ) -> pl.DataFrame:
     """The most telling of a run's scored pairs. `middle` is the score at which a match is as likely as not."""
     pairs = pl.concat([scores.kept, scores.sample]).filter(pl.col("veto") == NO_VETO)
-    pairs = pairs.filter(unsettled(*pair_ends(pairs), labels, sources))
+    pairs = pairs.filter(undecided(*pair_ends(pairs), labels, sources))
     chances = np.interp(pairs["score"].to_numpy() / FULL, [0, middle, 1], [0, 0.5, 1])
     chances[pairs["thin"].to_numpy()] = _THIN
     return pairs[most_telling(*pair_ends(pairs), chances, labels, count)]
 
 
 def most_telling(left: Ints, right: Ints, chances: Floats, labels: pl.DataFrame, count: int) -> Ints:
-    """Positions among unsettled pairs: the most doubtful, about different records as far as possible."""
+    """Positions among undecided pairs: the most doubtful, about different records as far as possible."""
     chances = chances.clip(1e-5, 1 - 1e-5)
     doubt = -np.abs(np.log(chances / (1 - chances)))
     # Some chance keeps the questions from all being about one kind of pair.

@@ -69,36 +69,6 @@ def trial_keys(fields: Sequence[str], normalised: NormalisedRecords, active: Fla
     return [one for one in tried.values() if 0 < one.pairs <= most_pairs]
 
 
-def _parts(field: str, normalised: NormalisedRecords) -> Iterator[KeyPart]:
-    kind, values = normalised.field_of(field).type, normalised.column(field).values
-    yield KeyPart(field=f"{field}.local" if kind == "phone" and field in normalised.fields else field)
-    if kind in ("person_name", "company_name"):
-        yield KeyPart(field=field, take="prefix", length=3)
-    if kind in ("text", "person_name", "company_name", "street") and 2 * values.str.contains(" ").sum() > len(values):
-        yield KeyPart(field=field, take="rare_token")
-
-
-def _column(part: KeyPart, normalised: NormalisedRecords) -> Column:
-    column = normalised.column(part.field)
-    return column if part.take == "whole" else column.derive(TAKES[part.take].derive(column, part))
-
-
-def _keyed(columns: Sequence[Column], active: Flags) -> tuple[Ints, Ints]:
-    rows = np.flatnonzero(np.logical_and.reduce([active, *(column.present for column in columns)]))
-    keys = np.zeros(len(rows), np.int64)
-    for column in columns:
-        keys *= len(column.values)
-        keys += column.codes.take(rows)
-    return rows, keys
-
-
-def count_pairs(keys: Ints) -> int:
-    """How many pairs have equal keys."""
-    ordered = np.sort(keys)
-    sizes = np.diff(np.flatnonzero(ordered[1:] != ordered[:-1]), prepend=-1, append=len(keys) - 1)
-    return int((sizes * (sizes - 1) // 2).sum())
-
-
 def missed_matches(
     normalised: NormalisedRecords, candidates: CandidatePairs, labels: pl.DataFrame
 ) -> tuple[Ints, Ints]:
@@ -125,3 +95,33 @@ def blocking_rule_for(left: Ints, right: Ints, rules: RuleSet, normalised: Norma
     found, taken = best.as_blocking_rule(), {one.name for one in rules.blocking.passes}
     names = (found.name, *(f"{found.name[:190]} {number}" for number in range(2, len(taken) + 2)))
     return found.model_copy(update={"name": next(name for name in names if name not in taken)})
+
+
+def count_pairs(keys: Ints) -> int:
+    """How many pairs have equal keys."""
+    ordered = np.sort(keys)
+    sizes = np.diff(np.flatnonzero(ordered[1:] != ordered[:-1]), prepend=-1, append=len(keys) - 1)
+    return int((sizes * (sizes - 1) // 2).sum())
+
+
+def _parts(field: str, normalised: NormalisedRecords) -> Iterator[KeyPart]:
+    kind, values = normalised.field_of(field).type, normalised.column(field).values
+    yield KeyPart(field=f"{field}.local" if kind == "phone" and field in normalised.fields else field)
+    if kind in ("person_name", "company_name"):
+        yield KeyPart(field=field, take="prefix", length=3)
+    if kind in ("text", "person_name", "company_name", "street") and 2 * values.str.contains(" ").sum() > len(values):
+        yield KeyPart(field=field, take="rare_token")
+
+
+def _column(part: KeyPart, normalised: NormalisedRecords) -> Column:
+    column = normalised.column(part.field)
+    return column if part.take == "whole" else column.derive(TAKES[part.take].derive(column, part))
+
+
+def _keyed(columns: Sequence[Column], active: Flags) -> tuple[Ints, Ints]:
+    rows = np.flatnonzero(np.logical_and.reduce([active, *(column.present for column in columns)]))
+    keys = np.zeros(len(rows), np.int64)
+    for column in columns:
+        keys *= len(column.values)
+        keys += column.codes.take(rows)
+    return rows, keys

@@ -27,13 +27,13 @@ _PAIRS_LISTED = 2_000_000
 _STRETCHES = 50
 _CANDIDATES_SAMPLED = 40_000
 _NAMES = ("person_name", "company_name")
-_OWN_TYPES = (*_NAMES, "date", "identifier", "email")
+_IDENTIFYING_TYPES = (*_NAMES, "date", "identifier", "email")
 _TELL_BRANCHES_APART = ("street", "postcode", "phone", "email", "identifier")
 _NEARLY_EQUAL = (LEVELS - 3, LEVELS - 2)
 _PAIRS_OF_A_LARGE_FIRMS_RECORD = 3
 _HOPELESS, _UNLIKELY = -30, -8
 _CLOSE_PAIRS = 300_000
-"""With more pairs than this, the least likely are scored by their evidence alone."""
+"""The most pairs that are rescored. Beyond it, the least likely are scored by their match weights alone."""
 
 
 def random_pairs(rows: Ints, sources: Ints | None) -> tuple[Ints, Ints, float]:
@@ -45,10 +45,10 @@ def random_pairs(rows: Ints, sources: Ints | None) -> tuple[Ints, Ints, float]:
 
 
 def candidate_sample(candidates: CandidatePairs, size: int) -> tuple[Ints, Ints, float]:
-    """At most about `size` of a plan's pairs, and how many each stands for."""
+    """At most about `size` of the candidate pairs, and how many each stands for."""
     share = size / candidates.size if candidates.size > size else 1
     random, found = np.random.default_rng(0), [np.zeros((2, 0), np.int64)]
-    # Of a huge plan only some stretches are listed at all.
+    # Of very many candidate pairs, only some stretches are listed at all.
     stretches = max(1, candidates.size // _PAIRS_LISTED)
     shards = 1 if stretches == 1 else stretches * _STRETCHES
     for index in range(0, shards, stretches):
@@ -59,21 +59,21 @@ def candidate_sample(candidates: CandidatePairs, size: int) -> tuple[Ints, Ints,
 
 
 def first_model(rule: Rule, normalised: NormalisedRecords, candidates: CandidatePairs) -> Model:
-    measure = vectoriser(rule.compare, normalised)
+    vectorise = vectoriser(rule.compare, normalised)
     population = _population(rule, normalised, candidates)
     types = [normalised.field_of(one.field).type for one in rule.compare]
     by_name = not candidates.link and (len(types) == 1 or _of_large_firms(types, population, len(normalised)))
-    evidence = estimate(population, _own(types), np.isin(types, _NAMES), len(normalised), by_name=by_name)
+    match_weights = estimate(population, _identifying(types), np.isin(types, _NAMES), len(normalised), by_name=by_name)
     if candidates.link and candidates.size <= _CLOSE_PAIRS:
-        evidence = _by_rivalry(evidence, population, measure, normalised, candidates)
-    return Model.untaught(evidence, _cut(evidence, population), link=candidates.link)
+        match_weights = _by_margins(match_weights, population, vectorise, normalised, candidates)
+    return Model.untrained(match_weights, _cut(match_weights, population), link=candidates.link)
 
 
-def _own(types: list[str]) -> Flags:
-    """The first comparison is taken to name the thing, whatever its type."""
-    own = np.isin(types, _OWN_TYPES)
-    own[0] |= not own.any() or types[0] == "text"
-    return own
+def _identifying(types: list[str]) -> Flags:
+    """Which comparisons are of identifying fields. The first is, if it is text or no other is."""
+    identifying = np.isin(types, _IDENTIFYING_TYPES)
+    identifying[0] |= not identifying.any() or types[0] == "text"
+    return identifying
 
 
 def _of_large_firms(types: list[str], population: Population, records: int) -> bool:
@@ -83,7 +83,7 @@ def _of_large_firms(types: list[str], population: Population, records: int) -> b
     """
     if types[0] != "company_name" or not set(types).isdisjoint(_TELL_BRANCHES_APART):
         return False
-    respelled = population.sampling_weight @ np.isin(similarity_levels(population.measures)[0], _NEARLY_EQUAL)
+    respelled = population.sampling_weight @ np.isin(similarity_levels(population.vectors)[0], _NEARLY_EQUAL)
     return bool(min(population.equal[0], respelled) >= _PAIRS_OF_A_LARGE_FIRMS_RECORD * records)
 
 
@@ -112,29 +112,35 @@ def _equal_pairs(codes: Ints, rows: Ints, sources: Ints | None) -> float:
     return float(count_pairs(codes[rows]) - within)
 
 
-def _by_rivalry(
-    evidence: MatchWeights,
+def _by_margins(
+    match_weights: MatchWeights,
     sample: Population,
-    measure: Vectoriser,
+    vectorise: Vectoriser,
     normalised: NormalisedRecords,
     candidates: CandidatePairs,
 ) -> MatchWeights:
-    """Where one field says nearly everything, as a product's name does, only a clear lead shows what a match is."""
+    """Revise the match weights by the pairs' margins over their competing candidates.
+
+    Where one field says nearly everything, as a product's name does, only a clear margin shows what a match is.
+    """
     left, right, _ = candidate_sample(candidates, candidates.size)
-    pairs, outside = ComparedPairs(left, right, measure(left, right)), np.s_[len(sample.left) :]
-    measures = np.hstack([pairs.measures, sample.measures[:, outside]])
+    pairs, outside = ComparedPairs(left, right, vectorise(left, right)), np.s_[len(sample.left) :]
+    vectors = np.hstack([pairs.vectors, sample.vectors[:, outside]])
     sampling_weight = np.append(np.ones(len(left)), sample.sampling_weight[outside])
-    everything = replace(sample, measures=measures, sampling_weight=sampling_weight, left=left, right=right)
+    everything = replace(sample, vectors=vectors, sampling_weight=sampling_weight, left=left, right=right)
     for _ in range(2):
-        signals = read_features(pairs, evidence, normalised.sources)
-        matching = Model.untaught(evidence, 0, link=True).chances(pairs.measures, signals)
-        evidence = revised(
-            evidence, everything, evidence.by_field(measures), np.pad(matching, (0, measures.shape[1] - len(left)))
+        signals = read_features(pairs, match_weights, normalised.sources)
+        matching = Model.untrained(match_weights, 0, link=True).chances(pairs.vectors, signals)
+        match_weights = revised(
+            match_weights,
+            everything,
+            match_weights.by_field(vectors),
+            np.pad(matching, (0, vectors.shape[1] - len(left))),
         )
-    return evidence
+    return match_weights
 
 
-def _cut(evidence: MatchWeights, population: Population) -> float:
-    log_odds = np.sort(evidence.total(population.measures[:, : len(population.left)]))[::-1]
+def _cut(match_weights: MatchWeights, population: Population) -> float:
+    log_odds = np.sort(match_weights.total(population.vectors[:, : len(population.left)]))[::-1]
     beyond = log_odds[np.cumsum(population.sampling_weight[: len(log_odds)]) > _CLOSE_PAIRS]
     return float(np.clip(beyond.max(initial=_HOPELESS), _HOPELESS, _UNLIKELY))

@@ -1,4 +1,4 @@
-"""Comparisons with minimums, combined by all or any."""
+"""The scorer of a conditions rule: comparisons with minimums, combined by all or any."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class _Condition:
     def check(self, left: Ints, right: Ints) -> _Outcome:
         compared = self.comparer.compare(left, right)
         holds = self.comparer.values.meets(compared.similarity)
-        return _Outcome(holds, np.isnan(compared.similarity), compared.shared.astype(np.float64))
+        return _Outcome(holds, np.isnan(compared.similarity), compared.both_present.astype(np.float64))
 
     def may_hold(self, left: Ints, right: Ints, *, or_left_out: bool) -> Flags:
         if self.comparer.values.cost == MEASURED:
@@ -57,7 +57,7 @@ class _Group:
         return _Outcome(np.logical_or.reduce([outcome.holds for outcome in outcomes]), left_out, evidence.max(axis=0))
 
     def may_hold(self, left: Ints, right: Ints, *, or_left_out: bool) -> Flags:
-        """By the cheap conditions alone."""
+        """Which pairs can still meet the group, judging by its cheap conditions alone."""
         members = (member.may_hold(left, right, or_left_out=or_left_out or self._all) for member in self._members)
         return reduce(np.logical_and if self._all else np.logical_or, members)
 
@@ -75,10 +75,12 @@ class ConditionsScorer:
         return self._group.may_hold(left, right, or_left_out=False)
 
     def explain(self, left: Ints, right: Ints) -> Iterator[Part]:
-        """The conditions that hold share the score equally."""
+        """Each condition's part in the score, which the conditions that hold share equally."""
         comparers = [condition.comparer for condition in self._group.conditions]
         results = [comparer.compare(left, right) for comparer in comparers]
-        met = [c.values.meets(r.similarity) & r.shared for c, r in zip(comparers, results, strict=True)]
+        met = [c.values.meets(r.similarity) & r.both_present for c, r in zip(comparers, results, strict=True)]
         each = ratio(np.full(len(left), self._rule.score), np.sum(met, axis=0))
         for comparer, result, holds in zip(comparers, results, met, strict=True):
-            yield Part(comparer.field, np.where(result.shared, result.similarity, np.nan), each * holds, each, holds)
+            yield Part(
+                comparer.field, np.where(result.both_present, result.similarity, np.nan), each * holds, each, holds
+            )

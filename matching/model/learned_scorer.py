@@ -1,4 +1,8 @@
-"""Apply a learned rule. A shard sees each pair alone; those that come close are judged again, among their rivals."""
+"""The scorer of a learned rule, which works in two stages.
+
+A shard scores each pair by its match weight alone. The pairs that come close to matching are then rescored among their
+competing candidates.
+"""
 
 from collections.abc import Iterator
 from threading import Lock
@@ -24,45 +28,52 @@ class LearnedScorer:
         self._normalised, self._building = normalised, Lock()
         self.sources = normalised.sources if self.model.link else None
 
-    def measure(self, left: Ints, right: Ints) -> Bytes:
-        """Settling and explaining measured pairs need no measurer, which is as large as the values."""
+    def vectorise(self, left: Ints, right: Ints) -> Bytes:
+        """The comparison vectors of some pairs.
+
+        The vectoriser is as large as the values and rescoring does not need it, so it is built only on first use.
+        """
         with self._building:
-            measure = vectoriser(self._rule.compare, self._normalised)
-        return measure(left, right)
+            vectorise = vectoriser(self._rule.compare, self._normalised)
+        return vectorise(left, right)
 
     def score(self, left: Ints, right: Ints) -> Scored:
-        return self.alone(self.measure(left, right))[0]
+        return self.alone(self.vectorise(left, right))[0]
 
     def may_reach(self, left: Ints, right: Ints, least: float) -> Flags:
         return np.ones(len(left), dtype=bool)
 
-    def alone(self, measures: Bytes) -> tuple[Scored, Flags]:
-        """The scores by the fields' evidence, and which pairs are close enough to be judged again."""
-        log_odds = self.model.evidence.total(measures)
-        return Scored(probability(log_odds), enough_evidence(self._rule, measures)), log_odds >= self.model.cut
+    def alone(self, vectors: Bytes) -> tuple[Scored, Flags]:
+        """Score pairs by their match weights, and say which are close enough to be rescored."""
+        log_odds = self.model.match_weights.total(vectors)
+        return Scored(probability(log_odds), enough_evidence(self._rule, vectors)), log_odds >= self.model.cut
 
     def together(self, close: ComparedPairs) -> Scored:
-        """Exact for those pairs whose two records have all their close pairs here."""
-        chances = self.model.chances(close.measures, read_features(close, self.model.evidence, self.sources))
-        return Scored(chances, enough_evidence(self._rule, close.measures))
+        """Rescore close pairs among their competing candidates.
 
-    def explain(self, left: Ints, right: Ints, measures: Bytes | None = None) -> Iterator[Part]:
-        """A field's part is its evidence in log odds, for or against, and `possible` is the pair's strongest."""
-        measures = self.measure(left, right) if measures is None else measures
-        parts: Floats = self.model.evidence.credited(measures).astype(np.float64)
+        A pair's score is exact if all the close pairs of its two records are given.
+        """
+        chances = self.model.chances(close.vectors, read_features(close, self.model.match_weights, self.sources))
+        return Scored(chances, enough_evidence(self._rule, close.vectors))
+
+    def explain(self, left: Ints, right: Ints, vectors: Bytes | None = None) -> Iterator[Part]:
+        """Each field's part in the score: its match weight, for or against. `possible` is the pair's largest."""
+        vectors = self.vectorise(left, right) if vectors is None else vectors
+        parts: Floats = self.model.match_weights.credited(vectors).astype(np.float64)
         if self._is_taught:
-            evidence = self.model.evidence.by_field(measures)
-            parts += self.model.taught(measures, np.pad(evidence, [(len(SIGNALS), 0), (0, 0)]))
-        likeness = decode_similarity(by_field(measures, SIMILARITY), np.nan).astype(np.float64)
+            by_fields = self.model.match_weights.by_field(vectors)
+            parts += self.model.taught(vectors, np.pad(by_fields, [(len(SIGNALS), 0), (0, 0)]))
+        similarities = decode_similarity(by_field(vectors, SIMILARITY), np.nan).astype(np.float64)
         fields = np.array([field_name(comparison.field) for comparison in self._rule.compare])
         totals = {name: parts[fields == name].sum(axis=0) for name in dict.fromkeys(fields.tolist())}
         strongest = np.abs(list(totals.values())).max(axis=0).clip(min=1)
         for name, total in totals.items():
-            similarity = np.fmax.reduce(likeness[fields == name])
+            similarity = np.fmax.reduce(similarities[fields == name])
             yield Part(name, similarity, total, strongest, similarity >= _MATCHED_FROM)
 
 
-def enough_evidence(rule: RuleSettings, measures: Bytes) -> Flags:
+def enough_evidence(rule: RuleSettings, vectors: Bytes) -> Flags:
+    """Which pairs have values on both sides for at least `min_evidence` of the rule's weight."""
     weights = [comparison.weight for comparison in rule.compare]
-    shared = sum(weight * (row != BLANK) for weight, row in zip(weights, by_field(measures, SIMILARITY), strict=True))
-    return np.asarray(shared >= rule.min_evidence * sum(weights) - 1e-9)
+    present = sum(weight * (row != BLANK) for weight, row in zip(weights, by_field(vectors, SIMILARITY), strict=True))
+    return np.asarray(present >= rule.min_evidence * sum(weights) - 1e-9)

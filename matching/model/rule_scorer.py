@@ -1,4 +1,4 @@
-"""What every kind of rule is given, and what it provides."""
+"""The interface of a rule's scorer: the settings that it is given, and the scores and parts that it returns."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class ConditionGroup(Settings):
 
 
 class RuleSettings(Protocol):
-    """What a scorer reads of a `Rule`. That class is checked against the table of scorers, so it comes after them."""
+    """What a scorer reads of a `Rule`. It is a protocol because `Rule` imports the scorers."""
 
     @property
     def name(self) -> str: ...
@@ -49,10 +49,12 @@ class RuleSettings(Protocol):
 
 @dataclass(frozen=True)
 class Scored:
+    """One rule's scores for some pairs, from 0 to 1."""
+
     score: Floats
     enough_evidence: Flags
     passes: Flags | None = None
-    """Left out by a rule that passes at the review threshold."""
+    """Which pairs the rule decides, so that no later rule is tried. None means those from the review threshold up."""
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,11 @@ class RuleScorer(Protocol):
     def score(self, left: Ints, right: Ints) -> Scored: ...
 
     def may_reach(self, left: Ints, right: Ints, least: float) -> Flags:
-        """True of every pair that scores `least`, which is above 0, and of as few others as is cheap to tell."""
+        """Flag every pair that can score `least`, which is above 0, and as few others as is cheap to tell."""
 
     def explain(self, left: Ints, right: Ints) -> Iterable[Part]: ...
 
 
 def ratio(part: Floats, whole: Floats) -> Floats:
+    """Divide `part` by `whole`, giving 0 where `whole` is 0."""
     return np.asarray(np.divide(part, whole, out=np.zeros(len(part)), where=whole > 0))

@@ -1,4 +1,4 @@
-"""Scores are whole numbers from 0 to 10,000, so that no comparison with a threshold depends on floating point."""
+"""The scale of scores: whole points from 0 to 10,000, so that no test of a threshold depends on floating point."""
 
 import numpy as np
 import polars as pl
@@ -9,10 +9,12 @@ FULL = 10_000
 
 
 def points(score: float) -> int:
+    """A score from 0 to 1 in points."""
     return round(score * FULL)
 
 
 def to_points(scores: Floats) -> Ints:
+    """An array of scores from 0 to 1 in points."""
     return np.rint(scores * FULL).astype(np.int64)
 
 

@@ -29,7 +29,10 @@ class Scorer:
         normalised: NormalisedRecords,
         rows: Ints | None = None,
     ) -> None:
-        """With `rows`, in order, `standard` holds only those records. Such a scorer can score, but not explain."""
+        """Build each rule's scorer.
+
+        With `rows`, in order, `normalised` holds only those records. Such a scorer can score, but not explain.
+        """
         self._places = None
         if rows is not None:
             self._places = np.zeros(rows.max(initial=0) + 1, np.int64)
@@ -43,22 +46,23 @@ class Scorer:
         self._fields = list(normalised.fields)
 
     def score(self, left: Ints, right: Ints) -> pl.DataFrame:
-        """left, right, score, rule and veto (as positions), and thin (kept from merging for lack of evidence)
+        """Score pairs, giving left, right, score, rule and veto (as positions), and thin.
 
-        With a learned rule there are also `measures` and `close`, and close pairs get their scores from `rescore`.
+        `thin` marks a pair kept from merging by `min_evidence`. With a learned rule there are also `measures`, the
+        comparison vector, and `close`, which marks the pairs whose final score comes from `rescore`.
         """
         if self._learned is None:
             return self._apply(*self._held(left, right), None).with_columns(left=left, right=right)
-        measures = self._learned.measure(left, right)
-        alone, close = self._learned.alone(measures)
-        columns = pl.Series("close", close), pl.Series("measures", np.ascontiguousarray(measures.T))
+        vectors = self._learned.vectorise(left, right)
+        alone, close = self._learned.alone(vectors)
+        columns = pl.Series("close", close), pl.Series("measures", np.ascontiguousarray(vectors.T))
         return self._apply(left, right, alone).with_columns(columns)
 
     def prunes(self, floor: int) -> bool:
         return floor > 1 and not self._learned
 
     def may_reach(self, left: Ints, right: Ints, floor: int) -> Flags:
-        """False only of pairs that are sure to score below `floor`. Finding those costs far less than scoring them."""
+        """Flag the pairs that may score `floor` or more. Ruling the others out costs far less than scoring them."""
         if not self.prunes(floor):
             return np.ones(len(left), dtype=bool)
         left, right = self._held(left, right)
@@ -66,13 +70,16 @@ class Scorer:
         return reduce(np.logical_or, (rule.may_reach(left, right, (floor - 1) / FULL) for rule in self._rules))
 
     def rescore(self, scored: pl.DataFrame) -> pl.DataFrame:
-        """Final scores, in the same order, for pairs that are here with all the close pairs of their records."""
+        """Give scored pairs their final scores, in the same order.
+
+        A learned rule judges a pair among its competing candidates, so all the close pairs of its records must be here.
+        """
         if self._learned is None:
             return scored
         scored = scored.with_row_index("at")
         close = scored.filter("close")
         left, right = pair_ends(close)
-        final = self._apply(left, right, self._learned.together(ComparedPairs(left, right, _measures(close))))
+        final = self._apply(left, right, self._learned.together(ComparedPairs(left, right, _vectors(close))))
         both = pl.concat([close.with_columns(final), scored.filter(~pl.col("close"))])
         return both.sort("at").drop("at", "close")
 
@@ -80,6 +87,7 @@ class Scorer:
         return (left, right) if self._places is None else (self._places.take(left), self._places.take(right))
 
     def _apply(self, left: Ints, right: Ints, learned: Scored | None) -> pl.DataFrame:
+        """Try the rules in order. A pair takes the score of the first that it passes, or else its highest."""
         best, rule, thin = np.full(len(left), -1), np.zeros(len(left), np.int16), np.zeros(len(left), bool)
         undecided = np.arange(len(left))
         for index, scorer in enumerate(self._rules):
@@ -149,9 +157,9 @@ class Scorer:
     def _parts(self, index: int, pairs: pl.DataFrame) -> Iterable[Part]:
         scorer, left, right = self._rules[index], pairs["left"].to_numpy(), pairs["right"].to_numpy()
         if isinstance(scorer, LearnedScorer) and "measures" in pairs.columns:
-            return scorer.explain(left, right, _measures(pairs))
+            return scorer.explain(left, right, _vectors(pairs))
         return scorer.explain(left, right)
 
 
-def _measures(pairs: pl.DataFrame) -> Bytes:
+def _vectors(pairs: pl.DataFrame) -> Bytes:
     return np.ascontiguousarray(pairs["measures"].to_numpy().T)

@@ -1,4 +1,4 @@
-"""The pairs that grouping reads: those from the review threshold up, and those that match without comparing."""
+"""Score one shard of the candidate pairs, combine the shards' scores, and list the deterministic matches."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -24,6 +24,7 @@ class Scores:
     kept: pl.DataFrame
     sample: pl.DataFrame
     compared: int
+    """How many pairs were compared, including those below the floor."""
 
     @classmethod
     def combined(cls, shares: Iterable["Scores"]) -> "Scores":
@@ -41,35 +42,62 @@ class Scores:
 def score_shard(
     candidates: CandidatePairs, scorer: Scorer, floor: int, index: int, of: int, advance: Callable[[int], object]
 ) -> Scores:
-    candidates, hopeless = candidates.widest_first(), _Lowest()
+    """Score shard `index` of `of`, keeping the pairs from `floor` up and a sample of the others."""
+    candidates, hopeless = candidates.widest_first(), _LowestHashes()
     # Where few of a chunk's pairs are scored, the fixed cost of scoring any counts for more.
-    chunk = PAIRS_IN_A_CHUNK * (3 if scorer.prunes(floor) else 1)
+    chunk_size = PAIRS_IN_A_CHUNK * (3 if scorer.prunes(floor) else 1)
 
-    def score(stretch: PairChunk) -> tuple[Scores, Ints, int]:
-        left, right = candidates.pairs_in(stretch)
+    def score(chunk: PairChunk) -> tuple[Scores, Ints, int]:
+        left, right = candidates.pairs_in(chunk)
         hopeful = scorer.may_reach(left, right, floor)
         rows = np.flatnonzero(hopeful)
-        scores = _parted(scorer.score(left[rows], right[rows]), floor)
+        scores = _split_at_floor(scorer.score(left[rows], right[rows]), floor)
         codes = pair_codes(left, right)
         wanted = hopeless.wants(_codes(scores.sample))
         return (
             Scores(scores.kept, scores.sample.filter(wanted), len(left)),
             codes[hopeless.wants(codes) & ~hopeful],
-            stretch.stop - stretch.start,
+            chunk.stop - chunk.start,
         )
 
     def shares() -> Iterator[Scores]:
-        for scores, codes, done in threaded(score, candidates.stretches(index, of, chunk)):
+        for scores, codes, done in threaded(score, candidates.chunks(index, of, chunk_size)):
             hopeless.add(codes)
             advance(done)
             yield scores
-        yield replace(_parted(scorer.score(*pair_rows(hopeless.codes)), floor), compared=0)
+        yield replace(_split_at_floor(scorer.score(*pair_rows(hopeless.codes)), floor), compared=0)
 
     return Scores.combined(shares())
 
 
-class _Lowest:
-    """The pairs of the lowest hashes so far. Of the hopeless pairs, only these need a score, for the sample."""
+def rescored(scores: Scores, scorer: Scorer, floor: int) -> Scores:
+    """The scores of a whole run made final by `Scorer.rescore`, and sorted by pair."""
+    final = _split_at_floor(scorer.rescore(scores.kept.sort("left", "right")), floor)
+    return Scores(final.kept, _sampled(pl.concat([scores.sample, final.sample])).sort("left", "right"), scores.compared)
+
+
+def deterministic_matches(
+    candidates: CandidatePairs, normalised: NormalisedRecords, express_fields: list[str]
+) -> pl.DataFrame:
+    """The pairs of exact copies and of records with one express key, as stars, with their matched fields."""
+    sources = candidates.by_row["source"] if candidates.link else None
+
+    def star(first: Ints, rule: str, fields: list[str]) -> pl.DataFrame:
+        left, right = star_pairs(first, sources)
+        names = [pl.when(normalised.text(name, left).is_not_null()).then(pl.lit(name)) for name in fields]
+        return pl.DataFrame({"left": left, "right": right, "score": np.full(len(left), FULL, np.int16)}).with_columns(
+            rule=pl.lit(rule),
+            thin=False,
+            matched_fields=pl.concat_list(*names, pl.lit(None, pl.String)).list.drop_nulls(),
+        )
+
+    copies = star(candidates.by_row["merged_copy"], COPY_RULE, list(normalised.fields))
+    express = star(candidates.by_row["express"], EXPRESS_RULE, list(dict.fromkeys(map(field_name, express_fields))))
+    return pl.concat([copies, express]).unique(["left", "right"], keep="first")
+
+
+class _LowestHashes:
+    """The pruned pairs with the lowest hashes so far. Only these can be in the sample, and so need a score."""
 
     def __init__(self) -> None:
         self.codes, self._last = np.zeros(0, np.int64), np.uint64(2**64 - 1)
@@ -85,14 +113,8 @@ class _Lowest:
             self.codes = self.codes[hashes <= self._last]
 
 
-def rescored(scores: Scores, scorer: Scorer, floor: int) -> Scores:
-    """With final scores, in order."""
-    final = _parted(scorer.rescore(scores.kept.sort("left", "right")), floor)
-    return Scores(final.kept, _sampled(pl.concat([scores.sample, final.sample])).sort("left", "right"), scores.compared)
-
-
-def _parted(scored: pl.DataFrame, floor: int) -> Scores:
-    """A pair whose score is not final yet is kept whatever it is."""
+def _split_at_floor(scored: pl.DataFrame, floor: int) -> Scores:
+    """Split scored pairs into those kept and those below the floor. A pair yet to be rescored is always kept."""
     kept = (scored["score"] >= floor) | scored.get_column("close", default=False)
     return Scores(scored.filter(kept), scored.drop("close", "measures", strict=False).filter(~kept), scored.height)
 
@@ -107,23 +129,3 @@ def _sampled(pairs: pl.DataFrame) -> pl.DataFrame:
 
 def _codes(pairs: pl.DataFrame) -> Ints:
     return pair_codes(*pair_ends(pairs))
-
-
-def deterministic_matches(
-    candidates: CandidatePairs, normalised: NormalisedRecords, express_fields: list[str]
-) -> pl.DataFrame:
-    """Stars of exact copies and of records with one express key, with the fields on which each pair matches."""
-    sources = candidates.by_row["source"] if candidates.link else None
-
-    def star(first: Ints, rule: str, fields: list[str]) -> pl.DataFrame:
-        left, right = star_pairs(first, sources)
-        names = [pl.when(normalised.text(name, left).is_not_null()).then(pl.lit(name)) for name in fields]
-        return pl.DataFrame({"left": left, "right": right, "score": np.full(len(left), FULL, np.int16)}).with_columns(
-            rule=pl.lit(rule),
-            thin=False,
-            matched_fields=pl.concat_list(*names, pl.lit(None, pl.String)).list.drop_nulls(),
-        )
-
-    copies = star(candidates.by_row["merged_copy"], COPY_RULE, list(normalised.fields))
-    express = star(candidates.by_row["express"], EXPRESS_RULE, list(dict.fromkeys(map(field_name, express_fields))))
-    return pl.concat([copies, express]).unique(["left", "right"], keep="first")

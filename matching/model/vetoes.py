@@ -1,3 +1,5 @@
+"""Apply vetoes: comparisons that keep two records apart when both have a value and the values differ."""
+
 from collections.abc import Sequence
 
 import numpy as np

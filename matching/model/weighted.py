@@ -1,4 +1,4 @@
-"""The weighted mean of comparisons."""
+"""The scorer of a weighted rule: the weighted mean of its comparisons' similarities."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -11,7 +11,7 @@ from matching.model.rule_scorer import Part, RuleSettings, Scored, ratio
 from matching.normalise import NormalisedRecords
 
 MATCHED_FROM = 0.85
-"""A field this alike is among a pair's matched fields."""
+"""The similarity from which a field is among a pair's matched fields."""
 
 
 class WeightedScorer:
@@ -26,14 +26,14 @@ class WeightedScorer:
             counts = ~np.isnan(compared.similarity)
             earned += weight * np.where(counts, compared.similarity, 0)
             counted += weight * counts
-            evidence += weight * compared.shared
+            evidence += weight * compared.both_present
         return Scored(ratio(earned, counted) * (evidence > 0), evidence >= self._least_evidence)
 
     def may_reach(self, left: Ints, right: Ints, least: float) -> Flags:
-        """A mean reaches `least` only if the weighted shortfalls from it are made up by the weighted excesses.
+        """Flag the pairs whose mean may reach `least`, making the cheapest comparisons first.
 
-        No comparison exceeds it by more than 1 - least. So a pair is hopeless once the comparisons made so far fall
-        short by more than the others could make up.
+        No comparison exceeds `least` by more than 1 - least. So a pair is ruled out once the comparisons made so far
+        fall short by more than the others could make up.
         """
         by_cost = sorted(self._comparers, key=lambda one: (one.values.cost, -one.settings.weight))
         rest, hopeful = sum(one.settings.weight for one in by_cost), np.zeros(len(left), dtype=bool)
@@ -54,7 +54,7 @@ class WeightedScorer:
         counted = np.sum(weights, axis=0)
         for comparer, result, weight in zip(self._comparers, results, weights, strict=True):
             possible = ratio(weight, counted)
-            similarity = np.where(result.shared, result.similarity, np.nan)
+            similarity = np.where(result.both_present, result.similarity, np.nan)
             least = comparer.settings.min_similarity or MATCHED_FROM
             earned = possible * np.nan_to_num(result.similarity)
             yield Part(comparer.field, similarity, earned, possible, similarity.round(4) >= least)

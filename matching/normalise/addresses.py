@@ -1,4 +1,4 @@
-"""Streets, postcodes and countries. All take folded text."""
+"""Normalise streets, postcodes and countries. Every function takes folded text."""
 
 import polars as pl
 
@@ -13,6 +13,7 @@ _NOT_A_POSTCODE = r"\b(?:box|suite|ste|unit|apt|postfach) \d{5}\b\D*$"
 
 
 def street(folded: pl.Series) -> Parts:
+    """Give street words one spelling, and split off a postcode that was written in the address."""
     text, found = folded.clone(), pl.repeat(None, len(folded), dtype=pl.String, eager=True)
     for pattern in (_IN_AN_ADDRESS, _DIGITS_IN_AN_ADDRESS):
         holds = text.str.contains(pattern) & found.is_null() & ~text.str.contains(_NOT_A_POSTCODE)
@@ -35,6 +36,7 @@ def postcode(folded: pl.Series) -> Parts:
 
 
 def outward(code: pl.Series) -> pl.Series:
+    """The part of a postcode that names its area: a British outward code, or else the first three characters."""
     return code.str.extract(r"^([a-z]{1,2}\d[a-z\d]?)(?:\d[a-z]{2})?$").fill_null(code.str.head(3))
 
 

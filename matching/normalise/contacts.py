@@ -1,4 +1,4 @@
-"""Phone numbers and e-mail addresses."""
+"""Normalise phone numbers and e-mail addresses."""
 
 from functools import cache
 

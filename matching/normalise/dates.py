@@ -1,4 +1,4 @@
-"""Dates and times in their many spellings. What cannot be read is kept as folded text, for fuzzy comparing."""
+"""Normalise dates and times. What cannot be read is kept as folded text, so that it can still be compared fuzzily."""
 
 import polars as pl
 
@@ -38,7 +38,7 @@ _TIME = (
 )
 LAST_YEAR_OF_TWO_DIGITS = 2039
 _SERIAL = r"^\s*([1-9]\d{4}(?:[.,]\d+)?)\s*$"
-"""A spreadsheet's count of days. With fewer digits it could be a year, and with more a date without separators."""
+"""Matches a spreadsheet's day number of five digits. Fewer could be a year, and more a date without separators."""
 _FIRST_SERIAL_OF_2100 = 73_051
 
 
@@ -65,14 +65,20 @@ def read_moments(values: pl.Series, order: str | None) -> pl.Series:
 
 
 def read_serials(values: pl.Series) -> pl.Series:
-    """Serial numbers from 1927 to 2099, such as 43924.5 for noon on 3 April 2020. Many a postcode reads as one too."""
+    """Read a spreadsheet's day numbers from 1927 to 2099, such as 43924.5 for noon on 3 April 2020.
+
+    Many postcodes read as day numbers too, so success does not show that a column holds dates.
+    """
     days = pl.lit(values.str.extract(_SERIAL).str.replace(",", ".").cast(pl.Float64, strict=False))
     moment = pl.datetime(1899, 12, 30) + pl.duration(seconds=(days * 86_400).round().cast(pl.Int64))
     return pl.select(pl.when(days < _FIRST_SERIAL_OF_2100).then(moment)).to_series()
 
 
 def read_dates(values: pl.Series, order: str | None) -> pl.Series:
-    """A date that is valid in only one order of day and month is read that way, whatever `order` says."""
+    """Parse dates, giving null for what is not one.
+
+    `order` says whether the day or the month comes first. A date that is valid in only one order is read that way.
+    """
     text = _tidy(values)
     numeric = [_MONTH_FIRST, _DAY_FIRST] if order == "mdy" else [_DAY_FIRST, _MONTH_FIRST]
     dates = _read(text, _PLAIN_DATES[0])

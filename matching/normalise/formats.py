@@ -1,4 +1,4 @@
-"""Settle how a source writes dates and numbers, from the values that can be read only one way."""
+"""Infer how a source writes dates and numbers, from the values that can be read only one way."""
 
 from collections.abc import Callable
 
@@ -25,7 +25,10 @@ class AmbiguousFormatError(InputError):
 
 
 def infer_format(setting: str, columns: list[pl.Series], place: Callable[[int], str]) -> str | None:
-    """The value of a format setting that these columns of one source call for, if any does."""
+    """Infer `date_order` or `decimal_mark` from some columns of one source. None if no value depends on it.
+
+    A value that can be read both ways, and that the others do not decide, is refused. `place` names its row.
+    """
     distinct = pl.concat([column.rename("") for column in columns]).unique(maintain_order=True)
     (first, one_way), (second, other_way) = _READINGS[setting](distinct).items()
     votes = {

@@ -1,4 +1,4 @@
-"""Names of people and companies. Both take folded text."""
+"""Normalise the names of people and companies. Both functions take folded text."""
 
 import polars as pl
 
@@ -10,11 +10,13 @@ _GENERATION = rf" ({'|'.join(_GENERATIONS)}|ii|iii|iv)\b"
 
 
 def person_name(folded: pl.Series) -> Parts:
+    """Drop titles such as Dr, and split off a generation such as Jr."""
     name = folded.str.replace(_TITLES, "")
     return {"": name.str.replace(_GENERATION, ""), "generation": name.str.extract(_GENERATION).replace(_GENERATIONS)}
 
 
 def company_name(folded: pl.Series) -> Parts:
+    """Drop a leading "the", give common words one spelling, and split off the legal form."""
     forms = spellings("legal_forms")
     # "S. A. R. L." folds to single letters.
     forms = forms | {" ".join(form): form for form in forms.values() if " " not in form and len(form) <= 4}

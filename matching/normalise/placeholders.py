@@ -1,4 +1,4 @@
-"""Values that stand for no value."""
+"""Recognise placeholders: values such as "n/a" or "0000" that stand for no value."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _LETTERS_TESTED, _FEW = 3, 100
 _FILLER = "^(?:0{3,}|x{3,}|" + "|".join(f"{digit}{{7,}}" for digit in range(1, 10)) + ")$"
 _FORMULA_ERROR = r"^\s*#(?:ref|value|name|num|div/0|spill)[!?]\s*$"
 _ROUNDED_ID = r"^\s*\d(?:[.,]\d{1,5})?e\+[1-3]\d\s*$"
-"""What a spreadsheet leaves of a long id that it took for a number. Different ids come out alike."""
+"""Matches a long id that a spreadsheet has rounded, such as 1.23E+15. Different ids come out equal that way."""
 
 
 def find_placeholders(values: pl.Series, type_name: str, *changes: Placeholders) -> pl.Series:

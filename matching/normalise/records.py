@@ -1,4 +1,4 @@
-"""Standardise the fields of all records, cleaning each distinct value once."""
+"""Normalised records: every field of every record, with each distinct value cleaned once."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ MISSING = -1
 
 @dataclass(frozen=True)
 class Column:
-    """Text as an integer for each record, so that most comparing never touches the text."""
+    """A dictionary-encoded column of text, so that most comparisons read only integers."""
 
     codes: Ints
     """Each record's position in `values`, or MISSING."""
@@ -27,7 +27,7 @@ class Column:
 
     @classmethod
     def of(cls, text: pl.Series) -> "Column":
-        """Its values are in the order in which they first occur."""
+        """Encode text, numbering the values in the order in which they first occur."""
         values = text.drop_nulls().rename("value")
         first = first_equal(values)
         is_first = first == np.arange(len(first))
@@ -56,7 +56,7 @@ class Column:
         return Column(np.append(derived.codes, np.int32(MISSING)).take(self.codes), derived.values)
 
     def copied(self) -> "Column":
-        """Without a copy, its values keep alive the text of every step that made them."""
+        """The column with a copy of its values, which frees the buffers of the steps that made them."""
         return replace(self, values=self.values + "")
 
     @cached_property
@@ -66,7 +66,7 @@ class Column:
 
 @dataclass(frozen=True)
 class NormalisedRecords:
-    """Standardised values by row number, null where blank or a placeholder.
+    """Normalised values by row number, null where blank or a placeholder.
 
     A field `f` has the columns `f`, `f.original`, `f.placeholder` and, but for derived parts, `f.<part>`. The column
     `.source` numbers the sources, and `.excluded` marks the records that a placeholder keeps out of matching.
@@ -75,21 +75,21 @@ class NormalisedRecords:
     _plain: pl.DataFrame
     fields: Mapping[str, FieldSettings]
     _coded: Mapping[str, Column] = field(default_factory=dict)
-    """The columns that are held only in this form, as fresh cleaning gives them."""
+    """The columns that are held only dictionary-encoded, as normalising leaves them."""
     _columns: dict[str, Column] = field(default_factory=dict)
-    measurers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
-    """What learned rules have built from these values, kept for as long as they are."""
+    vectorisers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    """The vectorisers that learned rules have built from these values, cached for as long as the values live."""
 
     def __len__(self) -> int:
         return self._plain.height
 
     @cached_property
     def frame(self) -> pl.DataFrame:
-        """Every column as text, in the order of their names. `Standard(frame, fields)` is the way back."""
+        """Every column as text, in the order of their names. `NormalisedRecords(frame, fields)` is the way back."""
         return pl.DataFrame(map(self.text, sorted([*self._plain.columns, *self._coded])))
 
     def marks(self) -> "NormalisedRecords":
-        """With only the columns that say which values are placeholders, and which records are excluded."""
+        """A copy with only the columns that say which values are placeholders and which records are excluded."""
         return NormalisedRecords(self._plain.select(pl.col(pl.Boolean)), self.fields)
 
     def is_derived(self, reference: str) -> bool:
@@ -122,10 +122,10 @@ class NormalisedRecords:
         return whole.derive(FIELD_TYPES[self.fields[name].type].derived[part](whole.values))
 
     def encode(self, references: Iterable[str]) -> None:
-        """Have several columns ready, on all cores."""
+        """Dictionary-encode several columns ahead of their use, on all cores."""
         list(threaded(self.column, set(references) - {*self._columns, *self._coded}, len(self)))
 
-    def holders(self, reference: str) -> Ints:
+    def term_frequencies(self, reference: str) -> Ints:
         """How many records hold each of a column's values."""
         column = self.column(reference)
         return np.bincount(column.codes[column.present], minlength=len(column.values))
@@ -149,7 +149,7 @@ def field_name(reference: str) -> str:
 def normalise(
     records: Records, fields: Sequence[FieldSettings], placeholders: Placeholders, formats: Mapping[str, Formats]
 ) -> NormalisedRecords:
-    """`formats` says how each table writes its dates and numbers."""
+    """Normalise the fields of all records. `formats` says how each table writes its dates and numbers."""
 
     def one(settings: FieldSettings) -> NormalisedRecords:
         values = _field_text(records, settings, placeholders)
@@ -187,7 +187,7 @@ def _field_text(records: Records, settings: FieldSettings, placeholders: Placeho
 def normalise_values(
     values: pl.Series, settings: FieldSettings, placeholders: Placeholders, formats: Formats
 ) -> NormalisedRecords:
-    """One field, without `.source` and `.excluded`."""
+    """Normalise the values of one field. The result lacks the columns `.source` and `.excluded`."""
     given, name = Column.of(values), settings.name
     placeholder = find_placeholders(given.values, settings.type, placeholders, settings.placeholders)
     parts = FIELD_TYPES[settings.type].clean(given.values, settings.synonyms, formats)

@@ -1,3 +1,5 @@
+"""The settings of a field: its columns, type, synonyms and placeholders."""
+
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, field_validator

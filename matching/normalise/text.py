@@ -8,7 +8,7 @@ import polars as pl
 from anyascii import anyascii
 
 Parts = dict[str, pl.Series]
-"""A standardised value under the empty name, and what was split out of it under other names."""
+"""A normalised value under the empty name, and what was split out of it under other names."""
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
 
@@ -34,8 +34,8 @@ def _without_full_stops(text: pl.Series) -> pl.Series:
 
 def _without_punctuation(text: pl.Series) -> pl.Series:
     text = text.str.replace_many(["'", "’", "`", " & ", "&", ", "], ["", "", "", " and ", " and ", " "], leftmost=True)
-    unsettled = text.str.contains("[^a-z0-9 ]|  ")
-    return where(text, unsettled, lambda rest: rest.str.replace_all(r"[^\p{L}\p{N}\p{M}]+", " "))
+    remaining = text.str.contains("[^a-z0-9 ]|  ")
+    return where(text, remaining, lambda rest: rest.str.replace_all(r"[^\p{L}\p{N}\p{M}]+", " "))
 
 
 def fold_letters(values: pl.Series) -> pl.Series:
@@ -91,7 +91,7 @@ def numerals(folded: pl.Series) -> pl.Series:
 
 @cache
 def _latin() -> dict[str, str]:
-    """Replacing the usual accented letters one by one is several times as fast as decomposing the text."""
+    """The usual accented letters, each with its plain form. Replacing them is much faster than decomposing text."""
     letters = pl.Series([chr(point) for point in range(0xC0, 0x180) if chr(point).isalpha()])
     return dict(zip(letters, _without_accents(letters), strict=True))
 
@@ -111,6 +111,6 @@ def word_list(name: str) -> list[str]:
 
 @cache
 def spellings(name: str) -> dict[str, str]:
-    """Every spelling in a list, with the standard one of its line."""
+    """Map every spelling in a word list to the first one on its line."""
     lines = [line.split(", ") for line in word_list(name)]
     return {spelling: line[0] for line in lines for spelling in line}

@@ -1,4 +1,4 @@
-"""The table of field types."""
+"""The table of field types, which says how each is normalised and how it is compared by default."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -12,13 +12,6 @@ from matching.normalise.text import Parts, compact, fold, numerals, replace_word
 Cleaner = Callable[[pl.Series, Mapping[str, str], Formats], Parts]
 
 
-def number(values: pl.Series, formats: Formats) -> Parts:
-    readings = number_readings(values)
-    preferred = readings.pop(formats.decimal_mark or "point")
-    read = preferred.fill_null(readings.popitem()[1]).cast(pl.String)
-    return {"": read.str.replace(r"\.?0*$", "").fill_null(values.str.strip_chars().str.to_lowercase())}
-
-
 @dataclass(frozen=True)
 class FieldType:
     title: str
@@ -30,7 +23,7 @@ class FieldType:
     parts: Mapping[str, str] = field(default_factory=dict)
     """What is split out of the value, to be named as `field.part`."""
     derived: Mapping[str, Callable[[pl.Series], pl.Series]] = field(default_factory=dict)
-    """The parts that follow from the standardised value alone, and so are worked out only if something reads them."""
+    """The parts that follow from the normalised value alone, and so are worked out only if something reads them."""
     telling: bool = False
     """Whether a value points to few records, as a name does and a country does not."""
     format: str | None = None
@@ -38,6 +31,8 @@ class FieldType:
 
 
 def _words(split: Callable[[pl.Series], Parts]) -> Cleaner:
+    """A cleaner that folds the text and replaces synonyms word by word before `split`."""
+
     def clean(values: pl.Series, synonyms: Mapping[str, str], formats: Formats) -> Parts:
         said, meant = (fold(pl.Series(list(side), dtype=pl.String)) for side in (synonyms, synonyms.values()))
         return split(replace_words(fold(values), {word: to for word, to in zip(said, meant, strict=True) if word}))
@@ -46,6 +41,8 @@ def _words(split: Callable[[pl.Series], Parts]) -> Cleaner:
 
 
 def _whole(split: Callable[[pl.Series, Formats], Parts]) -> Cleaner:
+    """A cleaner that replaces synonyms only where they are the whole value before `split`."""
+
     def clean(values: pl.Series, synonyms: Mapping[str, str], formats: Formats) -> Parts:
         if synonyms:
             meant = {said.strip().lower(): to for said, to in synonyms.items()}
@@ -53,6 +50,14 @@ def _whole(split: Callable[[pl.Series, Formats], Parts]) -> Cleaner:
         return split(values, formats)
 
     return clean
+
+
+def _number(values: pl.Series, formats: Formats) -> Parts:
+    """Read numbers as exact decimals. What cannot be read is kept as text, with its signs, so that <5 is not 5."""
+    readings = number_readings(values)
+    preferred = readings.pop(formats.decimal_mark or "point")
+    read = preferred.fill_null(readings.popitem()[1]).cast(pl.String)
+    return {"": read.str.replace(r"\.?0*$", "").fill_null(values.str.strip_chars().str.to_lowercase())}
 
 
 FIELD_TYPES = {
@@ -136,5 +141,5 @@ FIELD_TYPES = {
         parts={"date": "date", "year": "year"},
         format="date_order",
     ),
-    "number": FieldType("Number", _whole(number), method="numeric_distance", weight=1, format="decimal_mark"),
+    "number": FieldType("Number", _whole(_number), method="numeric_distance", weight=1, format="decimal_mark"),
 }

@@ -29,6 +29,7 @@ def unclashed_names(columns: list[str], ours: Collection[str], prefix: str = "in
 
 
 def side_by_side(ours: pl.DataFrame, values: pl.DataFrame, prefix: str = "input.") -> pl.DataFrame:
+    """Put `values` to the right of `ours`, with a prefix on the column names that would clash."""
     return ours.hstack(
         values.rename(dict(zip(values.columns, unclashed_names(values.columns, ours.columns, prefix), strict=True)))
     )
@@ -36,10 +37,10 @@ def side_by_side(ours: pl.DataFrame, values: pl.DataFrame, prefix: str = "input.
 
 def memberships(resolved: Resolved, entity_ids: pl.Series) -> pl.DataFrame:
     """By row: entity_id, is_survivor, and the partner, score and rule that explain its place."""
-    groups = resolved.golden.survivors
+    survivors = resolved.golden.survivors
     at = resolved.places
     rows = pl.DataFrame({"row": np.arange(len(at)), "entity_id": entity_ids.gather(at)})
-    rows = rows.with_columns(is_survivor=pl.col("row") == groups["survivor"].gather(at))
+    rows = rows.with_columns(is_survivor=pl.col("row") == survivors["survivor"].gather(at))
     return rows.join(resolved.clusters.reasons, "row", "left", maintain_order="left")
 
 
@@ -56,17 +57,17 @@ def timestamp(moment: datetime) -> str:
 
 
 def golden_records(records: Records, resolved: Resolved, entity_ids: pl.Series) -> pl.DataFrame:
-    groups = resolved.golden.survivors
-    ours = [entity_ids, groups["size"], *records.ids.select("source", "source_key")[groups["survivor"]]]
+    survivors = resolved.golden.survivors
+    ours = [entity_ids, survivors["size"], *records.ids.select("source", "source_key")[survivors["survivor"]]]
     return side_by_side(
         pl.DataFrame(dict(zip(GOLDEN_COLUMNS, ours, strict=True))), resolved.golden.values(records.values)
     )
 
 
 def origins(records: Records, resolved: Resolved, entity_ids: pl.Series) -> pl.DataFrame:
-    """Where each golden value of a group of several came from. A record alone is its own origin."""
-    groups = resolved.golden.survivors.with_columns(entity_id=entity_ids).filter(pl.col("size") > 1)
-    cells = groups.join(pl.DataFrame({"column": records.values.columns}), how="cross", maintain_order="left_right")
+    """Where each golden value of a cluster of several came from. A record alone is its own origin."""
+    survivors = resolved.golden.survivors.with_columns(entity_id=entity_ids).filter(pl.col("size") > 1)
+    cells = survivors.join(pl.DataFrame({"column": records.values.columns}), how="cross", maintain_order="left_right")
     surviving_values = resolved.golden.surviving_values.select(
         "group", "column", row="rows", picked_by="strategy"
     ).explode("row")
@@ -116,7 +117,10 @@ def questions(records: Records, pairs: pl.DataFrame, origin: str) -> pl.DataFram
 
 
 def sample_sheet(records: Records, draws: pl.DataFrame, design: Design) -> pl.DataFrame:
-    """Laid out as `questions`. What weights a draw comes last and shows no score, which would sway the answer."""
+    """An audit sample as a spreadsheet to fill in, laid out as `questions`.
+
+    The columns that weight a draw come last and show no score, which would sway the answer.
+    """
     return questions(records, draws, AUDIT).with_columns(
         label=draws["label"],
         origin=draws["origin"].fill_null(AUDIT),

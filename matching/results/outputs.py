@@ -12,14 +12,17 @@ from matching.results.frames import side_by_side
 _ROWS = {"groups": pl.lit(True), "survivors": pl.col("is_survivor"), "duplicates": ~pl.col("is_survivor")}
 
 
-def named_outputs(prepared: Prepared, groups: Clusters, members: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """Every record is routed to exactly one of these. Without scenarios there is only `error`."""
+def named_outputs(prepared: Prepared, clusters: Clusters, members: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """The scenarios' outputs with `unique` and `error`, by name.
+
+    Every record is routed to exactly one of them. Without scenarios there is only `error`.
+    """
     rules = prepared.rules
-    errors = prepared.normalised.excluded & (np.bincount(groups.cluster)[groups.cluster] == 1)
+    errors = prepared.normalised.excluded & (np.bincount(clusters.cluster)[clusters.cluster] == 1)
     outputs = {ERROR: _with_records(prepared, _errors(prepared, np.flatnonzero(errors)))}
     if not rules.scenarios and not rules.outputs:
         return outputs
-    routed = route_clusters(groups, rules.scenarios).with_columns(
+    routed = route_clusters(clusters, rules.scenarios).with_columns(
         group_id=members["entity_id"],
         group_size="size",
         confidence=as_fraction(pl.col("score")),
@@ -36,13 +39,14 @@ def named_outputs(prepared: Prepared, groups: Clusters, members: pl.DataFrame) -
     return outputs
 
 
-def ready_made_outputs(prepared: Prepared, groups: Clusters, copy: Ints) -> dict[str, pl.DataFrame]:
-    suspects = open_pairs(groups.pairs).sort(-pl.col("score"), "left", "right")
+def ready_made_outputs(prepared: Prepared, clusters: Clusters, copy: Ints) -> dict[str, pl.DataFrame]:
+    """The outputs that every run has: unique_rows, exact_duplicates and suspect_pairs."""
+    suspects = open_pairs(clusters.pairs).sort(-pl.col("score"), "left", "right")
     suspects = suspects.select(
         row=pl.concat_list("left", "right"), PAIR_ID=pl.int_range(1, pl.len() + 1), SCORE=as_fraction(pl.col("score"))
     ).explode("row")
     counts = np.bincount(copy, minlength=len(copy))
-    alone = (np.bincount(groups.cluster)[groups.cluster] == 1) & (counts[copy] == 1) & ~prepared.normalised.excluded
+    alone = (np.bincount(clusters.cluster)[clusters.cluster] == 1) & (counts[copy] == 1) & ~prepared.normalised.excluded
     alone[suspects["row"].to_numpy()] = False
     copied = np.flatnonzero(counts > 1)
     return {

@@ -13,13 +13,15 @@ from matching.pipeline import Resolved
 @dataclass(frozen=True)
 class Previous:
     known: pl.DataFrame
-    """As `assign_ids` takes them."""
+    """The ids given out before, as `assign_ids` takes them."""
     by_row: pl.Series
+    """Each record's earlier entity id, or null."""
     since: pl.DataFrame
     """entity_id, and since when it has existed."""
 
 
 def read_previous(table: Table, records: Records) -> Previous:
+    """Read an earlier crosswalk, and find each id's anchor and age among the present records."""
     wanted = ("source", "source_key", "entity_id")
     was = pl.DataFrame({name: table.column(name, "the earlier ids").str.strip_chars() for name in wanted})
     for at in (was.select("source", "source_key").is_duplicated() | (was["entity_id"] == "")).arg_true().tail(1):
@@ -57,7 +59,7 @@ def read_previous(table: Table, records: Records) -> Previous:
 
 
 def give_ids(resolved: Resolved, records: Records, previous: Previous | None) -> tuple[pl.DataFrame, pl.Series | None]:
-    """Each group's entity_id and `since` (null if it is new), and each row's former ids."""
+    """Each cluster's entity_id and `since` (null if it is new), and each row's former ids."""
     known, by_row = (previous.known, previous.by_row) if previous else (None, None)
     survivors = resolved.golden.survivors["survivor"].to_numpy()
     ids = assign_ids(resolved.clusters.cluster, survivors, records.ids, known, by_row).select("entity_id")

@@ -29,7 +29,7 @@ class Result:
     """By row, the first exact copy."""
     _resolved: Resolved
     _ids: pl.DataFrame
-    """For each group, entity_id and since when it has existed (null if from this run)."""
+    """For each cluster, entity_id and since when it has existed (null if from this run)."""
     _former_ids: pl.Series | None
     _run_at: datetime
     _asked: pl.DataFrame | None = None
@@ -99,9 +99,9 @@ class Result:
                 path.unlink(missing_ok=True)
 
     def _outputs(self) -> dict[str, pl.DataFrame]:
-        groups = self._resolved.clusters
-        ready_made = ready_made_outputs(self._prepared, groups, self._copy)
-        return named_outputs(self._prepared, groups, self._members) | ready_made
+        clusters = self._resolved.clusters
+        ready_made = ready_made_outputs(self._prepared, clusters, self._copy)
+        return named_outputs(self._prepared, clusters, self._members) | ready_made
 
     @cached_property
     def _members(self) -> pl.DataFrame:

@@ -16,28 +16,31 @@ from matching.pipeline import Prepared, Resolved
 from matching.results.warnings import data_warnings, rule_warnings, source_warnings
 
 BINS = 100
-GROUPS_REPORTED = 10
+CLUSTERS_REPORTED = 10
 
 
 def summarise(
     prepared: Prepared,
     candidates: CandidatePairs,
-    passes: list[BlockingReport],
+    reports: list[BlockingReport],
     scores: Scores,
     resolved: Resolved,
     entity_ids: pl.Series,
     checked: NormalisedRecords | None = None,
 ) -> dict[str, Any]:
-    """`checked` are the records whose values may be warned of, if not all."""
-    pairs, groups = resolved.clusters.pairs, resolved.golden.survivors.with_columns(entity_id=entity_ids)
-    several = groups.filter(pl.col("size") > 1)
+    """The summary of a run, as `summary.json` holds it.
+
+    `checked` limits the warnings about values to some of the records.
+    """
+    pairs, survivors = resolved.clusters.pairs, resolved.golden.survivors.with_columns(entity_id=entity_ids)
+    several = survivors.filter(pl.col("size") > 1)
     unvetoed = scores.kept.filter(pl.col("veto") == NO_VETO)["score"].to_numpy()
-    only_here = _matches_of_one_pass(candidates, pairs)
+    only_here = _matches_of_one_blocking_rule(candidates, pairs)
     return {
         "format": 1,
         "records": len(prepared.records),
         "candidate_pairs": scores.compared,
-        "entities": groups.height,
+        "entities": survivors.height,
         "groups": several.height,
         "records_in_groups": int(several["size"].sum()),
         "excluded_records": int(prepared.normalised.excluded.sum()),
@@ -49,30 +52,31 @@ def summarise(
         "thresholds": prepared.rules.thresholds.model_dump(),
         "histogram": np.bincount((unvetoed // (FULL // BINS)).clip(max=BINS - 1), minlength=BINS).tolist(),
         "exact_copies": _copies(candidates, resolved),
-        "passes": [asdict(one) | {"matches_only_here": count} for one, count in zip(passes, only_here, strict=True)],
+        "passes": [asdict(one) | {"matches_only_here": count} for one, count in zip(reports, only_here, strict=True)],
         "largest_groups": several.sort(-pl.col("size"), "group")
-        .head(GROUPS_REPORTED)
+        .head(CLUSTERS_REPORTED)
         .select("entity_id", "size")
         .to_dicts(),
         "warnings": [
-            *rule_warnings(prepared.rules, passes),
+            *rule_warnings(prepared.rules, reports),
             *source_warnings(prepared.rules, prepared.records, prepared.normalised),
             *data_warnings(prepared.normalised if checked is None else checked),
         ],
     }
 
 
-def _matches_of_one_pass(candidates: CandidatePairs, pairs: pl.DataFrame) -> Iterator[int]:
+def _matches_of_one_blocking_rule(candidates: CandidatePairs, pairs: pl.DataFrame) -> Iterator[int]:
+    """For each blocking rule, how many merging pairs no other rule finds."""
     matches = pairs.filter(pl.col("band") == MERGE, ~pl.col("rule").is_in([COPY_RULE, EXPRESS_RULE]))
     found = np.array([one.holds(*pair_ends(matches)) for one in candidates.pair_sets])
     return map(int, (found & (found.sum(axis=0) == 1)).sum(axis=1))
 
 
 def _copies(candidates: CandidatePairs, resolved: Resolved) -> dict[str, int]:
-    first, group = candidates.by_row["copy"], resolved.clusters.cluster
+    first, cluster = candidates.by_row["copy"], resolved.clusters.cluster
     repeats = first != np.arange(len(first))
     return {
         "sets": len(np.unique(first[repeats])),
         "repeats": int(repeats.sum()),
-        "repeats_not_merged": int((group[first] != group).sum()),
+        "repeats_not_merged": int((cluster[first] != cluster).sum()),
     }

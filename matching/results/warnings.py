@@ -1,4 +1,4 @@
-"""What is likely to be a mistake in a rule set, or in the data."""
+"""Warnings about likely mistakes in a rule set or in the data."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -21,10 +21,11 @@ _VALUES_NAMED = 3
 _SOURCES_NAMED = 20
 
 
-def rule_warnings(rules: RuleSet, passes: Sequence[BlockingReport]) -> Iterator[str]:
+def rule_warnings(rules: RuleSet, reports: Sequence[BlockingReport]) -> Iterator[str]:
+    """Warn of missing blocking rules, oversized blocks, and blanks that match in a field that identifies records."""
     if not rules.blocking.passes:
-        yield f"There is no blocking pass, so all {passes[0].pairs:,} pairs are compared. That is slow on large data."
-    for report in passes:
+        yield f"There is no blocking pass, so all {reports[0].pairs:,} pairs are compared. That is slow on large data."
+    for report in reports:
         if oversized := [block for block in report.largest_blocks if block.oversized]:
             others = f", and {len(oversized) - 1:,} more blocks are over the limit" if len(oversized) > 1 else ""
             yield (
@@ -40,7 +41,10 @@ def rule_warnings(rules: RuleSet, passes: Sequence[BlockingReport]) -> Iterator[
 
 
 def source_warnings(rules: RuleSet, records: Records, normalised: NormalisedRecords) -> Iterator[str]:
-    """A misspelt source or column name is no fault in itself, but it quietly costs matches."""
+    """Warn of fields that a table never fills and of unknown ranked sources.
+
+    A misspelt column or source name is no fault in itself, but it quietly costs matches.
+    """
     tables = records.ids["table"]
     for table in sorted(tables.unique()):
         rows = (tables == table).to_numpy()
@@ -54,6 +58,7 @@ def source_warnings(rules: RuleSet, records: Records, normalised: NormalisedReco
 
 
 def label_warnings(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> Iterator[str]:
+    """Warn of labelled matches that blocking missed, and suggest a blocking rule that finds them."""
     left, right = missed_matches(prepared.normalised, candidates, labels)
     if len(left):
         found = blocking_rule_for(left, right, prepared.rules, prepared.normalised)
@@ -63,6 +68,7 @@ def label_warnings(prepared: Prepared, candidates: CandidatePairs, labels: pl.Da
 
 
 def data_warnings(normalised: NormalisedRecords) -> Iterator[str]:
+    """Warn of values so common that they may be placeholders, and of dates and numbers that cannot be read."""
     for name, field in normalised.fields.items():
         for value, count in _suspicious_values(normalised.column(name), field.type).head(_VALUES_NAMED).iter_rows():
             yield f"{count:,} records have {value[:80]!r} as {name!r}. If it means no value, make it a placeholder."
@@ -75,7 +81,7 @@ def data_warnings(normalised: NormalisedRecords) -> Iterator[str]:
 
 
 def _suspicious_values(column: Column, type_name: str) -> pl.DataFrame:
-    """Standardised values that far more records share than is usual for a field that should tell them apart."""
+    """Normalised values that far more records share than is usual for a field that should tell them apart."""
     counts = pl.DataFrame({"value": column.values, "count": np.bincount(column.codes[column.present])})
     if not FIELD_TYPES[type_name].telling or type_name == "person_name" or counts.is_empty():
         return counts.clear()

@@ -1,4 +1,4 @@
-"""What is wrong with a rule set, each fault with the place of its setting."""
+"""Check a rule set, and report each fault with the place of its setting."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,7 @@ class Fault:
 
     @property
     def setting(self) -> str:
-        """As `rules[2].compare[1].method`, counting from 1."""
+        """The setting's path, such as `rules[2].compare[1].method`, counting from 1."""
         return "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in self.at).lstrip(".")
 
     def __str__(self) -> str:
@@ -58,7 +58,7 @@ def check_columns(rules: RuleSet, columns: list[str]) -> None:
 
 
 def missing_columns(rules: RuleSet, columns: list[str]) -> list[tuple[Location, str]]:
-    """Those that the rules read and that are not among these, each with the setting that names it."""
+    """The columns that the rules read and that are not among these, each with the setting that names it."""
     named = [(at, name) for at, name in _named(rules, "column") if at != ("columns", "key")]
     named += [(("fields", at, "name"), field.name) for at, field in enumerate(rules.fields) if not field.columns]
     return [(at, name) for at, name in named if find_column(columns, name) is None]
@@ -122,7 +122,7 @@ def _comparison_faults(at: Location, comparison: Comparison, method: str, field_
     if types and (field_type not in types or "." in comparison.field):
         needs = f"{method} compares a whole field of type {' or '.join(types)}"
         yield Fault((*at, "method"), f"{needs}, which {comparison.field!r} is not.")
-    # A group is rebuilt from its own records alone, so a veto cannot depend on what the other records hold.
+    # A cluster is rebuilt from its own records alone, so a veto cannot depend on what the other records hold.
     if at[0] == "vetoes" and method == "tfidf":
         yield Fault((*at, "method"), "A veto cannot use tfidf, which depends on all the other records. Use qgram.")
     if comparison.min_similarity is not None and comparison.max_distance is not None:

@@ -41,7 +41,7 @@ def _shown(model: type[BaseModel]) -> list[Shape]:
 
 
 def _find_places(model: type[BaseModel], path: str, places: dict[type[BaseModel], str]) -> None:
-    """A group of settings that can stand in several places is described at the first."""
+    """Record the path of each class of settings. One that can stand in several places gets the first."""
     places[model] = path
     for shape in _shown(model):
         if issubclass(shape.kind, BaseModel) and shape.kind not in places:

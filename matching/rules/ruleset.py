@@ -81,7 +81,7 @@ class RuleSet(Settings):
 
     @property
     def compares_by_tfidf(self) -> bool:
-        """Whether a written rule or a veto does, and so depends on all the records."""
+        """Whether a written rule or a veto compares by TF-IDF, which makes its scores depend on all the records."""
         written = (*(rule for rule in self.rules if rule.kind != "learned"), *self.vetoes)
         return any(
             isinstance(one, Comparison) and one.method == "tfidf" for part in written for _, one in walk_settings(part)
@@ -116,19 +116,19 @@ class RuleSet(Settings):
         return list(dict.fromkeys(filter(None, found)))
 
     def with_key(self, column: str) -> "RuleSet":
-        """With this key column for every source."""
+        """A copy with this key column for every source."""
         sources = [source.model_copy(update={"key": None}) for source in self.sources]
         return self.model_copy(update={"columns": self.columns.model_copy(update={"key": column}), "sources": sources})
 
     def with_formats(self, formats: Formats) -> "RuleSet":
-        """With those formats that are given, for every source."""
+        """A copy in which the formats that are given apply to every source."""
         given = formats.model_dump(exclude_none=True)
         unset = dict.fromkeys(given)
         sources = [s.model_copy(update={"formats": s.formats.model_copy(update=unset)}) for s in self.sources]
         return self.model_copy(update={"formats": self.formats.model_copy(update=given), "sources": sources})
 
     def with_threshold(self, merge: float) -> "RuleSet":
-        """With this merge threshold, lowering the review threshold with it if need be."""
+        """A copy with this merge threshold, and the review threshold lowered with it if need be."""
         was = self.thresholds
         review = points(was.review)
         if review >= points(merge):
@@ -137,6 +137,7 @@ class RuleSet(Settings):
 
 
 def infer_formats(rules: RuleSet, records: Records) -> RuleSet:
+    """Write into a rule set how each source spells its dates and numbers, where it does not already say."""
     columns: dict[str, list[str]] = defaultdict(list)
     for field in rules.fields:
         if setting := FIELD_TYPES[field.type].format:
@@ -146,13 +147,13 @@ def infer_formats(rules: RuleSet, records: Records) -> RuleSet:
     for table, formats in rules.formats_of(sorted(records.ids["table"].unique())).items():
         rows = (records.ids["table"] == table).arg_true()
         place = partial(_place, records, rows)
-        settled = {
+        inferred = {
             setting: infer_format(setting, [records.column(name).gather(rows) for name in names], place)
             for setting, names in columns.items()
             if getattr(formats, setting) is None
         }
         source = rules.source(table)
-        rules = rules.with_source(source.model_copy(update={"formats": source.formats.model_copy(update=settled)}))
+        rules = rules.with_source(source.model_copy(update={"formats": source.formats.model_copy(update=inferred)}))
     return rules
 
 

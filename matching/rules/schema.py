@@ -13,6 +13,8 @@ from matching.core import Advanced, Hidden, Names, OneOf, OnlyFor, Titled
 
 @dataclass(frozen=True)
 class Shape:
+    """One setting: its wording, its type and the markers that it carries."""
+
     name: str
     title: str
     description: str

@@ -95,6 +95,8 @@ def _check_shape(values: int, depth: int, origin: str, limits: Limits) -> None:
 
 
 class _Expansion:
+    """Turns YAML nodes into plain data, noting each one's line and checking the limits as aliases are written out."""
+
     def __init__(self, origin: str, limits: Limits) -> None:
         self.lines: dict[Location, int] = {}
         self._origin, self._limits, self._characters = origin, limits, 0

@@ -1,4 +1,4 @@
-"""Which record and which values stand for a group."""
+"""Survivorship: choose the record and the values that stand for each cluster."""
 
 from matching.survivorship.golden import FILLED_GAP, ONLY_RECORD, Golden, build_golden, describe_members
 from matching.survivorship.strategies import RECORD_STRATEGIES, VALUE_STRATEGIES, Survivorship

@@ -1,4 +1,4 @@
-"""The tables of survivorship strategies. Each ranks a group's records, lowest first and null last.
+"""The tables of survivorship strategies. Each ranks a cluster's records, lowest first and null last.
 
 They read the columns `group`, `created`, `updated`, `trust` and `filled`, and for values also `value`.
 """

@@ -11,11 +11,18 @@ from matching.model.learned.weights import MatchWeights, added, probability
 
 DEPTH = 8
 _PAIRS_IN_A_WALK = 4_000
-_UNTAUGHT = {
-    False: {"evidence": 1.0},
-    True: {"evidence": 0.1, "against": 1.0, "other_numbers": -0.1, "codes": 0.25, "least_lead": 0.3, "most_lead": 0.35},
+_UNTRAINED = {
+    False: {"match_weight": 1.0},
+    True: {
+        "match_weight": 0.1,
+        "against": 1.0,
+        "other_numbers": -0.1,
+        "codes": 0.25,
+        "least_margin": 0.3,
+        "most_margin": 0.35,
+    },
 }
-"""The signals' weights before any label, when deduping and when linking. docs/learning.md says where they are from."""
+"""The signals' weights before any label, when deduping and when linking. docs/learning.md gives their origin."""
 _PAIRS_IN_A_BATCH = 50_000
 _BEYOND_DOUBT = 9
 """Log odds beyond which the forest is not asked."""
@@ -24,7 +31,10 @@ _FOREST_SHARE = 0.65
 
 @dataclass(frozen=True)
 class Forest:
-    """Each array has a row for each tree. Trees are complete: the children of node n are 2n and 2n + 1."""
+    """A forest of randomised regression trees, as arrays with a row for each tree.
+
+    The trees are complete: the children of node n are 2n and 2n + 1.
+    """
 
     reads: Ints
     splits: Singles
@@ -38,7 +48,7 @@ class Forest:
         return len(self.leaves)
 
     def predict(self, inputs: Singles) -> Floats:
-        """`inputs` has a column for each pair."""
+        """The trees' mean prediction for each pair. `inputs` has a column for each pair."""
         starts = range(0, max(inputs.shape[1], 1), _PAIRS_IN_A_WALK)
         return np.concatenate([self._mean(inputs[:, at : at + _PAIRS_IN_A_WALK]) for at in starts])
 
@@ -54,6 +64,7 @@ class Forest:
 
 
 def grow_forest(inputs: Singles, targets: Floats, weights: Floats, trees: int) -> Forest:
+    """Fit extremely randomised trees with scikit-learn, and copy them into plain arrays."""
     from sklearn.ensemble import ExtraTreesRegressor
 
     grower = ExtraTreesRegressor(trees, max_depth=DEPTH, max_features=0.3, random_state=0)
@@ -74,41 +85,50 @@ def grow_forest(inputs: Singles, targets: Floats, weights: Floats, trees: int) -
 
 @dataclass(frozen=True)
 class Model:
+    """Match weights, with a logistic regression and a forest over the features that they give."""
+
     link: bool
-    evidence: MatchWeights
+    match_weights: MatchWeights
     cut: float
-    """Pairs with less evidence than this are scored by it alone, and are nobody's rivals."""
+    """The log odds below which a pair is scored by that alone, and competes with no other pair."""
     weights: Floats
-    """For SIGNALS, then for each field's terms."""
+    """The regression's coefficients: for SIGNALS, then for each field's terms."""
     forest: Forest
 
     @classmethod
-    def untaught(cls, evidence: MatchWeights, cut: float, *, link: bool) -> "Model":
-        weights = [_UNTAUGHT[link].get(name, 0) for name in SIGNALS]
-        return cls(link, evidence, cut, np.pad(weights, (0, len(evidence.weights) * TERMS_OF_A_FIELD)), Forest.empty())
+    def untrained(cls, match_weights: MatchWeights, cut: float, *, link: bool) -> "Model":
+        weights = [_UNTRAINED[link].get(name, 0) for name in SIGNALS]
+        return cls(
+            link,
+            match_weights,
+            cut,
+            np.pad(weights, (0, len(match_weights.weights) * TERMS_OF_A_FIELD)),
+            Forest.empty(),
+        )
 
-    def chances(self, measures: Bytes, signals: Singles) -> Floats:
+    def chances(self, vectors: Bytes, signals: Singles) -> Floats:
+        """Each pair's probability of being a match, from the regression blended with the forest."""
         cuts = (np.s_[:, at : at + _PAIRS_IN_A_BATCH] for at in range(0, signals.shape[1], _PAIRS_IN_A_BATCH))
-        return np.concatenate([np.zeros(0), *(self._chances(measures[cut], signals[cut]) for cut in cuts)])
+        return np.concatenate([np.zeros(0), *(self._chances(vectors[cut], signals[cut]) for cut in cuts)])
 
-    def log_odds(self, measures: Bytes, signals: Singles) -> Singles:
-        """Of the regression alone."""
+    def log_odds(self, vectors: Bytes, signals: Singles) -> Singles:
+        """Each pair's log odds by the regression alone, without the forest."""
         log_odds = added(signals[: len(SIGNALS)] * self.weights[: len(SIGNALS), None].astype(np.float32))
-        return log_odds + added(self.taught(measures, signals)) if self.weights[len(SIGNALS) :].any() else log_odds
+        return log_odds + added(self.taught(vectors, signals)) if self.weights[len(SIGNALS) :].any() else log_odds
 
-    def taught(self, measures: Bytes, signals: Singles) -> Singles:
-        """By field, the log odds that labels have added to its evidence."""
+    def taught(self, vectors: Bytes, signals: Singles) -> Singles:
+        """By field, the log odds that labels have added to its match weight."""
         weights = self.weights[len(SIGNALS) :].astype(np.float32).reshape(-1, TERMS_OF_A_FIELD, 1)
-        return np.array([added(terms) for terms in field_terms(measures, signals) * weights])
+        return np.array([added(terms) for terms in field_terms(vectors, signals) * weights])
 
-    def _chances(self, measures: Bytes, signals: Singles) -> Floats:
-        log_odds = self.log_odds(measures, signals).astype(np.float64)
+    def _chances(self, vectors: Bytes, signals: Singles) -> Floats:
+        log_odds = self.log_odds(vectors, signals).astype(np.float64)
         if len(self.forest):
             open_ = np.flatnonzero(np.abs(log_odds) < _BEYOND_DOUBT)
-            voted = self.forest.predict(forest_inputs(measures[:, open_], signals[:, open_])).clip(0.002, 0.998)
+            voted = self.forest.predict(forest_inputs(vectors[:, open_], signals[:, open_])).clip(0.002, 0.998)
             log_odds[open_] = (1 - _FOREST_SHARE) * log_odds[open_] + _FOREST_SHARE * np.log(voted / (1 - voted))
         return probability(log_odds)
 
 
-def forest_inputs(measures: Bytes, signals: Singles) -> Singles:
-    return np.concatenate([signals, measures], dtype=np.float32)
+def forest_inputs(vectors: Bytes, signals: Singles) -> Singles:
+    return np.concatenate([signals, vectors], dtype=np.float32)

@@ -1,4 +1,4 @@
-"""A model as it stands in a rule set: numbers in text, never code, and no value of any record."""
+"""A fitted model as a rule set stores it: numbers in text, never code, and no value of any record."""
 
 import zlib
 from base64 import b64decode, b64encode
@@ -15,7 +15,7 @@ from matching.compare import Comparison
 from matching.core import Settings
 from matching.model.learned.classifier import DEPTH, Forest, Model
 from matching.model.learned.features import SIGNALS, TERMS_OF_A_FIELD
-from matching.model.learned.vectors import width
+from matching.model.learned.vectors import vector_length
 from matching.model.learned.weights import LEVELS, STATES, STEPS, MatchWeights
 
 FORMAT = 1
@@ -49,18 +49,18 @@ class StoredModel(Settings):
 
     @classmethod
     def of(cls, model: Model, comparisons: Sequence[Comparison], labels: int) -> Self:
-        evidence, forest = model.evidence, model.forest
+        match_weights, forest = model.match_weights, model.forest
         arrays: list[ArrayLike] = [
-            [evidence.prior, model.cut],
-            evidence.weights,
-            evidence.usual_holders,
-            evidence.importance,
+            [match_weights.prior, model.cut],
+            match_weights.weights,
+            match_weights.usual_term_frequency,
+            match_weights.importance,
         ]
         arrays += [
-            evidence.kept,
-            evidence.shared,
-            evidence.shared_worth,
-            evidence.ceilings,
+            match_weights.kept,
+            match_weights.household,
+            match_weights.household_weight,
+            match_weights.ceilings,
             model.weights,
             forest.reads,
             forest.splits,
@@ -98,14 +98,17 @@ class StoredModel(Settings):
         if not reader.eof or len(numbers) != ends[-1] or not np.isfinite(numbers).all():
             raise ValueError
         arrays = [array.reshape(shape) for array, shape in zip(np.split(numbers, ends[:-1]), shapes, strict=True)]
-        (prior, cut), *evidence, weights, reads, splits, leaves = arrays
-        if ((reads < 0) | (reads >= len(SIGNALS) + fields + width(fields))).any():
+        (prior, cut), *match_weights, weights, reads, splits, leaves = arrays
+        if ((reads < 0) | (reads >= len(SIGNALS) + fields + vector_length(fields))).any():
             raise ValueError
         forest = Forest(reads.astype(np.int64), splits.astype(np.float32), leaves.astype(np.float32))
-        return Model(self.link, MatchWeights(float(prior), *evidence), float(cut), weights, forest)
+        return Model(self.link, MatchWeights(float(prior), *match_weights), float(cut), weights, forest)
 
 
 def digest(comparisons: Sequence[Comparison]) -> str:
-    """Of what decides the measures, so that a change of weight costs no model."""
+    """A hash of the settings that decide the comparison vectors.
+
+    Weights are left out, so changing one keeps the model.
+    """
     said = (one.model_dump_json(include=set(Comparison.model_fields), exclude_defaults=True) for one in comparisons)
     return "m" + blake2b("".join(said).encode(), digest_size=8).hexdigest()

@@ -15,11 +15,15 @@ if TYPE_CHECKING:
 
 
 class Tokens:
+    """Sets of tokens weighted by inverse frequency, one for each row of `counts`."""
+
     def __init__(self, counts: "csr_matrix[Any]") -> None:
         # A token weighs the same wherever it is, so a byte says all that a cell need say.
         self._held = type(counts)((counts.data != 0, counts.indices, counts.indptr), shape=counts.shape)
-        holders = sum(np.bincount(some, minlength=counts.shape[1]) for some in np.array_split(counts.indices, 16))
-        self._weights = np.log((1 + counts.shape[0]) / (0.5 + holders)) ** 2
+        term_frequency = sum(
+            np.bincount(some, minlength=counts.shape[1]) for some in np.array_split(counts.indices, 16)
+        )
+        self._weights = np.log((1 + counts.shape[0]) / (0.5 + term_frequency)) ** 2
         every = np.arange(counts.shape[0])
         self._squares = np.concatenate([self._held[some] @ self._weights for some in np.array_split(every, 16)])
 
@@ -32,12 +36,15 @@ class Tokens:
 
 
 def letter_runs(values: pl.Series) -> Tokens:
-    """Runs of three characters, across spaces too: `ab 12` and `ab12` are written for the same thing."""
+    """The values' character trigrams, ignoring spaces, since `ab 12` and `ab12` are written for the same thing."""
     return Tokens(gram_counts(values.str.replace_all(" ", "", literal=True), 3))
 
 
 def listed(lists: Iterable[pl.Series], owners: Sequence[Ints]) -> Tokens:
-    """A vector for each owner, of the tokens in the list that it points to in every one of `lists`."""
+    """A set of tokens for each record, pooled from several columns of token lists.
+
+    For each column, `owners` has the position of each record's list in it, or MISSING.
+    """
     from scipy.sparse import csr_matrix
 
     # Each is numbered by itself first, so that only one is in memory as text.
