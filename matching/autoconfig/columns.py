@@ -9,7 +9,7 @@ import polars as pl
 
 from matching.compare import given_names
 from matching.io import Formats, find_column, header_key, number_readings
-from matching.normalise import company_name, find_placeholders, fold, read_dates, spellings, time
+from matching.normalise import company_name, find_placeholders, fold, read_dates, read_moments, spellings, time
 
 _VALUES_TO_INSPECT = 1_000
 _HINTS = {
@@ -17,6 +17,7 @@ _HINTS = {
     "source": r"^(?:source|src|system|origin|quelle|dataset)(?: (?:system|name|file))?$",
     "created": r"creat|insert|erstellt|angelegt",
     "updated": r"updat|modif|chang|timestamp|geandert|loaded",
+    "date": r"\b(?:birth)?date\b|datum|\bdob\b|\bborn\b|birthday|geburtstag|\bfecha\b|naissance",
     "phone": r"phone|\btel|mobil|\bcell|\bfax|handy",
     "postcode": r"post ?(?:al )?code|\bzip|\bplz\b|postleitzahl|\bcep\b",
     "country": r"country|\bland\b|\bpays\b|\bpais\b",
@@ -98,7 +99,9 @@ def _guess_type(name: str, values: pl.Series, distinct: float) -> str:
         return _share(text.str.contains(pattern))
 
     def dates() -> float:
-        return _share(read_dates(values, None).dt.year().is_between(1500, 2200))
+        """A spreadsheet's serial numbers look like any code, so they count only under a name for a date."""
+        read = read_moments if hints(name, "date") else read_dates
+        return _share(read(values, None).dt.year().is_between(1500, 2200))
 
     def enough(hint: str, share: float, unhinted: float, hinted: float = 0) -> bool:
         return share >= (hinted if hints(name, hint) else unhinted)

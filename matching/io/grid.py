@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain, compress, islice
 
 import polars as pl
@@ -11,7 +12,7 @@ import polars as pl
 from matching.core import InputError
 from matching.io.given_file import Given
 from matching.io.regular import joined
-from matching.io.table import Table, header_key
+from matching.io.table import Table, Total, header_key
 from matching.io.totals import TOTAL, summed_columns
 
 ROWS_TO_INSPECT = 200
@@ -40,11 +41,14 @@ def grid_table(given: Given, rows: Iterator[Row], shortcut: Shortcut | None = No
     quick = shortcut(titles, header_line) if shortcut else None
     values, lines = quick or _columns(given, chain(top[at + 1 :], rows), titles, header_line)
     doubts = [] if first else header_doubts(header_line, names, values, lines, is_below_title=at > 0)
-    if summed := summed_columns(_used(values, names)):
-        doubts.append((lines[-1], f"this row is left out, as it only sums {', '.join(map(repr, summed))} above it."))
-        values, lines = values[:-1], lines[:-1]
+    total, used = None, _used(values, names)
+    if summed := summed_columns(used):
+        why = f"this row is left out, as it only sums {', '.join(map(repr, summed))} above it."
+        total = Total(used.row(-1), lines[-1], summed, str(given.fault(lines[-1], why)))
+        doubts.append((lines[-1], why))
+        values, used, lines = values[:-1], used[:-1], lines[:-1]
     doubts += row_doubts(names, values, lines)
-    return given.table(_used(values, names), lines, tuple(f"{given.name}, line {n:,}: {why}" for n, why in doubts))
+    return replace(given.table(used, lines, tuple(str(given.fault(*doubt)) for doubt in doubts)), total=total)
 
 
 def rectangle(given: Given, sheet: str, rows: list[Row]) -> Iterator[Row]:
@@ -150,10 +154,6 @@ def row_doubts(names: list[str], values: pl.DataFrame, lines: pl.Series) -> list
         cause = "there is a value beyond the last named column, and it gets a column of its own"
         doubts.append((lines[min(beyond)], f"{cause}. If it is part of another value, put quotes around that."))
     last = [[cell.strip() for cell in row if cell.strip()] for row in values.tail(4).rows()]
-    if (
-        len(last) == 4
-        and last[-1]
-        and (TOTAL.fullmatch(last[-1][0]) or len(last[-1]) == 1 < min(map(len, last[:-1])) - 1)
-    ):
+    if len(last) == 4 and last[-1] and (TOTAL.search(last[-1][0]) or len(last[-1]) == 1 < min(map(len, last[:-1])) - 1):
         doubts.append((lines[-1], "this is read as a record. If it is a total or a footer, delete it."))
     return doubts

@@ -8,7 +8,6 @@ import zlib
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import chardet
 
@@ -30,11 +29,21 @@ _UNREADABLE = {
     rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype html|html|table)\b": "is HTML or XML. Save the table as CSV or .xlsx",
 }
 _RECOGNISED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1250", "cp1251", "cp1252"]
-_PRIORS = {"Windows-1252": 2}
+_TO_BE_NAMED = {
+    "MacRoman": "mac_roman",
+    "cp850": "cp850",
+    "Windows-1253": "cp1253",
+    "CP932": "cp932",
+    "GB18030": "gb18030",
+}
+"""These are guessed too seldom rightly to be read unasked. They are tried so that no other encoding garbles them."""
+_PRIORS = {"Windows-1252": 2} | dict.fromkeys(_TO_BE_NAMED, 0.75)
 """Names are not prose: with equal priors, a file that holds Muñoz and Müller is often read as Muńoz."""
+_GARBLED = re.compile(r"[A-Za-z][Ѐ-ӿ‚„†‡ˆ‰‹ƒ]|[Ѐ-ӿ][A-Za-z]|^[Ѐ-ӿ]$|[a-z][ŠŚŤŽŹŸŒ]|Ÿ[a-z]|[a-z]‘$")
+"""A word that mixes alphabets, is one Cyrillic letter, or has a stray sign or capital in it."""
+_NO_BREAK_SPACE = b"\xa0"
+"""Of every Windows code page. On its own it is far likelier than the letter that cp850 has there."""
 _LINES_TO_INSPECT, _BYTES_TO_INSPECT = 1_000, 200_000
-_CODE_PAGES = {"Windows-1250": "cp1250", "Windows-1251": "cp1251", "Windows-1252": "cp1252"}
-_FEW_WORDS, _MANY_WORDS = 3, 20
 
 
 def read_table(path: str | Path, layout: Layout | None = None, *, limits: Limits = DEFAULT_LIMITS) -> Table:
@@ -86,12 +95,7 @@ def _unpacked(given: Given) -> Given:
 
 
 def _read_text(given: Given) -> Table:
-    found = Detected(given.layout.encoding) if given.layout.encoding else detect(given.data, given.name)
-    table = _read_decoded(given, decode(given.data, given.name, found.encoding))
-    return replace(table, shown=Layout(found.code_page))
-
-
-def _read_decoded(given: Given, text: str) -> Table:
+    text = decode(given.data, given.name, given.layout.encoding)
     if OPENS_AS_JSON.match(text) or given.name.lower().removesuffix(".gz").endswith(_JSON):
         return read_json_lines(given, text)
     table = read_delimited(given, text)
@@ -102,14 +106,8 @@ def _read_decoded(given: Given, text: str) -> Table:
     return table
 
 
-class Detected(NamedTuple):
-    encoding: str
-    code_page: str | None = None
-    """The same, if it is a single-byte one that the content shows beyond a guess."""
-
-
 def decode(data: bytes, origin: str, encoding: str | None = None) -> str:
-    encoding = encoding or detect(data, origin).encoding
+    encoding = encoding or _detect(data, origin)
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError):
@@ -120,31 +118,33 @@ def decode(data: bytes, origin: str, encoding: str | None = None) -> str:
     return text
 
 
-def detect(data: bytes, origin: str) -> Detected:
-    """From the lines with accents, wherever they start. chardet knows its languages in lower case.
+def _detect(data: bytes, origin: str) -> str:
+    """Have chardet name the encoding of the lines with accents, in lower case, as it knows its languages.
 
     Its best guess for the file's opening is wrong for one in eight Windows-1252 tables, and for a late first accent.
     """
-    accented = (line.lower() for line in io.BytesIO(data) if not line.isascii())
-    lines = dict.fromkeys(islice(accented, _LINES_TO_INSPECT))
+    lines = dict.fromkeys(islice((line for line in io.BytesIO(data) if not line.isascii()), _LINES_TO_INSPECT))
     # UTF-16 is known by the places of its NULs.
-    sample = opening if b"\0" in (opening := data[:_BYTES_TO_INSPECT]) else b"".join(lines)
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_RECOGNISED, max_bytes=len(data) + 1)
-    encoding = max(guesses, key=lambda guess: guess["confidence"] * _PRIORS.get(guess["encoding"] or "", 1))["encoding"]
+    sample = opening if b"\0" in (opening := data[:_BYTES_TO_INSPECT]) else b"".join(lines).lower()
+    tried = [*_RECOGNISED, *_TO_BE_NAMED.values()]
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=tried, max_bytes=len(data) + 1)
+    guesses.sort(key=lambda guess: -guess["confidence"] * _PRIORS.get(guess["encoding"] or "", 1))
+    encoding = next(
+        (name for guess in guesses if (name := guess["encoding"]) and not _garbles(name, list(lines))), None
+    )
+    if encoding is None or encoding in _TO_BE_NAMED:
+        cause = f"looks like text in {_TO_BE_NAMED[encoding]}" if encoding else "is not text in one known encoding"
+        raise InputError(f"{origin} {cause}. Give its encoding, or save it as UTF-8.")
+    return encoding
+
+
+def _garbles(encoding: str, lines: list[bytes]) -> bool:
+    """Whether a code page plainly misreads these lines: half of them are UTF-8, or most accented words are garbled."""
+    if encoding.lower().startswith("utf") or not lines:
+        return False
+    if all(line.replace(_NO_BREAK_SPACE, b"").isascii() for line in lines):
+        return encoding in _TO_BE_NAMED
     in_utf_8 = sum("\ufffd" not in line.decode(errors="replace") for line in lines)
-    if not encoding or (encoding.startswith("Windows") and 0 < len(lines) <= 2 * in_utf_8):
-        raise InputError(f"{origin} is not text in one encoding. Give its encoding, or save it as UTF-8.")
-    confidences = {guess["encoding"]: guess["confidence"] for guess in guesses}
-    is_shown = encoding in _CODE_PAGES and _is_shown(encoding, confidences, sample)
-    return Detected(encoding, _CODE_PAGES[encoding] if is_shown else None)
-
-
-def _is_shown(chosen: str, confidences: dict[str | None, float], sample: bytes) -> bool:
-    """Whether it beats each other code page on words that the two read differently: clearly on a few, or on many."""
-    words = set(re.findall(rb"[a-z\x80-\xff]+", sample))
-    for other in _CODE_PAGES.keys() - {chosen}:
-        telling = sum(word.decode(chosen, "replace") != word.decode(other, "replace") for word in words)
-        lead = 1 if telling >= _MANY_WORDS else 2
-        if telling < _FEW_WORDS or confidences[chosen] <= lead * confidences.get(other, 0):
-            return False
-    return True
+    words = {word for word in re.findall(rb"[A-Za-z\x80-\xff]+", b"".join(lines)) if not word.isascii()}
+    garbled = sum(bool(_GARBLED.search(word.decode(encoding, "replace"))) for word in words)
+    return 2 * in_utf_8 >= len(lines) or 2 * garbled > len(words)

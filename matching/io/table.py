@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
@@ -68,6 +68,16 @@ def _text(column: pl.Series) -> pl.Series:
 
 
 @dataclass(frozen=True)
+class Total:
+    """A last row that was left out because it only sums the rows above it."""
+
+    cells: tuple[str, ...]
+    line: int
+    summed: list[str]
+    warning: str
+
+
+@dataclass(frozen=True)
 class Table:
     """One source's rows. Every value is text, exactly as given; an empty cell is the empty string."""
 
@@ -86,7 +96,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     """All those of the workbook that it came from."""
     shown: Layout = field(default_factory=Layout)
-    """What the file showed that a smaller or a fuller one may not: its code page, or the sheet that was read."""
+    """What the file showed that a fuller one may not: the sheet that was read."""
+    total: Total | None = None
 
     def __post_init__(self) -> None:
         names = [_plain(name) or f"column {at}" for at, name in enumerate(self.values.columns, 1)]
@@ -106,6 +117,15 @@ class Table:
     @property
     def title(self) -> str:
         return self.origin or self.name
+
+    def keyed_by(self, key: str) -> "Table":
+        """Put back a row of totals that sums the key column, since a row with a key is a record."""
+        if (total := self.total) is None or self.lines is None or not find_column(total.summed, key):
+            return self
+        values = pl.concat([self.values, pl.DataFrame([total.cells], self.values.schema, orient="row")])
+        warnings = tuple(warning for warning in self.warnings if warning != total.warning)
+        lines = pl.concat([self.lines, pl.Series([total.line])])
+        return replace(self, values=values, lines=lines, warnings=warnings, total=None)
 
     def place(self, row: int) -> str:
         return f"row {row + 1:,}" if self.lines is None else f"line {self.lines[row]:,}"

@@ -6,38 +6,34 @@ from math import sqrt
 import polars as pl
 
 from matching.io.numbers import number_readings
+from matching.io.table import names_an_identifier
 
-TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totaal|totale)\W*")
-_CODE = r"^\S*\d\S*$"
+TOTAL = re.compile(
+    r"(?i)\b(?:(?:sub|sous|grand)?tota(?:l|ls|le|les|li|lt|al|ux)|(?:ins)?gesamt(?:betrag|ergebnis)?|\w*summe"
+    r"|sum|summa|suma|somme|soma|razem|ogółem|celkem|spolu|összesen|ukupno|yhteensä|i alt|toplam|σύνολο"
+    r"|итого?|всего|разом|всього|合计|合計|总计|總計|합계)\b"
+)
+"""A word for a total."""
 
 
 def summed_columns(values: pl.DataFrame) -> list[str]:
-    """The columns that the last row sums, or none if that row could be a record.
+    """Name the columns that the last row sums, or none if that row could be a record.
 
-    A sum alone may be a coincidence. So the row must hold nothing else but one label, and either that is a word for a
-    total, or the row lacks the key that every other row starts with. The first cell never counts as a sum.
+    A sum alone may be a coincidence. So the row must hold nothing else but one label with a word for a total in it, or
+    no label where every other row has a first cell. The first cell and identifiers never count as sums.
     """
     if values.height < 3:
         return []
     last = {name: cell.strip() for name, cell in values.row(-1, named=True).items() if cell.strip()}
-    labels = [name for name, cell in last.items() if name == values.columns[0] or not re.search(r"\d", cell)]
-    if len(labels) > 1 or len(labels) == len(last):
+    first = values.columns[0]
+    labels = [name for name, cell in last.items() if name == first or TOTAL.search(cell) or not re.search(r"\d", cell)]
+    sums = [name for name in last if name not in labels]
+    if len(labels) > 1 or not sums or any(map(names_an_identifier, sums)):
         return []
-    first, label = values[:-1, 0].str.strip_chars(), last[labels[0]] if labels else ""
-    is_called_a_total = bool(TOTAL.fullmatch(label))
-    if labels == values.columns[:1]:
-        lacks_a_key = len(last) < values.width and not re.search(r"\d", label) and first.str.contains(_CODE).all()
-    else:
-        lacks_a_key = (first != "").all() and (not label or first.n_unique() == len(first))
-    if not (is_called_a_total or lacks_a_key):
+    if not (TOTAL.search(last[labels[0]]) if labels else (values[first][:-1].str.strip_chars() != "").all()):
         return []
-    addends = {}
-    for name in (name for name in last if name not in labels):
-        if (count := _addends(values[name])) is None:
-            return []
-        addends[name] = count
-    # An unknown label could be the name of a record that has no key, so it takes a longer sum.
-    return list(addends) if max(addends.values()) >= (2 if is_called_a_total or not label else 3) else []
+    addends = [_addends(values[name]) for name in sums]
+    return sums if None not in addends and any(count and count >= 2 for count in addends) else []
 
 
 def _addends(column: pl.Series) -> int | None:

@@ -49,6 +49,8 @@ class Load(models.Model):
     """What was said about how its file is written. The source's later loads remember it."""
     shown_layout = models.JSONField(default=dict)
     """What the file itself showed. See `Table.shown`."""
+    other_sheets = models.JSONField(default=list)
+    """The sheets of its workbook that were not read. None of them can be the source's sheet under a new name."""
     reads_as_usual = models.BooleanField(default=True)
     """Whether the source's earlier loads fill the gaps in `layout`."""
     is_named_after_file = models.BooleanField(default=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.db.models import F
 
 from matching.core import InputError
-from matching.io import Table, find_column, source_name
+from matching.io import SheetFault, Table, find_column, source_name
 from stewardship.sources.difference import Difference, of_snapshot
 from stewardship.sources.layouts import Reader
 from stewardship.sources.models import Load
@@ -35,12 +35,17 @@ def resemblances(load: Load, reader: Reader) -> list[Resemblance]:
 def _resemblance(current: Load, reader: Reader) -> Resemblance:
     assert current.source
     with suppress(InputError):
-        table, key = reader.read(current)[0], current.source.key_column
-        columns = sum(bool(find_column(table.values.columns, name)) for name in current.columns)
+        key, table = current.source.key_column, None
+        try:
+            table = readable = reader.read(current)[0]
+        except SheetFault:
+            # A workbook that lacks the source's sheet can still be its file, and should be refused as that.
+            readable = reader.read(None)[0]
+        columns = sum(bool(find_column(readable.values.columns, name)) for name in current.columns)
         if 2 * columns >= len(current.columns):
-            usable = _with_usable_keys(table, key) if key else table
+            usable = _with_usable_keys(readable, key) if key else readable
             found = of_snapshot(current, usable, key)
-            is_likely = 2 * found.recognised >= max(1, min(current.counts["records"], table.values.height))
+            is_likely = 2 * found.recognised >= max(1, min(current.counts["records"], readable.values.height))
             return Resemblance(current, found.recognised, is_likely, found if usable is table else None)
     return Resemblance(current)
 

@@ -53,7 +53,10 @@ def _checked(load: Load, before: Load | None) -> Difference:
     """Every load passes here, in its turn, so what a preview or a caller saw earlier decides nothing."""
     reader, settings = Reader(load), load.confirmed_settings
     table, _ = reader.read(before)
-    Load.objects.filter(pk=load.pk).update(warnings=table.warnings, shown_layout=asdict(table.shown))
+    others = [sheet for sheet in table.sheets if sheet != table.shown.sheet]
+    Load.objects.filter(pk=load.pk).update(
+        warnings=table.warnings, shown_layout=asdict(table.shown), other_sheets=others
+    )
     found = difference_of(load, before, table, settings.key)
     risks = record_risks(load, before, found)
     if load.kind == Load.Kind.SNAPSHOT:

@@ -17,6 +17,8 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("office", "style", "table", "text")
 )
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
+_ERROR = re.compile(r"#[^#]|Err:")
+"""A number that is too wide for its column is shown as ###, which is no error."""
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 _BYTES_IN_A_ROW, _BYTES_IN_A_CELL = 150, 8
 
@@ -82,7 +84,7 @@ class Ods:
 
 def _value(cell: Element, shown: str, place: str) -> str:
     match cell.get(f"{_OFFICE}value-type"):
-        case "float" | "percentage" | "currency" if not shown.startswith(("#", "Err:")):
+        case "float" | "percentage" | "currency" if not _ERROR.match(shown):
             number = cells.number_text(cell.attrib[f"{_OFFICE}value"], "", place)
             is_a_code = (shown.startswith("0") or "-" in shown) and re.sub(r"[- ()/]", "", shown).lstrip("0") == number
             return shown if is_a_code else number

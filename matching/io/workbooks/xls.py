@@ -1,11 +1,13 @@
 """An Excel 97-2003 workbook, through xlrd. Calamine would copy a shared string to every cell on opening the file."""
 
 import io
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import xlrd
 
+from matching.core import InputError
 from matching.io.given_file import Given
 from matching.io.grid import Row, rectangle
 from matching.io.table import as_text
@@ -25,8 +27,27 @@ class Xls:
         return filter(None, (sum(cell.value != "" for cell in row) for row in self._sheet(name).get_rows()))
 
     def rows(self, name: str) -> Iterator[Row]:
-        rows = enumerate(self._sheet(name).get_rows(), 1)
+        self._check_calculated(sheet := self._sheet(name))
+        rows = enumerate(sheet.get_rows(), 1)
         return rectangle(self._given, name, [(line, [self._text(cell, line) for cell in row]) for line, row in rows])
+
+    def _check_calculated(self, sheet: Any) -> None:
+        """Refuse a column of formulas without results.
+
+        xlrd gives only a formula's result. A library that cannot calculate saves empty text for each, and no author.
+        """
+        if self._book.user_name.strip():
+            return
+        empty, filled = dict[int, int](), Counter[int]()
+        for line, row in enumerate(sheet.get_rows(), 1):
+            for column, cell in enumerate(row):
+                if cell.value != "":
+                    filled[column] += 1
+                elif cell.ctype == xlrd.XL_CELL_TEXT:
+                    empty.setdefault(column, line)
+        for column, line in empty.items():
+            if filled[column] <= 1:
+                raise InputError(f"{self._given.name}, cell {xlrd.cellname(line - 1, column)}: {cells.UNCALCULATED}")
 
     def _sheet(self, name: str) -> Any:
         """Only the caller keeps it, so that one sheet is in memory at a time."""

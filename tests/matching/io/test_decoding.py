@@ -38,3 +38,23 @@ def test_the_first_accent_may_come_late(encoding):
 def test_a_named_encoding_that_does_not_fit_is_refused(data, encoding):
     with pytest.raises(InputError, match=f"a.csv is not text in {encoding}"):
         decode(data, "a.csv", encoding)
+
+
+@pytest.mark.parametrize("name", ["à la carte", "Città di Forlì", "O’Brien", "Acme®", "£100 Shop", "Acme\xa0Ltd"])
+def test_one_accent_or_sign_is_read_as_western(name):
+    text = f"name,city\n{name},Leeds\n"
+    assert decode(text.encode("cp1252"), "a.csv") == text
+
+
+@pytest.mark.parametrize(
+    ("row", "encoding"),
+    [
+        *((row, page) for row in ("Müller,Köln", "Café,Ely", *WESTERN[:6]) for page in ("mac_roman", "cp850")),
+        ("Ελληνική Εταιρεία,Αθήνα", "cp1253"),
+        ("株式会社トヨタ,東京", "cp932"),
+        ("北京有限公司,北京", "gb18030"),
+    ],
+)
+def test_an_encoding_that_is_not_read_unasked_is_named_and_not_garbled(row, encoding):
+    with pytest.raises(InputError, match=f"a.csv looks like text in {encoding}. Give its encoding"):
+        decode(f"name,city\n{row}\n".encode(encoding), "a.csv")

@@ -18,7 +18,9 @@ def read(text):
     [
         *((SUPPLIERS, last) for last in ("Total;;;350.75", ";Total:;;350.75", ";;;350.75", "Итого;;;350.75")),
         (SUPPLIERS, ";Razem;;350.76"),
-        (UNNUMBERED, "Grand total;;350"),
+        *((UNNUMBERED, f"{label};;350") for label in ("Grand total", "Gesamtsumme", "Total général", "Subtotal")),
+        *((UNNUMBERED, f"{label};;350") for label in ("Total suppliers", "Razem", "Total 2026")),
+        (SUPPLIERS, ";Total 2026;;350.75"),
         ("id;name;spend\n1;Acme;1.000,50 €\n2;Bolt;\n3;Cray;-0,25 €\n", "Summe;;1.000,25 €"),
         ("name;spend;refunds\nAcme;100;0\nBolt;200;0\n", "Total;300;0"),
     ],
@@ -40,6 +42,11 @@ def test_a_row_of_totals_is_left_out_and_the_user_is_told(above, last):
         ("title;name;spend\nMr;Lee;100\nMs;Roe;200\nMr;Yin;50\n", ";Dray;350"),
         ("name;id\nShell;1\nBP;2\n", "Total;3"),
         ("name;spend\nShell;100\nBP;0\n", "Total;100"),
+        ("name;supplier_no\nShell;100\nEsso;200\n", "Total;300"),
+        ("name;id;city\nShell;10;Ely\nEsso;20;Rye\n", "Total;30;"),
+        ("email;name;orders\na@x.org;Ann;2\nb@x.org;Bob;1\nc@x.org;Cy;2\n", ";Dana Smith;5"),
+        ("code;name;balance\nA1;Acme;10\nB2;Bee;20\nC3;Cee;30\n", "MISC;;60"),
+        (UNNUMBERED, "Totally Tiles;;350"),
         ("id\n10\n20\n", "30"),
     ],
 )

@@ -2,6 +2,7 @@ import re
 from datetime import date, datetime, time
 
 import pytest
+from xlwt import Formula
 
 from matching.core.errors import InputError
 from matching.io.reader import parse_table
@@ -85,6 +86,12 @@ def test_formulas_that_were_never_calculated_are_refused_but_a_result_of_zero_is
     assert read(with_results).values["due"].to_list() == ["0", "1"]
     saved_by_excel = rewritten(data, lambda xml: xml.replace(' fullCalcOnLoad="1"', ""), "workbook.xml")
     assert read(saved_by_excel).values["due"].to_list() == ["0", "0"]
+
+
+def test_xls_formulas_that_were_never_calculated_are_refused_but_an_empty_column_is_not():
+    with pytest.raises(InputError, match="cell B2: the formula has no saved result"):
+        read(xls(S=[["id", "due"], [1, Formula("A2-1")], [2, Formula("A3-1")]]))
+    assert read(xls(S=[["id", "due"], [1, ""], [2, ""]])).values["due"].to_list() == ["", ""]
 
 
 def test_a_title_and_blank_rows_are_passed_over_and_rows_keep_their_numbers():

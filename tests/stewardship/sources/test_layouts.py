@@ -61,7 +61,7 @@ def towns(listed, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["cp1250", "utf-8", "utf-8-sig", "utf-16"])
-def test_a_detected_code_page_is_remembered_for_a_file_that_is_too_small_to_show_it(ruled, encoding):
+def test_the_stored_letters_settle_the_code_page_of_a_small_file(ruled, encoding):
     send(ruled, towns(POLISH, "cp1250"), key="id")
     send(ruled, towns(["Gdańsk"], encoding), delta=True)
     assert names(ruled)["0"] == "Gdańsk"
@@ -89,3 +89,37 @@ def test_the_sheet_that_was_read_by_default_is_remembered(ruled):
     send(ruled, workbook(Firms=ROWS), key="id")
     later = [workbook(Orders=[["id", "name"], ["1", "Nails"]], Firms=ROWS), workbook(Renamed=ROWS)]
     assert [send(ruled, one).report for one in later] == [SAME, SAME]
+
+
+@pytest.mark.parametrize(
+    ("listed", "encoding"),
+    [(["à la carte"], "cp1252"), (["Gdańsk"], "cp1250"), (["Müller", "Köln"], "mac_roman"), (["Şişecam"], "cp1254")],
+)
+def test_an_unchanged_file_is_read_in_the_code_page_that_gives_the_stored_values(ruled, listed, encoding):
+    send(ruled, towns(listed, "utf-8"), key="id")
+    assert send(ruled, towns(listed, encoding)).report == f"0 new, 0 changed, {len(listed)} unchanged, 0 removed"
+
+
+@pytest.mark.parametrize(
+    ("current", "fault"),
+    [({"Current": ROWS[:1]}, "has a header but no rows"), ({"Current": []}, "is empty"), ({}, "has no such sheet")],
+    ids=["a header", "empty", "absent"],
+)
+def test_a_remembered_sheet_does_not_give_way_to_one_that_was_passed_over(ruled, current, fault):
+    archive = [*ROWS, ["3", "Gone Ltd"]]
+    send(ruled, workbook(Current=ROWS, Archive=archive), key="id", layout=Layout(sheet="Current"))
+    later = workbook(**current, Archive=archive)
+    assert fault in send(ruled, later).job.error
+    assert fault in text(ruled.owner.get(ruled.upload(later, "monday.xlsx")))
+    assert send(ruled, workbook(Renamed=ROWS)).report == SAME
+
+
+def test_a_fault_under_a_remembered_separator_is_reported_and_not_read_around(ruled):
+    send(ruled, "name~city\nAcme~York\n", key="", layout=Layout(separator="~"))
+    assert "line 2: the row has 3 cells" in send(ruled, "name~city\nAcme~York~UK\n").job.error
+
+
+def test_a_last_row_whose_key_is_the_sum_of_the_others_is_a_record(ruled):
+    for _ in range(2):
+        load = send(ruled, "name,Debitor\nShell,100\nEsso,200\nTotal,300\n", key="Debitor")
+        assert (names(ruled), load.warnings) == ({"100": "Shell", "200": "Esso", "300": "Total"}, [])
