@@ -23,6 +23,8 @@ _ENCODINGS = {
     "cp1251": "Cyrillic",
     "cp1253": "Greek",
     "cp1254": "Turkish",
+    "mac_roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
     "cp932": "Japanese",
     "gb18030": "Simplified Chinese",
     "big5": "Traditional Chinese",
