@@ -1,4 +1,7 @@
-"""Guess what each column holds. Its values decide; its name settles what they leave open."""
+"""Guesses about columns: what each holds, which is a key, and which of a further source's are already known.
+
+A column's values decide its type, and its name settles what they leave open.
+"""
 
 import re
 from collections.abc import Callable
@@ -69,7 +72,7 @@ def profile(column: pl.Series) -> Profile:
 
 
 def guess_key(values: pl.DataFrame) -> str | None:
-    """A column that has a different value in every row, and is named or looks like a key."""
+    """Find a column that has a different value in every row, and is named or looks like a key."""
 
     def tells_apart(column: pl.Series) -> bool:
         trimmed = column.str.strip_chars()
@@ -86,7 +89,7 @@ def _share(flags: pl.Series) -> float:
 
 
 def _too_many_zeros(values: pl.Series) -> bool:
-    """In a count, 0 may well be the commonest value, but 1 is not far behind."""
+    """Whether 0 seems to stand for a blank. In a count, 0 may be the commonest value, but 1 is not far behind."""
     zero = values.str.contains(r"^0(?:[.,]0+)?$")
     others = values.filter(~zero)
     return _share(zero) >= 0.05 and others.n_unique() >= 20 and _share(others.is_in(["1", "1.0"])) < 0.01
@@ -99,7 +102,7 @@ def _guess_type(name: str, values: pl.Series, distinct: float) -> str:
         return _share(text.str.contains(pattern))
 
     def dates() -> float:
-        """A spreadsheet's serial numbers look like any code, so they count only under a name for a date."""
+        """Give the share of dates. Serial numbers look like any code, so they count only under a date's name."""
         read = read_moments if hints(name, "date") else read_dates
         return _share(read(values, None).dt.year().is_between(1500, 2200))
 
@@ -156,7 +159,10 @@ def _guess_type(name: str, values: pl.Series, distinct: float) -> str:
 
 
 def _is_code(values: pl.Series) -> bool:
-    """Codes have many digits and about one length, where amounts vary and phrases have words."""
+    """Whether the values are codes, which have many digits and about one length.
+
+    Amounts vary, and phrases have words.
+    """
     digits = values.str.count_matches(r"\d").cast(pl.Int64)
     usual = digits.sort()[len(digits) // 2]
     return bool(
@@ -165,7 +171,7 @@ def _is_code(values: pl.Series) -> bool:
 
 
 def guess_renames(known: pl.DataFrame, further: pl.DataFrame) -> dict[str, str]:
-    """Columns of one name go together. The rest are paired by their words, their types and their names."""
+    """Pair a further source's columns with the known ones of other names, by their words, types and names."""
     theirs = [column for column in further if not find_column(known.columns, column.name)]
     ours = [column for column in known if not find_column(further.columns, column.name)]
     if not theirs or not ours:

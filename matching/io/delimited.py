@@ -1,4 +1,4 @@
-"""CSV and its kin, as people save them."""
+"""The reader of CSV and other delimited text, as people save it."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ from matching.io.settings import SEPARATORS
 from matching.io.table import Table
 
 _NO_SEPARATOR = "\x1f"
-"""For a file of one column, whose commas are part of its values."""
+"""The separator for a file of one column, whose commas are part of its values."""
 _CHARACTERS_TO_INSPECT = 100_000
 
 
@@ -37,7 +37,7 @@ def read_delimited(given: Given, text: str) -> Table:
 
 
 def _swallowed_rows(table: Table, separator: str) -> tuple[str, ...]:
-    """Two stray quotes, such as ditto marks, make one lawful value of the rows between them."""
+    """Warn of a quoted value that looks like rows. Two stray quotes, such as ditto marks, make one such value."""
     assert table.lines is not None
     broken = (table.lines.diff(-1).fill_null(0) != -1).arg_true()
     for column in table.values:
@@ -51,7 +51,7 @@ def _swallowed_rows(table: Table, separator: str) -> tuple[str, ...]:
 
 
 def _glimpse(text: str, separator: str, *, padded: bool) -> list[list[str]]:
-    """The first rows, read forgivingly."""
+    """Read the first rows, forgiving any faults in their quotes."""
     reader = csv.reader(
         io.StringIO(text[:_CHARACTERS_TO_INSPECT], newline=""), delimiter=separator, skipinitialspace=padded
     )
@@ -59,7 +59,7 @@ def _glimpse(text: str, separator: str, *, padded: bool) -> list[list[str]]:
 
 
 def _guess_separator(text: str) -> str:
-    """The separator that cuts most rows into the same number of cells, the more cells the better."""
+    """Choose the separator that cuts most rows into the same number of cells, the more cells the better."""
 
     def fit(separator: str) -> tuple[int, int, bool]:
         widths = [len(cells) for cells in _glimpse(text, separator, padded=True)]
@@ -105,7 +105,7 @@ def _rows(given: Given, text: str, separator: str, *, padded: bool) -> Iterator[
 
 
 def _lines(text: str) -> Iterator[str]:
-    """A piece at a time, as `StringIO` keeps four bytes for each character."""
+    """Yield the lines a piece of the text at a time, as `StringIO` keeps four bytes for each character."""
     return chain.from_iterable(io.StringIO(piece, newline="") for piece in pieces(text))
 
 

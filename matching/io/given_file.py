@@ -1,4 +1,4 @@
-"""A file on its way to being read, with the limits that it must keep to."""
+"""A file that is to be read, with its layout and the limits that it must keep to."""
 
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -15,7 +15,7 @@ _HARMLESS_BYTES = 100 * MB
 
 
 def source_name(file_name: str) -> str:
-    """The name without its ending, which for customers.csv.gz is both of them."""
+    """Strip a file name's ending, or both endings of a name such as customers.csv.gz."""
     path = PurePath(file_name)
     return PurePath(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
@@ -29,13 +29,13 @@ class Given:
     layout: Layout
     limits: Limits = DEFAULT_LIMITS
     packed_size: int | None = None
-    """That of the gzip file from which `data` came."""
+    """The size of the gzip file from which `data` came."""
 
     def fault(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line:,}: {cause}")
 
     def check_shape(self, rows: int, columns: int) -> None:
-        """Empty cells cost nothing in a file, but they do in memory."""
+        """Refuse a table with too many columns or cells. Empty cells cost nothing in a file, but they do in memory."""
         self.limits.check("max_columns", columns, f"{self.name} has {columns:,} columns")
         self.check_unpacked(rows * columns * _BYTES_IN_AN_EMPTY_CELL)
 
@@ -55,7 +55,7 @@ class Given:
         return Table(source_name(self.name), values, self.name, lines, warnings=warnings)
 
     def check_cells(self, table: Table) -> Table:
-        """For the kinds of file whose cells are not checked as they are parsed."""
+        """Refuse a cell that is too long or holds a NUL, for the readers that do not check as they parse."""
         for column in table.values:
             lengths = column.str.len_chars()
             for row in (lengths > self.limits.max_cell_characters).arg_true().head(1):

@@ -1,4 +1,7 @@
-"""What a table's maker may have meant otherwise. Every such row is kept, since it could be a record."""
+"""Rows of cells as a table: the header is found, and no row below it is dropped but a row of totals.
+
+A row that looks like a footer or a second header gets a warning and stays, since it could be a record.
+"""
 
 import re
 import unicodedata
@@ -18,7 +21,7 @@ from matching.io.totals import TOTAL, summed_columns
 ROWS_TO_INSPECT = 200
 _ROWS_IN_A_BATCH = 2_000
 Row = tuple[int, list[str]]
-"""The line on which it starts, and its cells."""
+"""The line on which a row starts, and its cells."""
 Columns = tuple[pl.DataFrame, pl.Series]
 """The values, and the line on which each row starts."""
 Shortcut = Callable[[list[str], int], Columns | None]
@@ -29,7 +32,7 @@ _ROWS_TO_COMPARE = 50
 
 
 def grid_table(given: Given, rows: Iterator[Row], shortcut: Shortcut | None = None) -> Table:
-    """`rows` has only those that hold anything."""
+    """Make a table of `rows`, which must leave out the empty ones."""
     first = given.layout.header_line
     top = list(islice((row for row in rows if row[0] >= (first or 1)), ROWS_TO_INSPECT))
     if not top:
@@ -52,7 +55,7 @@ def grid_table(given: Given, rows: Iterator[Row], shortcut: Shortcut | None = No
 
 
 def rectangle(given: Given, sheet: str, rows: list[Row]) -> Iterator[Row]:
-    """A sheet's filled rows at one length, once their size is checked. Cells that share a text are cheap until then."""
+    """Pad a sheet's filled rows to one length. Their size is checked first, while cells still share their texts."""
     given.check_unpacked(sum(sum(map(len, cells)) for _, cells in rows))
     rows = [row for row in rows if any(map(str.strip, row[1]))]
     width = max((max(compress(range(len(cells)), cells)) + 1 for _, cells in rows), default=0)
@@ -61,7 +64,7 @@ def rectangle(given: Given, sheet: str, rows: list[Row]) -> Iterator[Row]:
 
 
 def checked_names(names: list[str], place: str) -> list[str]:
-    """Without stray spaces, and refused if two differ only in case or spacing."""
+    """Trim the column names, and refuse two that differ only in case or spacing."""
     names = [unicodedata.normalize("NFC", name.strip()) for name in names]
     for name, count in Counter(map(header_key, filter(None, names))).items():
         if count > 1:
@@ -70,7 +73,7 @@ def checked_names(names: list[str], place: str) -> list[str]:
 
 
 def _used(values: pl.DataFrame, names: list[str]) -> pl.DataFrame:
-    """Without the columns that have neither a name nor a value."""
+    """Drop the columns that have neither a name nor a value."""
     columns = zip(values, names, strict=True)
     return pl.DataFrame(column for column, name in columns if name or (column.str.strip_chars() != "").any())
 
@@ -124,7 +127,7 @@ def _fit(given: Given, row: Row, width: int, header_line: int) -> list[str]:
 
 
 def looks_like_data(cell: str) -> bool:
-    """A number, a date or an email address, which seldom names a column."""
+    """Whether a cell is a number, a date or an email address, which seldom names a column."""
     return "@" in cell or (any(map(str.isdigit, cell)) and not any(map(str.isalpha, cell)))
 
 

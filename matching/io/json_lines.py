@@ -1,4 +1,4 @@
-"""JSON objects, one after another or in a list. Each is a row, and what is nested gets a dotted name."""
+"""The reader of JSON objects, one after another or in a list. Each is a row, and nested fields get dotted names."""
 
 import json
 import re
@@ -21,7 +21,7 @@ _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _ROWS_IN_A_BATCH = 2_000
 
 Object = tuple[int, dict[str, Any]]
-"""With the line on which it starts."""
+"""An object, after the line on which it starts."""
 
 
 def read_json_lines(given: Given, text: str) -> Table:
@@ -29,7 +29,7 @@ def read_json_lines(given: Given, text: str) -> Table:
 
 
 def json_objects(given: Given, text: str) -> Iterator[Object]:
-    """Numbers stay as they are written, since they may be ids."""
+    """Yield each object with its line. Numbers stay as they are written, since they may be ids."""
     text = text if "\n" in text else text.replace("\r", "\n")
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, object_pairs_hook=_once)
     start, end, line = 0, _after(_OPENING, text, 0), 1

@@ -9,7 +9,7 @@ _PLAIN = {chr(ord(character) + 0xFEE0): character for character in "0123456789.,
 
 
 def number_readings(values: pl.Series) -> dict[str, pl.Series]:
-    """What each value means with a decimal point and with a decimal comma, or null where it cannot be meant so."""
+    """Read each value with a decimal point and with a decimal comma, giving null where it cannot be meant so."""
     text = values.str.replace_all(_UNITS, "").str.replace_many(_PLAIN).str.strip_prefix("+")
     text = text.str.replace(r"^\((.+)\)$", "-$1").str.replace(r"^([^-]+)-$", "-$1")
     return {"point": _read(text, ".", ","), "comma": _read(text, ",", ".")}

@@ -1,4 +1,4 @@
-"""Parquet, which stores a repeated value once, and so is measured before it is read."""
+"""The reader of Parquet. A file is measured before it is read, as it stores a repeated value only once."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -35,7 +35,10 @@ def read_parquet(given: Given) -> Table:
 
 
 def _check_pages(given: Given) -> None:
-    """The footer says how large the pages are and how many values they hold, lists' too. Polars does not pass it on."""
+    """Refuse pages that unpack to too many bytes or values.
+
+    The footer states both, but Polars does not pass them on.
+    """
     footer = given.data[-8 - int.from_bytes(given.data[-8:-4], "little") : -8]
     groups = _thrift(TCompactProtocol(TMemoryBuffer(footer)), TType.STRUCT)[_ROW_GROUPS]
     chunks = [column[_METADATA] for group in groups for column in group[_COLUMNS]]
@@ -44,7 +47,7 @@ def _check_pages(given: Given) -> None:
 
 
 def _thrift(reader: TCompactProtocol, kind: int) -> Any:
-    """A struct as its fields by number. Of plain values, only long integers are kept."""
+    """Decode a Thrift value, a struct as its fields by number. Of plain values, long integers and bytes are kept."""
     if kind == TType.STRUCT:
         fields = {}
         reader.readStructBegin()
@@ -62,7 +65,7 @@ def _thrift(reader: TCompactProtocol, kind: int) -> Any:
 
 
 def _text_sizes(column: pl.Expr, kind: Any) -> Iterator[pl.Expr]:
-    """The length of each text at any depth, which Polars gives without copying a dictionary's values."""
+    """Yield the length of each text at any depth, which Polars gives without copying a dictionary's values."""
     if kind == pl.Struct:
         for at, field in enumerate(kind.fields):
             yield from _text_sizes(column.struct[at], field.dtype)

@@ -1,4 +1,7 @@
-"""Bytes to text."""
+"""The entry point for reading a table, and the decoding of text. A file's kind is told from its content.
+
+Its name is not trusted for that, since names are often wrong.
+"""
 
 import codecs
 import gzip
@@ -36,13 +39,13 @@ _TO_BE_NAMED = {
     "CP932": "cp932",
     "GB18030": "gb18030",
 }
-"""These are guessed too seldom rightly to be read unasked. They are tried so that no other encoding garbles them."""
+"""Encodings that are too uncertain to read unasked. They are tried so that their files are refused, not garbled."""
 _PRIORS = {"Windows-1252": 2} | dict.fromkeys(_TO_BE_NAMED, 0.75)
 """Names are not prose: with equal priors, a file that holds Muñoz and Müller is often read as Muńoz."""
 _GARBLED = re.compile(r"[A-Za-z][Ѐ-ӿ‚„†‡ˆ‰‹ƒ]|[Ѐ-ӿ][A-Za-z]|^[Ѐ-ӿ]$|[a-z][ŠŚŤŽŹŸŒ]|Ÿ[a-z]|[a-z]‘$")
 """A word that mixes alphabets, is one Cyrillic letter, or has a stray sign or capital in it."""
 _NO_BREAK_SPACE = b"\xa0"
-"""Of every Windows code page. On its own it is far likelier than the letter that cp850 has there."""
+"""This byte on its own is far likelier to be a Windows space than the letter that cp850 has there."""
 _LINES_TO_INSPECT, _BYTES_TO_INSPECT = 1_000, 200_000
 
 
@@ -82,7 +85,7 @@ def parse_table(
 
 
 def _unpacked(given: Given) -> Given:
-    """Measured first without keeping anything, since the size that a gzip file states wraps round at 4 GB."""
+    """Unpack a gzip file. It is measured first, since the size that it states wraps round at 4 GB."""
     try:
         with gzip.open(io.BytesIO(given.data)) as file:
             while file.read(MB):

@@ -60,7 +60,7 @@ def gather_records(tables: Sequence[Table], roles: Roles, sources: Sequence[Sour
 
 
 def shared_names(columns: list[str], rename: dict[str, str], known: list[str], title: str) -> list[str]:
-    """What one source's columns are called among all sources' columns."""
+    """Give one source's columns the names that they have among all sources' columns."""
     renamed = {find_column(columns, theirs): ours for theirs, ours in rename.items()}
     names = [renamed.get(column, column) for column in columns]
     unclaimed = [name for name in known if name not in names]
@@ -72,7 +72,7 @@ def shared_names(columns: list[str], rename: dict[str, str], known: list[str], t
 
 
 def checked_keys(table: Table, column: str | None) -> pl.Series:
-    """The key of each row, refusing blank and repeated ones."""
+    """Return the key of each row, refusing blank and repeated ones."""
     keys = _keys(table, table, column)
     _identify(table, keys, None)
     return keys

@@ -10,12 +10,12 @@ import polars as pl
 from matching.core import threaded
 
 _MOST_COLUMNS = 200
-"""The pattern of a line grows with its cells."""
+"""Wider files are read row by row, as the pattern that checks a line grows with its cells."""
 _CHARACTERS_IN_A_PIECE = 2_000_000
 
 
 def pieces(text: str, start: int = 0) -> Iterator[str]:
-    """Runs of whole lines."""
+    """Cut the text into runs of whole lines."""
     while start < len(text):
         stop = text.find("\n", start + _CHARACTERS_IN_A_PIECE) + 1 or len(text)
         yield text[start:stop]
@@ -23,7 +23,7 @@ def pieces(text: str, start: int = 0) -> Iterator[str]:
 
 
 def regular_rows(text: str, start: int, separator: str, titles: list[str], longest: int) -> pl.DataFrame | None:
-    """The rows from a place on, blank ones too. None unless each line has just its cells, in `longest` bytes at most.
+    """Read the rows from `start` on, blank ones too, if each line has just its cells in `longest` bytes at most.
 
     Polars is many times as fast as the `csv` module, but forgives what that refuses. So it gets only lines that both
     read alike.
@@ -50,7 +50,7 @@ def regular_rows(text: str, start: int, separator: str, titles: list[str], longe
 
 
 def joined(frames: list[pl.DataFrame]) -> pl.DataFrame:
-    """Empties the list. One column is copied at a time, so that the table is never in memory twice."""
+    """Concatenate the frames and empty the list. Copying one column at a time keeps the table in memory only once."""
     chunked = pl.concat(frames, rechunk=False).get_columns()[::-1]
     frames.clear()
     return pl.DataFrame([chunked.pop().rechunk() for _ in range(len(chunked))])

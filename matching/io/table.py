@@ -1,4 +1,7 @@
-"""A table of text, and how typed values and column names are brought to that form."""
+"""A table of text, and the lookup of its columns by name.
+
+Numbers, dates and lists become the text that a CSV would hold, so that every kind of file gives the same table.
+"""
 
 import re
 from collections import Counter
@@ -41,7 +44,7 @@ def as_text(value: object) -> str:
 
 
 def text_columns(column: pl.Series, origin: str) -> Iterator[pl.Series]:
-    """One, or one for each field of a struct."""
+    """Yield a typed column as text, or a column for each field of a struct."""
     if column.dtype == pl.Struct:
         for member in column.struct.unnest():
             yield from text_columns(member.rename(f"{column.name}.{member.name}"), origin)
@@ -94,7 +97,7 @@ class Table:
     warnings: tuple[str, ...] = ()
     """What reading had to guess, for whoever supplied the file."""
     sheets: tuple[str, ...] = ()
-    """All those of the workbook that it came from."""
+    """All the sheets of the workbook that it came from."""
     shown: Layout = field(default_factory=Layout)
     """What the file showed that a fuller one may not: the sheet that was read."""
     total: Total | None = None
@@ -106,7 +109,7 @@ class Table:
 
     @classmethod
     def of(cls, name: str, frame: pl.DataFrame) -> "Table":
-        """A table from a frame of any column types."""
+        """Make a table from a frame of any column types."""
         named = (column.rename(column.name or f"column {at}") for at, column in enumerate(frame, 1))
         columns = [text for column in named for text in text_columns(column, name)]
         for column, count in Counter(column.name for column in columns).items():
@@ -161,7 +164,7 @@ def header_key(name: str) -> str:
 
 
 def find_column(columns: list[str], name: str) -> str | None:
-    """The column of that name, whatever its case and spacing. Failing that, an underscore counts as a space."""
+    """Find the column of that name, whatever its case and spacing. Failing that, an underscore counts as a space."""
     name = _plain(name)
     if name in columns:
         return name

@@ -37,7 +37,7 @@ def summed_columns(values: pl.DataFrame) -> list[str]:
 
 
 def _addends(column: pl.Series) -> int | None:
-    """How many numbers other than 0 add up to the last value, with either decimal mark. None if they do not."""
+    """Count the numbers other than 0 that add up to the last value, with either decimal mark. None if they do not."""
     for reading in number_readings(column).values():
         numbers = reading.cast(pl.Float64)
         total, parts = numbers[-1], numbers[:-1].drop_nulls()

@@ -1,4 +1,4 @@
-"""Write tables as files, with a guard on the values that a spreadsheet would take for formulas."""
+"""Writers of tables, and a reversible guard that keeps a spreadsheet from taking a CSV's value for a formula."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -35,7 +35,7 @@ def without_guard(cell: str) -> str:
 
 
 def without_guards(values: pl.DataFrame) -> pl.DataFrame | None:
-    """None unless something was guarded, and everything that needed it."""
+    """Take the guards off a table. Return None unless it has some, and has one wherever one is needed."""
     at_risk = (cell for column in values for cell in column.filter(column.str.contains(_AT_RISK)).unique())
     plain = {}
     for cell in (*values.columns, *at_risk):
@@ -48,7 +48,7 @@ def without_guards(values: pl.DataFrame) -> pl.DataFrame | None:
 
 
 def write_csv(frame: pl.DataFrame, target: Path | IO[bytes]) -> None:
-    """UTF-8, with every value exactly as it is."""
+    """Write UTF-8, with every value exactly as it is."""
     text = pl.col(pl.String)
     frame.lazy().with_columns(pl.when(text != "").then(text)).sink_csv(target, float_scientific=False)
 

@@ -22,7 +22,7 @@ from stewardship.label_io.uploads import remove_uploads
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication
 from stewardship.sources.models import Record, RecordVersion
-from stewardship.sources.previews import preview_lane
+from stewardship.sources.previews import preview_queue
 from stewardship.storage.rows import Guard, delete_rows
 
 
@@ -64,7 +64,7 @@ def delete(attempt: Attempt) -> None:
     _delete_with_dependants(
         Job.objects.filter(serial_queue=campaign.serial_queue).exclude(pk=attempt.step.job_id), attempt.guard
     )
-    SerialQueue.objects.filter(name=preview_lane(campaign)).delete()
+    SerialQueue.objects.filter(name=preview_queue(campaign)).delete()
     with queue_locked(campaign.serial_queue) as serial_queue:
         attempt.guard()
         campaign.delete()

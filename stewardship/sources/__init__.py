@@ -1,1 +1,1 @@
-"""Sources, their loads and their records."""
+"""Sources, the loads that change them, and the versions of their records."""

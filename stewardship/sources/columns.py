@@ -1,4 +1,4 @@
-"""What the sources' columns are called in the campaign, and which of them the rules need."""
+"""The names of the sources' columns in the campaign, and which of them the rules need."""
 
 from django.db.models import Q
 
@@ -9,7 +9,7 @@ from stewardship.sources.tables import current_loads
 
 
 def campaign_columns(campaign: Campaign) -> dict[str, list[str]]:
-    """For each source in use, the shared names of its columns, in their order."""
+    """List the shared names of each source's columns, in their order, for the sources in use."""
     latest, known, names = campaign.latest_rule_set(), list[str](), {}
     for load in current_loads(campaign):
         source = str(load.source)
@@ -20,7 +20,7 @@ def campaign_columns(campaign: Campaign) -> dict[str, list[str]]:
 
 
 def lacking_columns(campaign: Campaign, settings: SourceSettings, columns: list[str]) -> list[str]:
-    """Those that the rules read and a file with these columns lacks. Rules that will be proposed afresh need none."""
+    """List the columns that the rules read and this file lacks. Rules that will be proposed afresh need none."""
     if (latest := campaign.latest_rule_set()) is None or are_rules_provisional(campaign):
         return []
     missing = missing_columns(latest.rules, _shared(columns, settings.rename, []))
@@ -28,13 +28,13 @@ def lacking_columns(campaign: Campaign, settings: SourceSettings, columns: list[
 
 
 def are_rules_provisional(campaign: Campaign) -> bool:
-    """Whether nobody has edited or run them."""
+    """Whether the rules are only proposed: nobody has edited or run them."""
     traces = (Q(rule_sets__author__isnull=False), Q(runs__rule_set__isnull=False), Q(draft__base__isnull=False))
     return not any(Campaign.objects.filter(trace, pk=campaign.pk).exists() for trace in traces)
 
 
 def own_name(column: str, source: str, taken: list[str]) -> str:
-    """A name under which a column is shared with no other."""
+    """Make a name for a column that no other column shares."""
     name = column
     while find_column(taken, name):
         name = f"{name} ({source})"
@@ -42,6 +42,9 @@ def own_name(column: str, source: str, taken: list[str]) -> str:
 
 
 def _shared(columns: list[str], rename: dict[str, str], known: list[str]) -> list[str]:
-    """Unlike `shared_names` it refuses no clash, or rules with one would keep out the file that mends it."""
+    """Give the columns their shared names.
+
+    Unlike `shared_names` it refuses no clash, since rules with one would keep out the file that mends it.
+    """
     renamed = {find_column(columns, theirs): ours for theirs, ours in rename.items()}
     return [find_column(known, name) or name for name in (renamed.get(column, column) for column in columns)]

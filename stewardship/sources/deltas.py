@@ -1,4 +1,4 @@
-"""A file of changes: rows that are new or changed, and rows that say that their record is removed."""
+"""Deltas: files of new rows, changed rows, and rows that mark their record as removed."""
 
 from dataclasses import dataclass
 
@@ -16,14 +16,14 @@ _KEEPS = ("", "0", "false", "no", "n", "i", "insert", "a", "add", "u", "update",
 @dataclass(frozen=True)
 class Delta:
     keys: pl.Series
-    """Of every row, removals included."""
+    """The key of every row, removals included."""
     removes: pl.Series
     values: pl.DataFrame
-    """In the source's columns."""
+    """The rows, in the source's columns."""
 
 
 def read_delta(table: Table, key: str, columns: list[str], marker: str = "") -> Delta:
-    """`key` and `columns` are the source's. A file of nothing but removals needs only the key and the marker."""
+    """Check a delta against its source's `key` and `columns`. A file of removals needs only the key and the marker."""
     if not key:
         raise InputError("This source has no key column, so a file of changes cannot name its records. Load it whole.")
     marked = table.column(marker, "removals").name if marker else marker_of(table, columns)

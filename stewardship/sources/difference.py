@@ -1,4 +1,4 @@
-"""What a file would change in its source. The preview counts it, and the load writes it."""
+"""The difference between a file and its source, which the preview counts and the load writes."""
 
 from dataclasses import dataclass, replace
 
@@ -29,7 +29,7 @@ class Difference:
     ended: pl.Series
     """The ids of the versions that end."""
     counts: dict[str, int]
-    """As `Load.counts`."""
+    """The counts that `Load.counts` stores."""
     overwritten: int = 0
     """How many of the changed records keep their key, but little else that tells them from others."""
     renumbered: int = 0
@@ -44,7 +44,7 @@ class Difference:
 
 
 def difference_of(load: Load, before: Load | None, table: Table, key: str | None) -> Difference:
-    """`before` is the source's current load, if it has one."""
+    """Compare a file with its source. `before` is the source's current load, if it has one."""
     if load.kind == Load.Kind.DELTA:
         assert before and before.source
         return _of_delta(before, table, before.source.key_column, load.removal_column)
@@ -98,7 +98,7 @@ def _of_delta(before: Load, table: Table, key: str, removal_column: str) -> Diff
 
 
 def _replacing(before: Load, held: StoredTable, keys: pl.Series, values: pl.DataFrame) -> Difference:
-    """Of rows that take the place of `held`. A row with a null key is a new record."""
+    """Work out the difference when these rows replace the `held` records. A row with a null key is a new record."""
     assert before.source
     arriving = (~keys.is_in(held.keys.implode())).fill_null(True).arg_true()
     erased = arriving.filter(are_erased(before.source, held.table.values, keys, values, arriving))
@@ -120,7 +120,7 @@ def _current(before: Load, records: pl.Series) -> StoredTable:
 
 
 def _as_written(held: StoredTable, columns: list[str]) -> pl.Series:
-    """The cells that a file with these columns would give. A record with a value in a dropped column has none."""
+    """Encode the held records as a file with these columns would. One with a value in a dropped column gives null."""
     old = held.table.values
     blank = pl.repeat("", old.height, eager=True)
     cells = as_cells(pl.DataFrame({name: old.get_column(name, default=blank) for name in columns}))
@@ -185,7 +185,10 @@ def _renumbered(overwritten: pl.DataFrame, absent: pl.DataFrame) -> int:
 
 
 def _respelled(absent: pl.DataFrame, arriving: pl.DataFrame, held: pl.DataFrame) -> tuple[tuple[str, str], ...]:
-    """Keys that only look alike can be two records, so the values must agree too, unless the row has none."""
+    """Pair the absent keys with arriving keys that are written another way.
+
+    Keys that only look alike can be two records, so the values must agree too, unless the row has none.
+    """
     old, new = (rows.with_columns(plain=normalised(rows["key"])) for rows in (absent, arriving))
     pairs = old.sort("key").unique("plain", keep="first").join(new, "plain", suffix="_new")
     return tuple(pairs.filter(~_is_overwritten(pairs, held)).select("key", "key_new").sort("key", "key_new").rows())

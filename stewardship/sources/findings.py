@@ -1,4 +1,4 @@
-"""What a worker finds in a file before it is loaded: all that the preview needs the whole file for."""
+"""The findings that a preview shows, which a worker gathers from the whole file before it is loaded."""
 
 from collections.abc import Callable
 
@@ -25,7 +25,7 @@ _ROWS_TO_COMPARE = 5_000
 
 
 class Choices(BaseModel):
-    """What the counts depend on. Whatever is None is worked out."""
+    """The owner's choices that the counts depend on. Whatever is None is worked out."""
 
     into: int | None = None
     """The source's id, or 0 for a new one."""
@@ -74,7 +74,7 @@ class Findings(BaseModel):
     """For each format that the values do not settle, why."""
     removal_column: str = ""
     removal_columns: list[str] = []
-    """Those that could mark a delta's removals."""
+    """The columns that could mark a delta's removals."""
     counts: dict[str, int] = {}
     risks: list[Risk] = []
 
@@ -145,7 +145,7 @@ def _usual_marker(before: Load, table: Table) -> str | None:
 
 
 def _guess_settings(found: Findings, load: Load, before: Load | None, table: Table) -> None:
-    """For a snapshot: its key, which of the campaign's columns its new ones are, and the formats that stay open."""
+    """Guess a snapshot's key and the shared names of its new columns, and note the formats that stay in doubt."""
     had = before.columns if before else []
     is_new = [not find_column(had, name) for name in table.values.columns]
     renames = guess_renames(_samples(load), table.values.head(_ROWS_TO_COMPARE)) if any(is_new) else {}
@@ -163,7 +163,7 @@ def _guess_settings(found: Findings, load: Load, before: Load | None, table: Tab
 
 
 def _samples(load: Load) -> pl.DataFrame:
-    """Some of the campaign's records, under their shared column names."""
+    """Read some of the campaign's records, under their shared column names."""
     names, known = campaign_columns(load.campaign), pl.DataFrame()
     for current in current_loads(load.campaign):
         assert current.source

@@ -1,4 +1,4 @@
-"""What an owner confirms under a file's preview. It is checked against the worker's findings, and not the file."""
+"""The forms under a file's preview. They are checked against the worker's findings, so they never parse the file."""
 
 from itertools import count
 from typing import Any
@@ -17,7 +17,7 @@ from stewardship.web.uploads import format_field
 
 
 class ConfirmationForm(forms.Form):
-    """All that a delta needs: a box to tick for each risk."""
+    """A box to tick for each risk, which is all that a delta needs."""
 
     def __init__(self, data: Any, load: Load, found: Findings) -> None:
         super().__init__(data)
@@ -92,14 +92,14 @@ class SnapshotForm(ConfirmationForm):
             self.add_error(None, self.column_fault)
 
     def source_settings(self) -> SourceSettings:
-        """From the fields as they stand, since the risks that the form shows depend on it."""
+        """Build the settings from the fields as they stand, valid or not, since the form's risks depend on them."""
         name = self.earlier.name if self.earlier else self._value("name") or self.initial["name"]
         key = self.earlier.key if self.earlier else self._value("key")
         formats = Formats(date_order=self._value("date_order"), decimal_mark=self._value("decimal_mark"))
         return SourceSettings(name=name, key=key, rename=self._renames(name), formats=formats)
 
     def _key_choices(self) -> list[tuple[str, Any]]:
-        """The others stay on offer, as choosing one tells the line that keeps it from being the key."""
+        """Offer the unique columns first. The others stay on offer, as choosing one shows the line at fault."""
         unique, others = ([(c.name, c.name) for c in self.found.columns if bool(c.key_fault) == bad] for bad in (0, 1))
         none = ("", "None: know each row by its values")
         return [*unique, none, *([("With blanks or repeats", others)] if others else [])]
@@ -119,7 +119,7 @@ class SnapshotForm(ConfirmationForm):
         return rename.get(find_column(list(rename), self.columns[at]) or "")
 
     def _renames(self, source: str) -> dict[str, str]:
-        """Columns of equal names are shared, so one that is to stay apart gets another name."""
+        """Map columns to their shared names. Equal names are shared, so one that is to stay apart is renamed."""
         chosen: dict[str, str | None] = {}
         for at, column in enumerate(self.columns):
             is_asked = (field := f"column-{at}") in self.fields and (not self.is_bound or field in self.data)
@@ -136,7 +136,7 @@ class SnapshotForm(ConfirmationForm):
 
 
 def _box(risk: Risk) -> str:
-    """With the count, so that a tick cannot accept more than was shown beside it."""
+    """Name a risk's box. The name has the count, so that a tick cannot accept more than was shown beside it."""
     return f"accept-{risk.kind}-{risk.count}"
 
 

@@ -1,4 +1,4 @@
-"""The keys of records: which column could hold them, and those made from content where none does."""
+"""Record keys: the choice of a key column, respelt keys, and the keys of a source that has no key column."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -28,7 +28,7 @@ _RESPELLINGS: dict[str, Callable[[pl.Series], pl.Series]] = {
 
 
 def key_fault(table: Table, column: str) -> str:
-    """Why the column cannot be the key, if it cannot. Most show it in their first rows."""
+    """Say why the column cannot be the key, if it cannot. The first rows go first, as most faults show there."""
     top = table.lines if table.lines is None else table.lines.head(_ROWS_TO_INSPECT)
     try:
         checked_keys(replace(table, values=table.values.head(_ROWS_TO_INSPECT), lines=top), column)
@@ -69,14 +69,14 @@ def _are_amounts(column: pl.Series) -> bool:
 
 
 def normalised(text: pl.Series, but: str = "") -> pl.Series:
-    """Equal for all the ways of writing one key or value. `but` names a respelling to leave out."""
+    """Bring all the ways of writing one key or value to one form. `but` names a respelling to leave out."""
     for name, respell in _RESPELLINGS.items():
         text = text if name == but else respell(text)
     return text
 
 
 def respelling(one: str, other: str) -> str:
-    """How two spellings of a key look the same, in words."""
+    """Say in words how two spellings of a key look the same."""
     both = pl.Series([one, other])
     return " and ".join(name for name in _RESPELLINGS if normalised(both, but=name).n_unique() > 1)
 
@@ -107,7 +107,7 @@ def with_new_keys(before: Load | None, keys: pl.Series) -> pl.Series:
 
 
 def _last_key(before: Load | None) -> int:
-    """An erased record has lost its key, but it still counts."""
+    """Find the highest number that the source has given out. An erased record has lost its key, but still counts."""
     if before is None or before.source is None:
         return 0
     records = before.source.records.exclude(first_load__generation=None)
@@ -116,7 +116,7 @@ def _last_key(before: Load | None) -> int:
 
 
 def _comparable(old: pl.DataFrame, new: pl.DataFrame) -> dict[str, str]:
-    """The source's columns that the file still has, each with its name there. Empty if they say too little."""
+    """Map the source's columns that the file still has to their names there, or none if they say too little."""
     columns = {name: name for name in old.columns if name in new.columns}
     added = [name for name in new.columns if name not in columns]
     for name in old.columns:
@@ -130,7 +130,7 @@ def _comparable(old: pl.DataFrame, new: pl.DataFrame) -> dict[str, str]:
 
 
 def _renamed(column: pl.Series, new: pl.DataFrame, added: list[str]) -> str | None:
-    """The added column that holds most of a dropped one's values."""
+    """Find the added column that holds most of a dropped one's values."""
     distinct = column.filter(column != "").unique()
     shared = {name: int(distinct.is_in(new[name].implode()).sum()) for name in added}
     return max((name for name in added if 2 * shared[name] > len(distinct)), key=shared.__getitem__, default=None)

@@ -1,4 +1,4 @@
-"""Read a file as its source's earlier files were read, as far as that fits it."""
+"""The layouts that a source remembers, and the reader that applies them to its next file."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -140,6 +140,6 @@ def _accented(values: pl.DataFrame) -> set[str]:
 
 
 def _subsets(settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The largest first."""
+    """Yield every subset of the settings, the largest first."""
     for size in reversed(range(len(settings) + 1)):
         yield from map(dict, combinations(settings.items(), size))

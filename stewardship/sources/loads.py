@@ -1,4 +1,4 @@
-"""Take a file in, and have a worker store it."""
+"""The life of a load: receiving its file, confirming it for a worker, and discarding or cancelling it."""
 
 from dataclasses import asdict
 
@@ -113,7 +113,7 @@ def settings_so_far(campaign: Campaign, name: str) -> SourceSettings | None:
 
 
 def _check_key_is_kept(earlier: SourceSettings, key: str | None) -> None:
-    """With another key, labels and entity ids would pass to other records."""
+    """Refuse another key column, under which labels and entity ids would pass to other records."""
     if header_key(earlier.key or "") != header_key(key or ""):
         known_by = f"the column {earlier.key}" if earlier.key else "their values"
         raise InputError(f"The records of {earlier.name} are known by {known_by}. Keep that, or load a new source.")
@@ -126,7 +126,7 @@ def discard(load: Load) -> None:
 
 
 def cancel(load: Load) -> None:
-    """Rows that were already written stay unseen, and the source's next load removes them. An erasure goes on."""
+    """End a load's job, unless it is an erasure. Rows already written stay unseen until the next load removes them."""
     if load.job and load.kind != Load.Kind.ERASURE:
         end_job(load.job, State.CANCELLED)
         default_storage.delete(load.file)

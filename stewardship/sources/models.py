@@ -1,3 +1,5 @@
+"""The models of sources, loads, previews, records, their versions and the tombstones of erased ones."""
+
 import json
 from functools import cached_property
 
@@ -69,7 +71,7 @@ class Load(models.Model):
     """records (the source's, afterwards), new, changed, unchanged, removed and, if it kept any out, erased"""
     warnings = models.JSONField(default=list)
     uploaded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    """None for a command."""
+    """None if a command loaded it."""
     uploaded_at = models.DateTimeField(auto_now_add=True)
 
     @property
@@ -93,7 +95,7 @@ class Preview(models.Model):
     job = models.OneToOneField(Job, models.CASCADE, related_name="preview")
     choices = models.TextField()
     confirmed_loads = models.PositiveIntegerField()
-    """How many the campaign had. One more makes the preview stale."""
+    """How many confirmed loads the campaign had. One more makes the preview stale."""
     findings = models.TextField(blank=True)
 
 
@@ -133,8 +135,8 @@ class Tombstone(models.Model):
     record = models.OneToOneField(Record, models.CASCADE, related_name="tombstone")
     source = models.ForeignKey(Source, models.CASCADE, related_name="tombstones")
     load = models.OneToOneField(Load, models.CASCADE, related_name="tombstone")
-    """The last go at erasing it."""
+    """The latest attempt to erase it."""
     dropped_values = models.JSONField(default=list)
-    """Taken from overrides, and kept until the erasure has removed their last copy, so that it can be cut short."""
+    """Values taken from overrides. They are kept until their last copy is gone, so that an erasure can be resumed."""
     digests = models.JSONField(default=list)
-    """Of its key, if its source has a key column, and of each version's values. Empty until a worker has begun."""
+    """Digests of each version's values, and of the key if its source has a key column. Empty until a worker begins."""

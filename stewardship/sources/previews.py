@@ -1,4 +1,4 @@
-"""Ask a worker for a preview, so that the web process never parses an upload."""
+"""Preview jobs. A worker makes each preview, so that the web process never parses an upload."""
 
 from dataclasses import asdict
 
@@ -16,25 +16,25 @@ from stewardship.sources.risks import MAX_REMOVED
 STEP = "preview"
 
 
-def preview_lane(campaign: Campaign) -> str:
-    """Not the campaign's own, in which a preview would wait for a whole run."""
+def preview_queue(campaign: Campaign) -> str:
+    """Name the serial queue of a campaign's previews. In the campaign's own, they would wait for a whole run."""
     return f"previews of {campaign.serial_queue}"
 
 
 def load_ahead(campaign: Campaign) -> Load | None:
-    """One that is confirmed and not yet stored. Until it is, nothing can be counted against the sources."""
+    """Find a load that is confirmed and not yet stored. Until it is, nothing can be counted against the sources."""
     return campaign.loads.filter(counts={}, job__state__in=UNFINISHED).select_related("job").order_by("job").first()
 
 
 def request_preview(load: Load, choices: Choices) -> Preview | None:
-    """The one under these choices, which is started if there is none. None while a load is ahead."""
+    """Return the preview under these choices, starting it if there is none. Return None while a load is ahead."""
     confirmed, asked = _confirmed_loads(load), choices.model_dump_json()
     fresh = load.previews.filter(choices=asked, confirmed_loads=confirmed).select_related("job")
     if found := fresh.first():
         return found
     if load_ahead(load.campaign):
         return None
-    with queue_locked(serial_queue := preview_lane(load.campaign)):
+    with queue_locked(serial_queue := preview_queue(load.campaign)):
         if found := fresh.first():
             return found
         delete_previews(load.previews.filter(confirmed_loads__lt=confirmed))
@@ -52,7 +52,7 @@ def findings_of(preview: Preview) -> Findings:
 
 
 def as_previewed(preview: Preview) -> Load:
-    """Its load, set to be read as the preview was."""
+    """Return the preview's load, set to be read as the preview was."""
     load = _as_chosen(preview)
     load.removal_column = findings_of(preview).removal_column
     return load
@@ -63,7 +63,7 @@ def is_stale(preview: Preview) -> bool:
 
 
 def delete_previews(previews: QuerySet[Preview]) -> None:
-    """With their jobs. A worker that is making one stops at its next report of progress."""
+    """Delete previews with their jobs. A worker that is making one stops at its next report of progress."""
     jobs = Job.objects.filter(pk__in=list(previews.values_list("job", flat=True)))
     if serial_queue := jobs.values_list("serial_queue", flat=True).first():
         with queue_locked(serial_queue):

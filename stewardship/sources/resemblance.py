@@ -1,4 +1,4 @@
-"""Which of a campaign's sources a file is the next version of. Its records tell; its name often does not."""
+"""How far a file resembles each of a campaign's sources, judged by its records, since its name often misleads."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,11 +21,11 @@ class Resemblance:
     is_likely: bool = False
     """Whether those are at least half of the source, or of the file."""
     difference: Difference | None = None
-    """Where working out `shared` gave the whole of it."""
+    """The file's difference from the source, if working out `shared` gave all of it."""
 
 
 def resemblances(load: Load, reader: Reader) -> list[Resemblance]:
-    """To each source, removed ones included, the closest first."""
+    """Compare the file with each source, removed ones included, and list the closest first."""
     current = load.campaign.loads.filter(generation=F("source__generation")).select_related("source", "job")
     found = [_resemblance(one, reader) for one in current.order_by("source__name")]
     stem = source_name(load.file_name)
@@ -51,7 +51,7 @@ def _resemblance(current: Load, reader: Reader) -> Resemblance:
 
 
 def _with_usable_keys(table: Table, key: str) -> Table:
-    """A file with a blank or repeated key is still its source's, and should be refused as that."""
+    """Drop the rows with blank or repeated keys, so that such a file is still refused as its source's file."""
     keys = table.column(key, "the key").str.strip_chars()
     usable = (keys != "") & keys.is_first_distinct()
     return table if usable.all() else replace(table, values=table.values.filter(usable), lines=None)

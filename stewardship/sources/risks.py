@@ -1,4 +1,4 @@
-"""What makes a load likely to be a mistake. It is stored only if its sender has accepted each risk."""
+"""The risks that make a load likely to be a mistake. It is stored only if its sender has accepted each."""
 
 from dataclasses import dataclass
 from sys import maxsize
@@ -23,7 +23,7 @@ EVERY_RISK: dict[str, int] = dict.fromkeys(get_args(Kind), maxsize)
 class Risk:
     kind: Kind
     count: int
-    """Of the records or columns at stake. Accepting a risk accepts no more than these."""
+    """How many records or columns are at stake. Accepting a risk accepts no more than these."""
     message: str
     consent: str
     """What someone who accepts it agrees to."""
@@ -42,7 +42,10 @@ def record_risks(load: Load, before: Load | None, found: Difference) -> list[Ris
 
 
 def column_risks(load: Load, settings: SourceSettings, columns: list[str]) -> list[Risk]:
-    """A snapshot that takes away the last column of a name which the rules read is refused, as no run could follow."""
+    """Return the risk that a snapshot lacks columns which the rules read.
+
+    One that takes away the last column of such a name is refused, as no run could follow.
+    """
     if not (lacking := lacking_columns(load.campaign, settings, columns)):
         return []
     sources = campaign_columns(load.campaign)
@@ -78,7 +81,7 @@ def copy_risks(load: Load, resemblances: list[Resemblance]) -> list[Risk]:
 
 
 def _removal(load: Load, before: Load, found: Difference) -> Risk | None:
-    """A record that is overwritten with another is as lost as a removed one, but a few such are ordinary edits."""
+    """Return the risk of losing too many records. Overwritten ones count too, though a few are ordinary edits."""
     assert before.source
     had, removed, overwritten = before.counts["records"], found.counts["removed"], found.overwritten
     lost, removes_too_many = removed + overwritten, 100 * removed > load.max_removed * had
@@ -123,7 +126,7 @@ def _respelling(load: Load, before: Load, found: Difference) -> Risk | None:
 
 
 def _erasure(load: Load, before: Load, found: Difference) -> Risk | None:
-    """Only digests of an erased record are kept, and those may not know its row once columns are gone."""
+    """Return the risk that an erased row returns, since its digests may not match once columns are gone."""
     assert before.source
     dropped, new = [name for name in before.columns if name not in found.columns], found.counts["new"]
     if before.source.key_column or not (dropped and new):

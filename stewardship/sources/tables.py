@@ -1,4 +1,4 @@
-"""What has happened to the records between two moments, each given by its loads."""
+"""Stored records as the engine's tables, and the versions that began or ended between two sets of loads."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -43,14 +43,14 @@ def current_versions(source: Source) -> QuerySet[RecordVersion]:
 
 
 def record_ids(source: Source, keys: pl.Series | None) -> pl.DataFrame:
-    """The `id` and `key` of all the records that the source has ever had, or of those with these keys."""
+    """Read the `id` and `key` of all the records that the source has ever had, or of those with these keys."""
     return pl.concat(
         read_rows(rows, id=pl.Int64, key=pl.String) for rows in narrowed(source.records.all(), "key", keys)
     )
 
 
 def erased_records(loads: Sequence[Load]) -> list[int]:
-    """Of these loads' sources. They are left out even of moments before they were erased."""
+    """List the erased records of these loads' sources. They are left out even as of loads before the erasure."""
     buried = Tombstone.objects.filter(source__in=[load.source_id for load in loads]).exclude(digests=[])
     return list(buried.values_list("record", flat=True))
 
@@ -58,7 +58,7 @@ def erased_records(loads: Sequence[Load]) -> list[int]:
 def stored_tables(
     loads: Sequence[Load], versions: Iterable[QuerySet[RecordVersion]] | None = None
 ) -> list[StoredTable]:
-    """A table for each load's source as that load left it, or of just the given versions. A table may have no rows."""
+    """Read each load's source as that load left it, or only the given versions. A table may have no rows."""
     erased = []
     if versions is None:
         erased = erased_records(loads)
@@ -73,7 +73,7 @@ def stored_tables(
 
 
 def gather_stored(tables: Sequence[StoredTable], rules: RuleSet) -> Records:
-    """As `pipeline.gather`, with `record` and `version` among the ids."""
+    """Gather records as `pipeline.gather` does, with `record` and `version` among the ids."""
     return with_stored_ids(pipeline.gather([stored.table for stored in tables], rules), tables)
 
 
@@ -83,7 +83,7 @@ def with_stored_ids(records: Records, tables: Sequence[StoredTable]) -> Records:
 
 
 def with_keys(rules: RuleSet, campaign: Campaign) -> RuleSet:
-    """With the key columns that the sources were loaded with, so that `match` knows their records by the same keys."""
+    """Put the sources' key columns in the rules, so that `match` knows their records by the same keys."""
     keys = {
         source.name: source.key_column or None for source in campaign.sources.filter(generation__gt=0, is_removed=False)
     }
@@ -94,7 +94,7 @@ def with_keys(rules: RuleSet, campaign: Campaign) -> RuleSet:
 
 
 def as_cells(values: pl.DataFrame) -> pl.Series:
-    """Each row as `RecordVersion.cells` holds it."""
+    """Encode each row as `RecordVersion.cells` holds it."""
     encoded = values.select(pl.struct(c=pl.concat_list(pl.all())).struct.json_encode()).to_series()
     return encoded.str.strip_prefix('{"c":').str.strip_suffix("}")
 
@@ -122,7 +122,7 @@ def _decoded(cells: pl.Series, columns: list[str]) -> pl.DataFrame:
 
 
 def arrivals(then: Sequence[Load], now: Sequence[Load]) -> list[StoredTable]:
-    """The versions that are new since. Both moments must have the same sources, in the same order."""
+    """Read the versions that began between two sets of loads, which must be of the same sources in the same order."""
     versions = (
         RecordVersion.objects.filter(load__in=_between(first, last)).at(last.generation or 0)
         for first, last in zip(then, now, strict=True)

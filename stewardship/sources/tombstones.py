@@ -1,4 +1,4 @@
-"""An erased record leaves an empty shell, for ids and decisions to point at, and digests by which loads know it."""
+"""Tombstones. An erased record keeps an empty row for ids and labels to point at, and digests that keep it out."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from stewardship.sources.models import Load, Record, RecordVersion, Source, Tomb
 
 
 def bury(record: Record) -> None:
-    """Take away its key and all its values. The caller makes this the source's next generation."""
+    """Replace a record's key and values with digests. The caller makes this the source's next generation."""
     source, versions = record.source, list(record.versions.select_related("load"))
     names = [record.key] if source.key_column else []
     names += [name for version in versions for name in _names_of(version, source)]
@@ -76,7 +76,7 @@ def _names_of(version: RecordVersion, source: Source) -> list[str]:
 
 
 def _contents(source: Source, values: pl.DataFrame) -> Iterator[list[str]]:
-    """The rows as they are, and in the columns of each load that gave an erased record, where at most one is gone."""
+    """Yield the rows as they are, and in the columns that each erased record had, if at most one of those is gone."""
     yield [_content(row) for row in values.iter_rows()]
     versions = RecordVersion.objects.filter(record__tombstone__source=source)
     for columns in set(map(tuple, versions.values_list("load__columns", flat=True))) - {tuple(values.columns)}:

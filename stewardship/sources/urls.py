@@ -1,3 +1,5 @@
+"""The addresses of the pages for sources and loads."""
+
 from django.urls import path
 
 from stewardship.sources.views import preview, sources

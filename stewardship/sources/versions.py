@@ -1,4 +1,4 @@
-"""From a confirmed file to record versions."""
+"""The worker's step that checks a confirmed file and stores its rows as record versions."""
 
 from dataclasses import asdict
 
@@ -50,7 +50,7 @@ def roll_back(source: Source, attempt: Attempt) -> None:
 
 
 def _checked(load: Load, before: Load | None) -> Difference:
-    """Every load passes here, in its turn, so what a preview or a caller saw earlier decides nothing."""
+    """Read the file and refuse any risk that was not accepted. The source may have changed since the preview."""
     reader, settings = Reader(load), load.confirmed_settings
     table, _ = reader.read(before)
     others = [sheet for sheet in table.sheets if sheet != table.shown.sheet]
@@ -104,7 +104,7 @@ def _write(load: Load, source: Source, found: Difference, attempt: Attempt, *, w
 
 
 def _tell_the_rules(load: Load) -> None:
-    """Together with the records, so that no run ever has the one without the other."""
+    """Add the column settings to the rules, in the load's transaction, so no run has one without the other."""
     campaign = load.campaign
     campaign.lock()
     if latest := campaign.latest_rule_set():

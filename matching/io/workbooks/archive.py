@@ -1,4 +1,4 @@
-"""The zip file of XML that an xlsx or ods workbook is."""
+"""The zip archive of XML parts in which an xlsx or ods workbook is stored."""
 
 import io
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ class Archive:
         self.paths = self._zip.namelist()
 
     def elements(self, path: str, *names: str) -> Iterator[Element]:
-        """Those of these names in any namespace, each emptied after use so that a sheet is never in memory whole."""
+        """Yield a part's elements of these names, each emptied after use so that a sheet is never in memory whole."""
         ends, freed = tuple(f"}}{name}" for name in names), 0
         with self._zip.open(path) as file:
             for count, (_, element) in enumerate(iterparse(file), 1):

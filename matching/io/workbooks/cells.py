@@ -33,7 +33,7 @@ def number_text(stored: str, code: str, place: str) -> str:
 
 
 def serial_text(days: float, day_zero: datetime, *, is_duration: bool = False) -> str:
-    """A count of days as the date, time or duration that it stands for. One past any calendar stays a number."""
+    """Write a count of days as the date, time or duration that it stands for. One past any calendar stays a number."""
     try:
         span = timedelta(seconds=round(days * 86_400))
         if is_duration or -1 < days < 0:
@@ -50,7 +50,7 @@ def pads(code: str) -> bool:
 
 
 def _places(code: str, number: int) -> str:
-    """The section of a format that a whole number gets, with a zero for each digit, if that section pads it."""
+    """Return the section of a format that a whole number gets, with a zero for each digit, if that section pads it."""
     for section in filter(None, map(_SECTION.match, re.sub(r'[\\"]', "", code).split(";"))):
         if not section["sign"] or _COMPARISONS[section["sign"]](number, int(section["bound"])):
             return section["places"].replace("#", "0") if _PADDING.fullmatch(section["places"]) else ""

@@ -52,7 +52,7 @@ class Ods:
         return rectangle(self._given, name, rows)
 
     def _row(self, row: Element, times: int, place: str, faults: list[InputError]) -> list[str]:
-        """Up to its last value. A cell's fault is kept for later, as it counts only in the sheet that is read."""
+        """Read a row up to its last value. A cell's fault is kept for later, as it counts only in the sheet read."""
         texts, column = list[str](), 0
         for cell in row:
             repeats = int(cell.get(f"{_TABLE}number-columns-repeated", 1))

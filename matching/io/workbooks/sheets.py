@@ -1,4 +1,4 @@
-"""A sheet of a workbook, as it would be saved as CSV."""
+"""The choice of a workbook's sheet, and its reading as the table that it would be if saved as CSV."""
 
 import struct
 import zlib
@@ -42,10 +42,10 @@ class Workbook(Protocol):
     """For each sheet, in order."""
 
     def widths(self, name: str) -> Iterator[int]:
-        """How many cells are filled, in each row that has any."""
+        """Yield how many cells are filled, for each row that has any."""
 
     def rows(self, name: str) -> Iterator[Row]:
-        """Those that hold anything, all of one length. A sheet that is too large is refused before the first."""
+        """Yield the filled rows, all of one length. A sheet that is too large is refused before the first."""
 
 
 def read_workbook(given: Given) -> Table:
@@ -71,7 +71,7 @@ def _opened(given: Given) -> Workbook:
 
 
 def _chosen(given: Given, book: Workbook) -> tuple[str, list[str]]:
-    """The sheet that was asked for, or else the only one that could be meant, with the filled ones passed over."""
+    """Name the sheet that was asked for, or else the only one that could be meant, and the filled ones passed over."""
     names = list(book.is_hidden)
     if wanted := given.layout.sheet:
         if found := find_column(names, wanted):

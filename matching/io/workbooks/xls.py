@@ -50,7 +50,7 @@ class Xls:
                 raise InputError(f"{self._given.name}, cell {xlrd.cellname(line - 1, column)}: {cells.UNCALCULATED}")
 
     def _sheet(self, name: str) -> Any:
-        """Only the caller keeps it, so that one sheet is in memory at a time."""
+        """Load a sheet that only the caller keeps, so that one sheet is in memory at a time."""
         sheet = self._book.sheet_by_name(name)
         self._book.unload_sheet(name)
         return sheet

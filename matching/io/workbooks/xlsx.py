@@ -49,7 +49,7 @@ class Xlsx:
         return (len(filled) for _, filled in self._filled_rows(name))
 
     def rows(self, name: str) -> Iterator[Row]:
-        """Calamine gives every row from the top of the sheet, but only the columns from the first that is used."""
+        """Yield the filled rows. Calamine gives rows from the top of the sheet, but columns from the first one used."""
         corrections, line = self._survey(name), 0
         sheet = CalamineWorkbook.from_filelike(io.BytesIO(self._given.data)).get_sheet_by_name(name)
         first = sheet.start[1] if sheet.start else 0
@@ -67,7 +67,7 @@ class Xlsx:
             raise self._given.fault(line + 1, "a number is too large to be hours. Give it another format.") from None
 
     def _survey(self, name: str) -> Corrections:
-        """Refuses a sheet that is too large to hold, or whose values cannot be known."""
+        """Find the cells that Calamine misreads, and refuse a sheet that is too large or has unknown values."""
         corrections: Corrections = defaultdict(dict)
         codes, lengths = self._padding_formats(), self._string_lengths()
         text = height = width = 0
@@ -101,7 +101,7 @@ class Xlsx:
         return corrections
 
     def _filled_rows(self, name: str) -> Iterator[tuple[int, dict[int, Element]]]:
-        """Each line's cells that hold a value or a formula, by column. Some writers give no places."""
+        """Yield each line's cells that hold a value or a formula, by column. Some writers give cells no places."""
         line = 0
         for row in self._archive.elements(self._paths[name], "row"):
             line, column, filled = int(row.get("r") or line + 1), -1, dict[int, Element]()
@@ -121,7 +121,7 @@ class Xlsx:
         return f"{self._given.name}, " + (f"cell {place}" if (place := cell.get("r")) else f"line {line:,}")
 
     def _part(self, path: str, name: str) -> Iterator[Element]:
-        """A part may be absent, and Calamine finds it in any case."""
+        """Yield the elements of an optional part, whose path Calamine accepts in upper or lower case."""
         for found in self._archive.paths:
             if found.lower() == path.lower():
                 yield from self._archive.elements(found, name)

@@ -1,4 +1,4 @@
-"""A file's preview. The choices that its counts depend on are in its address, so a page confirms what it shows."""
+"""The page of a file's preview. Its address holds the owner's choices, so that it confirms just what it shows."""
 
 from typing import Any
 
@@ -68,7 +68,7 @@ def _count_again(request: CampaignRequest) -> HttpResponse:
 
 
 def _unfinished(load: Load, made: Preview | None) -> dict[str, Any]:
-    """A failure is shown once, so that opening the page again tries again."""
+    """Describe a preview that waits or has failed. A failure is shown once, so that a reload tries again."""
     if made and not made.job.unfinished:
         delete_previews(load.previews.filter(pk=made.pk))
         return {"failure": made.job.error}
@@ -82,7 +82,7 @@ def _render(request: CampaignRequest, load: Load, context: dict[str, Any]) -> Ht
 
 
 def _completes_the_input(load: Load, has_source: bool) -> bool:
-    """A link needs two sources, and a run would leave out any other file that waits."""
+    """Whether a run could follow this load: a link needs two sources, and no other file may be waiting."""
     campaign = load.campaign
     is_enough = campaign.mode != "link" or campaign.sources.filter(generation__gt=0).count() > has_source
     return is_enough and not campaign.loads.filter(job=None).exclude(pk=load.pk).exists()

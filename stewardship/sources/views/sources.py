@@ -1,4 +1,4 @@
-"""A campaign's sources, and the upload of a file."""
+"""The page of a campaign's sources, with its forms for uploading files and its actions on loads."""
 
 from typing import Any
 
