@@ -4,6 +4,8 @@ PORT ?= 8000
 WORKERS ?= 3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
+# The engine and the file commands use no database.
+SERVICES := --services --ignore tests/matching --ignore tests/commands
 # The tests start the program many times, and each start would compile it.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -14,8 +16,8 @@ run: install
 
 # Everything on SQLite and the embedded broker, then what can differ on PostgreSQL and Redis.
 test: install
-	$(PYTEST)
-	$(PYTEST) --services -m services
+	$(PYTEST) --before-services
+	$(PYTEST) $(SERVICES) -m services
 
 # Builds the wheel and starts it outside the checkout, on the dependencies that are already here.
 test-wheel: install
@@ -24,7 +26,7 @@ test-wheel: install
 # The whole application on both stacks, and the last commit installed with fresh dependencies.
 test-all: install
 	$(PYTEST)
-	$(PYTEST) --services --ignore tests/matching --ignore tests/commands
+	$(PYTEST) $(SERVICES)
 	$(BIN)/python -m pytest -q tests/package/installed.py
 
 # Gives the exported labels to the real Splink and dedupe, which have an environment of their own.

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from uuid import uuid4
 
 import pytest
@@ -15,10 +16,13 @@ _ABSENT = pytest.StashKey[str]()
 
 def pytest_addoption(parser):
     parser.addoption("--services", action="store_true", help="run on PostgreSQL and Redis")
+    parser.addoption("--before-services", action="store_true", help="leave out what `--services` proves by itself")
 
 
 def pytest_configure(config):
     tune_memory()
+    # OpenBLAS's threads spin while they wait, on cores that other tests need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     stack = ExitStack()
     config.add_cleanup(stack.close)
     home, urls = stack.enter_context(tempfile.TemporaryDirectory()), {}
@@ -48,14 +52,24 @@ def pytest_configure(config):
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Tests that share a fixture go to one worker, and the slow groups start first so that all end together."""
+    if config.getoption("--before-services") and services.are_available():
+        items[:] = [
+            item for item in items if not any(mark.kwargs.get("once") for mark in item.iter_markers("services"))
+        ]
     for item in items:
         shared = {"shared_site", "shared_trial"}.intersection(item.fixturenames)
         item.add_marker(pytest.mark.xdist_group(min(shared, default=f"{item.path.parent.name}.{item.path.stem}")))
     yield
     # After pytest-django, which puts the tests that use its database first.
     items.sort(key=lambda item: not item.nodeid.startswith("tests/processes/"))
+
+
+@pytest.fixture(scope="session")
+def midday_zone():
+    """A time zone in which midnight is eleven hours or more away, for tests that count what was done today."""
+    return f"Etc/GMT{datetime.now(UTC).hour - 12:+d}"
 
 
 def pytest_runtest_setup(item):

@@ -47,12 +47,20 @@ def listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def are_available():
+    """Whether the tests can start servers of their own."""
+    return bool(_initdb() and shutil.which("redis-server"))
+
+
+def _initdb():
+    return shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+
+
 class Postgres:
     """A server of the tests' own, which they may stop and start again."""
 
     def __init__(self):
-        found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-        if not found:
+        if not (found := _initdb()):
             raise Missing("PostgreSQL is not installed")
         self._programs, self._port = Path(found).resolve().parent, free_port()
         # PostgreSQL refuses to run as root.
@@ -72,7 +80,8 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        self._run("pg_ctl", "start", "-w", "-l", "log", "-o", f"-h 127.0.0.1 -p {self._port} -k {self._folder} -F")
+        options = f"-h 127.0.0.1 -p {self._port} -k {self._folder} -c fsync=off -c full_page_writes=off"
+        self._run("pg_ctl", "start", "-w", "-l", "log", "-o", options)
 
     def stop(self):
         """As in a crash: the next start recovers from the write-ahead log."""

@@ -17,8 +17,9 @@ def installation(tmp_path):
 
 
 @pytest.fixture(scope="package")
-def shared_site(tmp_path_factory):
-    with installed(tmp_path_factory.mktemp("site"), DJANGO_SETTINGS_MODULE="tests.processes.settings") as installation:
+def shared_site(tmp_path_factory, midday_zone):
+    settings = {"DJANGO_SETTINGS_MODULE": "tests.processes.settings", "STEWARDSHIP_TIME_ZONE": midday_zone}
+    with installed(tmp_path_factory.mktemp("site"), **settings) as installation:
         installation.serve_with_workers()
         yield installation
 

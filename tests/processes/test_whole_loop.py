@@ -31,7 +31,7 @@ def entity_ids(page):
     return {f"{row['source']} {row['source_key']}": row["entity_id"] for row in read(download(page, "Crosswalk"))}
 
 
-@pytest.mark.services
+@pytest.mark.services(once=True)
 def test_an_admin_and_a_steward_walk_the_whole_loop(site, open_page, tmp_path):
     suppliers = made_up_suppliers(300)
     truth = {

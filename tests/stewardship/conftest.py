@@ -1,5 +1,7 @@
 import pytest
 
+from tests.stewardship.snapshots import restart_ids
+
 
 @pytest.fixture(autouse=True)
 def storage(settings, tmp_path):
@@ -10,6 +12,14 @@ def storage(settings, tmp_path):
     options["options"] = options["options"] | {"location": tmp_path}
     settings.STORAGES = settings.STORAGES | {"default": settings.STORAGES["default"] | {"OPTIONS": options}}
     return tmp_path / "files"
+
+
+@pytest.fixture(autouse=True)
+def same_ids(request):
+    """Every scene starts from the same ids, so that a copy of another's campaign fits."""
+    if "scene" in request.fixturenames:
+        request.getfixturevalue("db")
+        restart_ids()
 
 
 @pytest.fixture

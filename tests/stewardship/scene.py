@@ -8,7 +8,6 @@ from pathlib import Path
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -127,13 +126,10 @@ class Scene:
         return self
 
     def matched_copy(self, content=SUPPLIERS, rules=RULES):
-        """As `matched`, for fixtures that many tests share: on SQLite, all but the first are spared the run."""
-        if connection.vendor == "sqlite":
-            build_once((content, rules), lambda: self.matched(content, rules), Path(default_storage.path("")))
-            # What a process remembers of a run goes by this time.
-            self.campaign.runs.update(published_at=timezone.now())
-        else:
-            self.matched(content, rules)
+        """As `matched`, for fixtures that many tests share: all but the first are spared the run."""
+        build_once((content, rules), lambda: self.matched(content, rules), Path(default_storage.path("")))
+        # What a process remembers of a run goes by this time.
+        self.campaign.runs.update(published_at=timezone.now())
         self.campaign = Campaign.objects.get(pk=self.campaign.pk)
         return self
 

@@ -23,7 +23,7 @@ def no_room_for(process):
             resource.prlimit(process, resource.RLIMIT_FSIZE, before)
 
 
-@pytest.mark.services
+@pytest.mark.services(once=True)
 def test_a_run_that_cannot_write_goes_on_once_it_can(trial):
     run = trial.run_held_at("after group")
     (obstacle := trial.folder_of(run) / "outputs").touch()

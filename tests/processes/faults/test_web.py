@@ -10,7 +10,7 @@ from tests.processes.pages import answer, shown_pair, sign_in
 from tests.services import eventually
 
 
-@pytest.mark.services
+@pytest.mark.services(once=True)
 def test_an_upload_that_is_cut_short_leaves_nothing_and_can_be_sent_again(trial):
     loads = trial.api.get("/loads")["items"]
     assert trial.decide() == 201

@@ -27,6 +27,7 @@ def kill_held_worker(trial, then_hold_at=None):
     trial.age_steps("running")
 
 
+@pytest.mark.services(once=True)
 def test_a_run_finishes_though_its_worker_is_killed_in_every_step(trial):
     run = trial.run_held_at(POINTS[0])
     for following in [*POINTS[1:], None]:
@@ -74,6 +75,7 @@ def test_a_message_that_is_delivered_twice_starts_nothing(trial):
     assert "Traceback" not in trial.installation.log
 
 
+@pytest.mark.services(once=True)
 def test_a_worker_that_was_given_up_on_and_wakes_spoils_no_later_run(trial):
     run = trial.run_held_at("published")
     (step,) = trial.step(run, "publish")
@@ -104,6 +106,7 @@ def test_runs_that_are_started_at_once_are_one_run(trial):
     trial.check_finishes(runs[0])
 
 
+@pytest.mark.services(once=True)
 def test_a_run_with_other_rules_waits_for_the_one_that_is_going(trial):
     first = trial.run_held_at(HALF_PUBLISHED)
     trial.use_other_rules(than=trial.api.get(f"/runs/{first['number']}"))
@@ -115,6 +118,7 @@ def test_a_run_with_other_rules_waits_for_the_one_that_is_going(trial):
     assert trial.api.ended(first)["published_at"]
 
 
+@pytest.mark.services(once=True)
 def test_a_run_that_is_cancelled_while_it_publishes_leaves_nothing(trial):
     run = trial.run_held_at(HALF_PUBLISHED)
     assert trial.decide() == 201
