@@ -12,3 +12,5 @@ class Submission(models.Model):
     status = models.PositiveSmallIntegerField(null=True)
     """With `headers`, the redirect that answered it. None until then."""
     headers = models.JSONField(default=dict)
+    results = models.JSONField(default=list)
+    """The rows that it saved and that can be discarded, each as a model's label and an id."""

@@ -4,20 +4,26 @@ Django masks the CSRF token anew for each page that it renders, so the token and
 submission. The first request to store that digest is served, and the others get the redirect that it ended in.
 
 So a view that changes something must answer with a redirect. Any other answer, and a redirect with an error
-message, says that nothing was done, and the same form is then served again.
+message, says that nothing was done, and the same form is then served again. So is a form whose result has
+since been discarded or undone.
 """
 
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from datetime import timedelta
 from hashlib import sha256
 from time import monotonic, sleep
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from django.apps import apps
 from django.contrib import messages
 from django.db import Error as DatabaseError
+from django.db.models import Model, Q
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils import timezone
@@ -32,6 +38,23 @@ _View = TypeVar("_View", bound=Callable[..., HttpResponseBase])
 WAIT_SECONDS = 30.0
 _KEPT = timedelta(days=30)
 _REDIRECT_HEADERS = ("Location", "HX-Redirect")
+_DISCARDABLE = {
+    **dict.fromkeys(["sources.Load", "label_io.Import", "joins.Join", "rules.Draft", "campaigns.Campaign"], Q()),
+    "labels.Action": Q(undone_by=None),
+    "runs.Run": ~(Q(job__state="cancelled") | Q(purpose="what-if", job__state="done", comparison={})),
+}
+"""The models whose rows a user can make and then discard, each with what selects the rows that still stand.
+
+Tokens and members are left out, because an old form must not give back access that was taken away.
+"""
+_results: ContextVar[list[tuple[str, int]] | None] = ContextVar("results", default=None)
+"""The rows of those models that the form which is being served has saved."""
+
+
+@receiver(post_save)
+def _note_result(instance: Model, **_: object) -> None:
+    if (results := _results.get()) is not None and instance._meta.label in _DISCARDABLE:
+        results.append((instance._meta.label, instance.pk))
 
 
 def idempotent(view: _View) -> _View:
@@ -55,12 +78,15 @@ class SentOnce(MiddlewareMixin):
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if claim := getattr(request, "claimed_submission", None):
-            digest, earlier_messages = claim
+            (digest, earlier_messages), results = claim, _results.get() or []
+            _results.set(None)
             headers = {name: _without_search(response[name]) for name in _REDIRECT_HEADERS if name in response}
             # The user is owed the view's answer even so, and a claim that stays open lets no repeat through.
             with suppress(DatabaseError):
                 if headers and not _has_error_message(request, after=earlier_messages):
-                    Submission.objects.filter(pk=digest).update(status=response.status_code, headers=headers)
+                    # A view may save a row and roll it back, or discard it itself.
+                    done = {"status": response.status_code, "headers": headers, "results": _standing(results)}
+                    Submission.objects.filter(pk=digest).update(**done)
                     Submission.objects.filter(at__lt=timezone.now() - _KEPT).delete()
                 else:
                     Submission.objects.filter(pk=digest).delete()
@@ -74,7 +100,12 @@ def _claim_or_repeat(request: HttpRequest) -> HttpResponse | None:
         submission, is_first = Submission.objects.get_or_create(digest=digest)
         if is_first:
             request.claimed_submission = digest, len(_messages(request))  # type: ignore[attr-defined]
+            _results.set([])
             return None
+        if len(_standing(submission.results)) < len(submission.results):
+            # Of two repeats that come together, the slower must not delete the other's new claim.
+            Submission.objects.filter(pk=digest, at=submission.at).delete()
+            continue
         if submission.status:
             # A request that waited holds an older copy of the session, and must not save that over the first's.
             if not has_waited and "HX-Request" not in request.headers:
@@ -86,6 +117,15 @@ def _claim_or_repeat(request: HttpRequest) -> HttpResponse | None:
             return render(request, "409.html", status=409)
         has_waited = True
         sleep(0.05)
+
+
+def _standing(results: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    """Those of some rows, each a model's label and an id, that have not been discarded."""
+    return [
+        (label, pk)
+        for label, pk in sorted({(label, pk) for label, pk in results})
+        if apps.get_model(label)._default_manager.filter(_DISCARDABLE[label], pk=pk).exists()
+    ]
 
 
 def _digest(request: HttpRequest) -> str:

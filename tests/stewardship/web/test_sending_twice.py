@@ -16,12 +16,14 @@ from stewardship.accounts.models import Token
 from stewardship.accounts.tokens import user_of
 from stewardship.campaigns import changes
 from stewardship.campaigns.models import Campaign
+from stewardship.pipeline.what_if import discard_what_if, open_what_if
+from stewardship.rules.models import Draft
 from stewardship.web import submissions
 from stewardship.web.models import Submission
 from tests.stewardship.browser_forms import form_with, posted_forms
 from tests.stewardship.crawler import crawl
 from tests.stewardship.examples import RULES, SUPPLIERS
-from tests.stewardship.scene import signed_in, text
+from tests.stewardship.scene import signed_in, text, work
 from tests.stewardship.traces import traces
 
 PASSWORD = "a long enough password"
@@ -185,3 +187,37 @@ def test_a_submission_keeps_no_search_and_is_forgotten_after_a_month(matched):
     Submission.objects.update(at=timezone.now() - timedelta(days=31))
     form.send(matched.owner, {"all": "on", "do": "due"})
     assert Submission.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("page", "rows", "discard"), [("sources", "loads", "discard-upload"), ("exchange", "imports", "discard-import")]
+)
+def test_a_file_that_was_discarded_can_be_sent_again_from_the_same_page(matched, page, rows, discard):
+    form = next(one for one in posted_forms(matched.owner.get(matched.url(page))) if one.files)
+
+    def send():
+        return form.send(matched.owner, {form.files[0]: SimpleUploadedFile("more.csv", SUPPLIERS.encode())}).url
+
+    first = send()
+    matched.owner.post(matched.url(discard, getattr(matched.campaign, rows).latest("pk").pk))
+    second = send()
+    assert [matched.owner.get(address).status_code for address in (first, second)] == [404, 200]
+    assert send() == second
+
+
+@pytest.mark.services
+def test_a_draft_and_a_what_if_that_were_discarded_can_be_made_again_from_the_same_page(matched):
+    editing = form_with(matched.owner.get(matched.url("rules-yaml")), "yaml")
+    for _ in range(2):
+        Draft.objects.all().delete()
+        editing.send(matched.owner, {"yaml": RULES.replace("0.7", "0.6")})
+        assert Draft.objects.count() == 1
+    trying = next(
+        one for one in posted_forms(matched.owner.get(matched.url("rules-summary"))) if "what-if" in one.address
+    )
+    for _ in range(2):
+        trying.send(matched.owner, {})
+        work()
+        trying.send(matched.owner, {})
+        discard_what_if(open_what_if(matched.campaign), None)
+    assert matched.campaign.runs.filter(purpose="what-if").count() == 2
