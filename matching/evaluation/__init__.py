@@ -8,6 +8,7 @@ from matching.evaluation.label_files import (
     find_design,
     find_drawn_labels,
     find_labels,
+    is_yes,
     optional_column,
 )
 from matching.evaluation.reports import Evaluation, Judged, judge_run, was_taught, with_answers
@@ -55,6 +56,7 @@ __all__ = [
     "find_design",
     "find_drawn_labels",
     "find_labels",
+    "is_yes",
     "judge_run",
     "labels_needed",
     "lowest_threshold",

@@ -60,7 +60,7 @@ def _names(table: Table, records: Records) -> pl.DataFrame:
     Only the mark tells a record that has gone from a key that was mistyped.
     """
     present = records.ids.select("source", "source_key", "table")
-    marked = pl.concat(_named(table, side).filter(_is_yes(table, f"{side}_removed")) for side in _SIDES)
+    marked = pl.concat(_named(table, side).filter(is_yes(table, f"{side}_removed")) for side in _SIDES)
     marked = marked.drop("at").unique(maintain_order=True).with_row_index("at")
     gone = marked.join(_fitting(marked, present), "at", "anti", maintain_order="left")
     # A key with no source means the record of that key, if another row says whose it is.
@@ -77,13 +77,15 @@ def _all_labels(table: Table, names: pl.DataFrame) -> pl.DataFrame:
     one, other = (_rows(table, side, answered, names) for side in _SIDES)
     for at in answered.filter(one == other).head(1):
         raise InputError(f"{table.title}, {table.place(at)}: both keys name the same record.")
+    origin = optional_column(table, "origin").str.to_lowercase()
     labels = pl.select(
         left=pl.min_horizontal(one, other),
         right=pl.max_horizontal(one, other),
         label=label.gather(answered),
-        origin=optional_column(table, "origin").gather(answered).str.to_lowercase().replace("", "import"),
+        origin=origin.gather(answered).replace("", "import"),
         chance=_chances(table).gather(answered),
-        stale=_is_yes(table, "stale").gather(answered),
+        # Nobody compared an implied pair. Like a stale label it binds, and it neither teaches nor judges.
+        stale=(is_yes(table, "stale") | (origin == "implied")).gather(answered),
         at=answered,
     )
     return _once(labels, table)
@@ -94,7 +96,7 @@ def _chances(table: Table) -> pl.Series:
     return pl.select(pl.when(chance.is_between(1e-12, 1)).then(chance)).to_series()
 
 
-def _is_yes(table: Table, name: str) -> pl.Series:
+def is_yes(table: Table, name: str) -> pl.Series:
     return optional_column(table, name).str.to_lowercase().is_in(_YES)
 
 
@@ -144,5 +146,5 @@ def _once(labels: pl.DataFrame, table: Table) -> pl.DataFrame:
             f"{table.title}, {table.place(clash['at'])}: this pair is labelled {clash['label']}, "
             f"but the opposite on {table.place(clash['first'])}."
         )
-    ordered = labels.sort("left", "right", pl.col("label") == UNSURE, pl.col("origin") != "audit", "at")
+    ordered = labels.sort("left", "right", pl.col("label") == UNSURE, pl.col("origin") != "audit", "stale", "at")
     return ordered.unique(["left", "right"], keep="first", maintain_order=True).drop("at")

@@ -19,6 +19,8 @@ class Named:
     version: str = ""
     """The fingerprint of the values that were seen."""
     values: Mapping[str, str] = field(default_factory=dict)
+    is_removed: bool = False
+    """The file says that the record has left its source."""
 
     @classmethod
     def by_columns(cls, values: Mapping[str, str]) -> Self:

@@ -1,4 +1,4 @@
-"""What importing a file would do to the labels as they stand."""
+"""Work out what importing a file would do, and the report of it that is stored and shown."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,8 +14,8 @@ from stewardship.label_io.finder import NamedSource
 from stewardship.label_io.models import Import
 from stewardship.label_io.reader import LabelFile, Problem, Row
 from stewardship.labels import decisions
-from stewardship.labels.implications import Ends
-from stewardship.labels.models import Label, Verdict
+from stewardship.labels.implications import Ends, Known
+from stewardship.labels.models import Label, Origin, Verdict
 from stewardship.quality.models import Sample
 
 _PROBLEMS_KEPT, _SOURCES_KEPT = 500, 50
@@ -55,7 +55,7 @@ class Report:
 
 def check(file: LabelFile, access: Access, options: Options) -> Report:
     report = Report(file.blank, [*file.problems], [*file.warnings], file.sources)
-    rows = _once(_as_seen(file.rows, options, report), report)
+    rows = _not_yet_implied(_once(_as_seen(file.rows, options, report), report), report)
     held = decisions.labels_of([row.claim.ends for row in rows])
     rows = [row for row in rows if is_news(row, held.get(row.claim.ends), options, report)]
     # A label stays if the row that would replace it is ruled out, and may then rule out others.
@@ -85,9 +85,9 @@ def _as_seen(rows: Iterable[Row], options: Options, report: Report) -> Iterable[
 
 
 def _once(rows: Iterable[Row], report: Report) -> list[Row]:
-    """A firm answer outranks unsure. Of a pair that the file answers both ways, no row counts."""
+    """Keep one row a pair. A firm answer outranks unsure, and a pair that is answered both ways is left out."""
     pairs: dict[Ends, list[Row]] = {}
-    for row in rows:
+    for row in sorted(rows, key=_is_implied):
         pairs.setdefault(row.claim.ends, []).append(row)
     kept = []
     for own in pairs.values():
@@ -101,9 +101,23 @@ def _once(rows: Iterable[Row], report: Report) -> list[Row]:
     return kept
 
 
+def _is_implied(row: Row) -> bool:
+    return row.claim.origin == Origin.IMPLIED
+
+
+def _not_yet_implied(rows: list[Row], report: Report) -> list[Row]:
+    """Leave out implied pairs that the campaign's labels imply too, so that undoing those still frees them."""
+    known = Known(end for row in filter(_is_implied, rows) for end in row.claim.ends)
+    kept = [row for row in rows if not (_is_implied(row) and known.verdict(row.claim.ends) == row.claim.verdict)]
+    report.unchanged += len(rows) - len(kept)
+    return kept
+
+
 def is_news(row: Row, label: Label | None, options: Options, report: Report) -> bool:
     claim = row.claim
     if label is None or (label.is_stale and _is_later(claim.versions, label.decision.versions)):
+        return True
+    if claim.verdict == label.verdict and label.decision.origin == Origin.IMPLIED and not _is_implied(row):
         return True
     if claim.verdict in (label.verdict, Verdict.UNSURE):
         report.unchanged += 1

@@ -23,7 +23,7 @@ from stewardship.entities.models import crosswalk
 from stewardship.label_io.columns import Columns
 from stewardship.label_io.formats.table import FORMATS, Format
 from stewardship.label_io.selection import ID_COLUMN, SIDES, SOURCE_COLUMN, Selection
-from stewardship.labels.models import Label, Verdict
+from stewardship.labels.models import IS_ANSWERED, Label, Verdict
 from stewardship.runs.models import Publication
 from stewardship.storage.rows import read_rows
 from stewardship.web.downloads import CSV, XLSX, csv_chunks, download, workbook_chunks
@@ -45,7 +45,7 @@ def parts(campaign: Campaign, labels: Selection, how: Split) -> dict[str, Select
     found = split_pairs(entity[: labels.rows.height], entity[labels.rows.height :], how.shares, how.seed)
     names = {at: name for at, name in enumerate(PARTS) if how.shares[at]}
     names |= {LEFT_OUT: "left_out"} if LEFT_OUT in found else {}
-    return {name: replace(labels, rows=labels.rows.filter(found == at)) for at, name in names.items()}
+    return {name: replace(labels, rows=labels.rows.filter(found == at), implied=()) for at, name in names.items()}
 
 
 def _entities(campaign: Campaign, pairs: pl.DataFrame) -> Ints:
@@ -85,6 +85,8 @@ def export_labels(
 ) -> Export:
     """A split is a zip with a file for each part. Unless it is `exact`, a CSV is safe to open in a spreadsheet."""
     campaign, shape = access.campaign, FORMATS[format_name]
+    # Only a column `origin` can tell an implied pair from an answer.
+    labels = labels if shape.has_origins else labels.filter(IS_ANSWERED)
     chosen = Selection.of(labels.filter(campaign=campaign), Columns(campaign))
     chosen = replace(chosen.only(*shape.verdicts), id_column=id_column, source_column=source_column)
     count = chosen.rows.height

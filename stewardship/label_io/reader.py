@@ -5,20 +5,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import islice
+from operator import itemgetter
 
+from matching.cluster import Implications
 from matching.core import InputError
 from matching.evaluation import VETOED, Design, find_design
 from matching.io import Given, Layout, Table, decode, json_objects, objects_table, parse_table, without_guard
 from matching.model import points
 from stewardship.campaigns.models import Campaign
-from stewardship.label_io.answers import Answer, verdict_of
+from stewardship.label_io.answers import Answer, Named, verdict_of
 from stewardship.label_io.columns import Columns
-from stewardship.label_io.finder import Finder, NamedSource
+from stewardship.label_io.finder import Finder, Found, NamedSource
 from stewardship.label_io.formats import dedupe
 from stewardship.label_io.formats.table import read_answers
 from stewardship.labels.decisions import Claim
-from stewardship.labels.implications import Chain
-from stewardship.labels.models import Origin
+from stewardship.labels.frames import implied_through
+from stewardship.labels.implications import Chain, ends
+from stewardship.labels.models import Origin, Verdict
 from stewardship.limits import LIMITS
 from stewardship.quality.models import Draw
 
@@ -89,20 +92,81 @@ def read_file(campaign: Campaign, data: bytes, name: str, sources: Mapping[str, 
     finder = Finder(columns, [side for one in answers for side in one.sides], sources)
     notes = (*table.warnings, *sorted({one.note for one in answers} - {""}))
     found = LabelFile(find_design(table), notes, len(pairs) - len(answers), [*finder.sources.values()])
+    gone = _ThroughGone()
     for position, answer in enumerate(answers):
         try:
-            found.rows.append(_row(position, answer, finder))
+            verdict, (left, right) = _verdict(answer), (_find(side, finder) for side in answer.sides)
+            if isinstance(left, Found) and isinstance(right, Found):
+                found.rows.append(_row(position, answer, verdict, left, right))
+            else:
+                gone.add(position, answer.place, verdict, left, right)
         except InputError as error:
             found.problems.append(Problem(position, answer.place, str(error)))
+    if gone.labels:
+        found.rows += (implied := gone.implied_rows())
+        found.warnings += (
+            f"Answers about removed records: {len(gone.labels):,}. Labels that they imply for other records, which "
+            f"are imported in their place: {len(implied):,}.",
+        )
     return found
 
 
-def _row(position: int, answer: Answer, finder: Finder) -> Row:
+class _ThroughGone:
+    """A file's answers about removed records that the campaign lacks. Such records get negative numbers."""
+
+    def __init__(self) -> None:
+        self.labels: list[tuple[int, int, str]] = []
+        self._known, self._gone = Implications(), dict[tuple[str, str], int]()
+        self._present: dict[int, tuple[int, str, Found]] = {}
+
+    def add(self, position: int, place: str, verdict: str, *sides: Found | Named) -> None:
+        pair = ends(*map(self._number, sides))
+        if pair[0] == pair[1]:
+            raise InputError("Both sides are the same record.")
+        if {verdict, self._known.verdict(pair)} == {Verdict.MATCH, Verdict.DISTINCT}:
+            raise InputError("It contradicts the file's other answers about removed records.")
+        self._known.add(pair, verdict)
+        self.labels.append((*pair, verdict))
+        for side in sides:
+            if isinstance(side, Found):
+                self._present.setdefault(side.record, (position, place, side))
+
+    def implied_rows(self) -> list[Row]:
+        """Each is reported at the later of the lines that first name its records."""
+        rows = []
+        for left, right, verdict in implied_through(self.labels, set(self._gone.values())):
+            (_, _, one), (position, place, other) = sorted(
+                (self._present[left], self._present[right]), key=itemgetter(0)
+            )
+            rows.append(_row(position, Answer(place, (), verdict, {"origin": Origin.IMPLIED}), verdict, one, other))
+        return rows
+
+    def _number(self, side: Found | Named) -> int:
+        if isinstance(side, Found):
+            return side.record
+        return self._gone.setdefault((side.source, side.key), -1 - len(self._gone))
+
+
+def _find(side: Named, finder: Finder) -> Found | Named:
+    """The campaign's record, or `side` itself if that is marked as removed and the campaign has none like it."""
+    try:
+        found = finder.find(side)
+    except InputError:
+        if side.is_removed and side.key:
+            return side
+        raise
+    return side if side.is_removed and found.differs else found
+
+
+def _verdict(answer: Answer) -> str:
     if answer.fault:
         raise InputError(answer.fault)
     if not (verdict := verdict_of(answer.label)):
         raise InputError(f"The label {answer.label[:100]!r} is not match, distinct or unsure.")
-    left, right = map(finder.find, answer.sides)
+    return verdict
+
+
+def _row(position: int, answer: Answer, verdict: str, left: Found, right: Found) -> Row:
     if left.record == right.record:
         raise InputError(f"Both sides are the same record, {left.name}.")
     details = answer.details

@@ -6,15 +6,17 @@ from datetime import datetime
 from typing import NamedTuple, Self
 
 import polars as pl
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from matching.model import FULL
 from matching.results import unclashed_names
 from stewardship.label_io.columns import KEY, SOURCE, Columns
-from stewardship.labels.models import Decision, Label
+from stewardship.labels.frames import implied_through
+from stewardship.labels.implications import removed_among
+from stewardship.labels.models import Decision, Label, Origin, Verdict
 from stewardship.quality.models import Draw
-from stewardship.sources.models import RecordVersion
-from stewardship.storage.rows import read_rows
+from stewardship.sources.models import RecordVersion, Tombstone
+from stewardship.storage.rows import narrowed, read_rows
 
 _AT_ONCE = 2_000
 SIDES = ("left", "right")
@@ -38,7 +40,7 @@ class Labelled:
     verdict: str
     origin: str
     steward: str
-    at: datetime
+    at: datetime | None
     rule_set: int | None
     score: float | None
     is_stale: bool
@@ -54,6 +56,8 @@ class Selection:
     columns: Columns
     rows: pl.DataFrame
     """decision, left, right, verdict and is_stale, in the order of the records, which a correction does not alter."""
+    implied: Sequence[tuple[int, int, str]] = ()
+    """What the labels of erased records imply among the others, as two record versions and a verdict."""
     id_column: str = ID_COLUMN
     source_column: str = SOURCE_COLUMN
     """With `id_column`, as the user's Splink settings name them."""
@@ -62,7 +66,7 @@ class Selection:
     def of(cls, labels: QuerySet[Label], columns: Columns) -> Self:
         ids = dict.fromkeys(("decision", *SIDES), pl.Int64)
         rows = read_rows(labels.filter(NEITHER_ERASED), **ids, verdict=pl.String, is_stale=pl.Boolean)
-        return cls(columns, rows.sort(SIDES))
+        return cls(columns, rows.sort(SIDES), _implied_by_erased(labels, rows))
 
     def only(self, *verdicts: str) -> Self:
         return replace(self, rows=self.rows.filter(pl.col("verdict").is_in(verdicts)))
@@ -76,15 +80,29 @@ class Selection:
             decisions = Decision.stored.filter(NEITHER_ERASED, pk__in=some["decision"].to_list())
             details = {pk: rest for pk, *rest in decisions.values_list("pk", *wanted)}
             draws = {(one.left_id, one.right_id): one for one in Draw.objects.filter(left__in=set(some["left"]))}
-            present = _present({*some["left"], *some["right"]})
+            removed = removed_among({*some["left"], *some["right"]})
             for decision, left, right, verdict, is_stale in some.filter(
                 pl.col("decision").is_in(list(details))
             ).iter_rows():
                 row = details[decision]
                 origin, steward, at, rule_set, points = row[8:]
                 sides, score = (Side(*row[:4]), Side(*row[4:8])), None if points is None else points / FULL
-                draw, removed = draws.get((left, right)), (left not in present, right not in present)
-                yield Labelled(sides, verdict, origin, steward, at, rule_set, score, is_stale, draw, removed)
+                draw, marks = draws.get((left, right)), (left in removed, right in removed)
+                draw = None if origin == Origin.IMPLIED else draw
+                yield Labelled(sides, verdict, origin, steward, at, rule_set, score, is_stale, draw, marks)
+
+    def implied_by_erased(self) -> Iterator[Labelled]:
+        """The `implied` pairs, as labels that nobody gave. They have no draw, so none can pass for an audit answer."""
+        seen = ("record", "record__source__name", "record__key", "load", "cells")
+        wanted = {version for *versions, _ in self.implied for version in versions}
+        queries = narrowed(RecordVersion.objects.filter(record__tombstone=None), "pk", wanted)
+        found = {pk: (record, Side(*side)) for rows in queries for pk, record, *side in rows.values_list("pk", *seen)}
+        removed = removed_among([record for record, _ in found.values()])
+        for one, other, verdict in self.implied:
+            if one in found and other in found:
+                (left, left_side), (right, right_side) = found[one], found[other]
+                sides, marks = (left_side, right_side), (left in removed, right in removed)
+                yield Labelled(sides, verdict, Origin.IMPLIED.value, "", None, None, None, False, None, marks)
 
     def values(self, side: Side) -> list[str]:
         return list(self.columns.values(side.load, side.cells).values())
@@ -98,7 +116,13 @@ class Selection:
         return ([] if self.columns.identify else [side.source, side.key]) + self.values(side)
 
 
-def _present(records: set[int]) -> set[int]:
-    now = F("record__source__generation")
-    versions = RecordVersion.objects.filter(record__in=records, record__source__is_removed=False, since__lte=now)
-    return set(versions.filter(Q(until=None) | Q(until__gt=now)).values_list("record", flat=True))
+def _implied_by_erased(labels: QuerySet[Label], exported: pl.DataFrame) -> list[tuple[int, int, str]]:
+    """Leaves out the pairs that have a firm label of their own."""
+    of_erased = labels.exclude(NEITHER_ERASED).exclude(verdict=Verdict.UNSURE).order_by("decision")
+    if not (found := list(of_erased.select_related("decision"))):
+        return []
+    versions = {record: version for one in found for record, version in one.decision.versions.items()}
+    erased = Tombstone.objects.filter(source__campaign=found[0].campaign_id).values_list("record", flat=True)
+    firm = set(exported.filter(pl.col("verdict") != Verdict.UNSURE.value).select(SIDES).iter_rows())
+    implied = implied_through([(*one.ends, one.verdict) for one in found], set(erased))
+    return [(versions[left], versions[right], verdict) for left, right, verdict in implied if (left, right) not in firm]

@@ -12,14 +12,14 @@ from stewardship.entities.models import Membership
 from stewardship.label_io.columns import Columns
 from stewardship.label_io.formats.ours import PAIR, VERSIONS
 from stewardship.label_io.selection import NEITHER_ERASED, SIDES, Side
-from stewardship.labels.models import Label, Origin
+from stewardship.labels.models import IS_FRESH_ANSWER, Label, Origin
 from stewardship.quality.models import Draw, Sample
 from stewardship.runs.models import SAME_PAIR, Publication
 from stewardship.storage.rows import narrowed
 
 
 def unanswered(campaign: Campaign) -> QuerySet[Draw]:
-    sample, answer = Sample.in_force(campaign), Label.objects.filter(**SAME_PAIR, is_stale=False)
+    sample, answer = Sample.in_force(campaign), Label.objects.filter(IS_FRESH_ANSWER, **SAME_PAIR)
     draws = sample.current_draws() if sample else Draw.objects.none()
     return draws.filter(~Exists(answer), NEITHER_ERASED).order_by("turn")
 

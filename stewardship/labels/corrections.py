@@ -80,5 +80,6 @@ def _with_first_origins(action: Action, claims: list[Claim]) -> list[Claim]:
     """In a correction, a pair keeps the origin under which it was first asked."""
     if action.kind != Action.Kind.CORRECTION:
         return claims
-    origins = {pair: one.decision.origin for pair, one in decisions.labels_of([c.ends for c in claims]).items()}
+    held = decisions.labels_of([claim.ends for claim in claims])
+    origins = {pair: one.decision.origin for pair, one in held.items() if one.decision.origin != Origin.IMPLIED}
     return [replace(claim, origin=origins.get(claim.ends, claim.origin)) for claim in claims]

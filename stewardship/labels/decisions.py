@@ -99,6 +99,7 @@ def claimed(action: Action, claims: Sequence[Claim]) -> Changes:
     scores, changes = _scores(publication, [claim.ends for claim in claims if claim.at is None]), {}
     for claim in claims:
         (left, right), label = claim.ends, held.get(claim.ends)
+        was_drawn = label and label.decision.origin == Origin.AUDIT
         decision = Decision(
             campaign_id=action.campaign_id,
             action=action,
@@ -109,7 +110,7 @@ def claimed(action: Action, claims: Sequence[Claim]) -> Changes:
             verdict=claim.verdict,
             supersedes_id=label.decision_id if label else None,
             # No model may learn from a drawn pair, whoever answers it later.
-            origin=Origin.AUDIT if label and label.decision.origin == Origin.AUDIT else claim.origin,
+            origin=Origin.AUDIT if was_drawn and claim.origin != Origin.IMPLIED else claim.origin,
             score=scores.get(claim.ends, claim.score),
             rule_set_id=publication.run.rule_set_id if publication.run and claim.at is None else None,
             steward=claim.steward or action.by.username,

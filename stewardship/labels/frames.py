@@ -1,15 +1,15 @@
 """The labels as the engine takes them, and counted by verdict and score."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import polars as pl
 from django.db.models import Count, Max, Subquery
 from django.db.models.functions import Coalesce
 
-from matching.cluster import binding_labels
+from matching.cluster import binding_labels, no_labels
 from matching.io import Records
 from stewardship.campaigns.models import Campaign
-from stewardship.labels.models import Label, Origin
+from stewardship.labels.models import IS_FRESH_ANSWER, Label, Origin
 from stewardship.runs.models import SAME_PAIR, Publication
 from stewardship.storage.rows import narrowed, read_rows
 
@@ -26,7 +26,7 @@ def last_decision(campaign: Campaign) -> int:
 def label_frame(campaign: Campaign, records: Collection[int] | None = None) -> pl.DataFrame:
     """left and right (as record ids), label and origin; of all labels, or those whose left record is given.
 
-    A stale label has the origin of an audit label, which binds and teaches nothing.
+    A stale or implied label has the origin of an audit label, which binds and teaches nothing.
     """
     labels = Label.objects.all() if records is not None else campaign.labels.all()
     columns = {
@@ -37,7 +37,8 @@ def label_frame(campaign: Campaign, records: Collection[int] | None = None) -> p
         "is_stale": pl.Boolean,
     }
     found = pl.concat(read_rows(rows, **columns) for rows in narrowed(labels, "left", records))
-    origin = pl.when("is_stale").then(pl.lit(Origin.AUDIT.value)).otherwise("decision__origin")
+    only_binds = pl.col("is_stale") | (pl.col("decision__origin") == Origin.IMPLIED.value)
+    origin = pl.when(only_binds).then(pl.lit(Origin.AUDIT.value)).otherwise("decision__origin")
     return found.select("left", "right", label="verdict", origin=origin)
 
 
@@ -52,10 +53,20 @@ def binding_on(records: Records, labels: pl.DataFrame) -> pl.DataFrame:
     return binding_labels(by_row, len(records))
 
 
+def implied_through(labels: Sequence[tuple[int, int, str]], gone: Collection[int]) -> list[tuple[int, int, str]]:
+    """What labels, each with a record that is `gone`, imply among the others. They must not contradict each other."""
+    records = {end for left, right, _ in labels for end in (left, right)}
+    remaining = sorted(records.difference(gone))
+    row = {record: at for at, record in enumerate([*remaining, *records.intersection(gone)])}
+    by_row = [(*sorted([row[left], row[right]]), verdict, None) for left, right, verdict in labels]
+    implied = binding_labels(pl.DataFrame(by_row, no_labels().schema, orient="row"), len(remaining))
+    return [(remaining[left], remaining[right], verdict) for left, right, verdict, _ in implied.iter_rows()]
+
+
 def tally_labels(publication: Publication) -> tuple[list[Tally], int]:
     """Without the stale ones. Also gives the number of labels whose pairs the run does not have."""
     pair = publication.pairs().filter(**SAME_PAIR)
-    labels = publication.campaign.labels.filter(is_stale=False)
+    labels = publication.campaign.labels.filter(IS_FRESH_ANSWER)
     scored = labels.annotate(now=Subquery(pair.values(now=Coalesce("score", _NO_SCORE))[:1]))
     found = list(scored.values_list("verdict", "now").annotate(count=Count("*")))
     tallies = [(verdict, None if at == _NO_SCORE else at, count) for verdict, at, count in found if at is not None]

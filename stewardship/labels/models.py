@@ -25,6 +25,14 @@ class Origin(models.TextChoices):
     AUDIT = "audit"
     SEARCH = "search"
     IMPORT = "import"
+    IMPLIED = "implied"
+    """Nobody was asked: it follows from imported answers about a record that is gone."""
+
+
+IS_ANSWERED = ~Q(decision__origin=Origin.IMPLIED)
+"""Selects the labels that somebody gave for the pair itself."""
+IS_FRESH_ANSWER = IS_ANSWERED & Q(is_stale=False)
+"""Selects the labels that may teach a model or count in a figure. The others only bind."""
 
 
 class Action(models.Model):

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet, Subquery
 from django.utils import timezone
 
 from matching.evaluation import Evaluation, judge_run, was_taught
-from stewardship.labels.models import Action, Label, Origin, Verdict
+from stewardship.labels.models import IS_ANSWERED, IS_FRESH_ANSWER, Action, Label, Origin, Verdict
 from stewardship.quality.models import Draw, Sample
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import SAME_PAIR, Run
@@ -40,7 +40,7 @@ def taught(labels: QuerySet[Label], until: datetime | None) -> QuerySet[Label]:
 
 def answered_draws(sample: Sample) -> pl.DataFrame:
     """The sample's draws, with stratum, place, score, label, taught and stale. A stale label is left null."""
-    label = Label.objects.filter(**SAME_PAIR)
+    label = Label.objects.filter(IS_ANSWERED, **SAME_PAIR)
     draws = sample.current_draws().annotate(
         label=Subquery(label.values("verdict")),
         stale=Subquery(label.values("is_stale")),
@@ -62,7 +62,7 @@ def evaluate_run(run: Run) -> Evaluation:
     It reads the run's files, so it is work for a worker. `current` has the figures at the run's merge threshold.
     """
     files, sample = RunFiles(run), Sample.in_force(run.campaign)
-    prepared, fresh = files.prepared(), run.campaign.labels.filter(is_stale=False)
+    prepared, fresh = files.prepared(), run.campaign.labels.filter(IS_FRESH_ANSWER)
     fitted_on = read_rows(taught(fresh, taught_until(run)), id=pl.Int64)["id"].implode()
     drawn = fresh.annotate(chance=Subquery(Draw.objects.filter(**SAME_PAIR).values("chance")))
     labels = read_rows(drawn, id=pl.Int64, left=pl.Int64, right=pl.Int64, verdict=pl.String, chance=pl.Float64).select(

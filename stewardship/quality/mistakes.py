@@ -12,7 +12,7 @@ from matching.model import NO_VETO, Vetoes, points
 from stewardship.jobs.attempts import Attempt
 from stewardship.jobs.models import UNFINISHED
 from stewardship.jobs.scheduler import queue_locked, start_job
-from stewardship.labels.models import Label, Verdict
+from stewardship.labels.models import IS_FRESH_ANSWER, Label, Verdict
 from stewardship.quality.models import Miss, MissCheck
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import SAME_PAIR, Pair, Publication, Run
@@ -54,7 +54,7 @@ KINDS = {
 def mistakes(publication: Publication, kind: str) -> QuerySet[Label]:
     """Labels with the run's `score`, and the `reason` if it gave none. The highest scores come first."""
     assert publication.run
-    labels = publication.campaign.labels.filter(is_stale=False).annotate(
+    labels = publication.campaign.labels.filter(IS_FRESH_ANSWER).annotate(
         score=Subquery(Pair.objects.at(publication.generation).filter(**SAME_PAIR).values("score")[:1]),
         reason=Subquery(Miss.objects.filter(**SAME_PAIR, run=publication.run).values("reason")),
     )
@@ -65,7 +65,7 @@ def mistakes(publication: Publication, kind: str) -> QuerySet[Label]:
 
 def unscored_matches(run: Run) -> dict[str, int]:
     """The number of labelled matches without a score, by reason, as far as a worker has found them."""
-    holds = Exists(Label.objects.filter(**SAME_PAIR, verdict=Verdict.MATCH, is_stale=False))
+    holds = Exists(Label.objects.filter(IS_FRESH_ANSWER, **SAME_PAIR, verdict=Verdict.MATCH))
     return dict(Miss.objects.filter(holds, run=run).values_list("reason").annotate(count=Count("*")))
 
 

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from stewardship.campaigns.models import Campaign
 from stewardship.labels.decisions import labels_of
 from stewardship.labels.implications import Known
-from stewardship.labels.models import Label
+from stewardship.labels.models import Label, Origin
 from stewardship.review.models import OPEN, PAIR_QUEUES, Answer, Outcome, Queue, Reason, State, Task
 from stewardship.storage.rows import Guard, narrowed, short_transaction, write_batches
 
@@ -59,6 +59,8 @@ def close_tasks(tasks: QuerySet[Task]) -> set[int]:
 
 def answers_task(label: Label, task: Task) -> bool:
     """Whether a label is fresh, and was given after the task was last asked."""
+    if task.queue == Queue.AUDIT and label.decision.origin == Origin.IMPLIED:
+        return False
     return not label.is_stale and label.decision_id > task.after_decision
 
 

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator
 from datetime import UTC
+from itertools import chain
 
-from matching.evaluation import optional_column
+from matching.evaluation import is_yes, optional_column
 from matching.io import Table
 from matching.results import timestamp
 from stewardship.label_io.answers import Answer, Named
@@ -20,10 +21,11 @@ _DETAILS = ("origin", "steward", "score", "decided_at", "sample", "stratum", "ch
 
 def rows(labels: Selection) -> Iterator[list[object]]:
     yield [*_HEADER]
-    for one in labels:
+    for one in chain(labels, labels.implied_by_erased()):
         yield [
             *(name for side in one.sides for name in (side.source, side.key)),
-            *(one.verdict, one.origin, one.rule_set, one.steward, one.score, timestamp(one.at.astimezone(UTC))),
+            *(one.verdict, one.origin, one.rule_set, one.steward, one.score),
+            timestamp(one.at.astimezone(UTC)) if one.at else None,
             one.is_stale,
             *((one.draw.design, one.draw.stratum_name, one.draw.chance) if one.draw else (None, None, None)),
             *(labels.columns.fingerprint(side.load, side.cells) for side in one.sides),
@@ -40,12 +42,16 @@ def lines(labels: Selection) -> Iterator[str]:
 
 def read(table: Table, _: Columns) -> Iterator[Answer]:
     left, right = (
-        map(
-            Named,
-            optional_column(table, f"{side}_source"),
-            table.column(f"{side}_key", f"the {side} record's key").str.strip_chars(),
-            optional_column(table, f"{side}_version"),
-        )
+        [
+            Named(source, key, version, is_removed=is_removed)
+            for source, key, version, is_removed in zip(
+                optional_column(table, f"{side}_source"),
+                table.column(f"{side}_key", f"the {side} record's key").str.strip_chars(),
+                optional_column(table, f"{side}_version"),
+                is_yes(table, f"{side}_removed"),
+                strict=True,
+            )
+        ]
         for side in SIDES
     )
     details = zip(*(optional_column(table, name) for name in _DETAILS), strict=True)

@@ -23,7 +23,11 @@ class Format:
     recognises: Callable[[list[str]], object] | None = None
     """Given a file's columns, whether it is in this format. The first format that says so reads it."""
     verdicts: tuple[str, ...] = tuple(Verdict.values)
-    """Those that it can hold."""
+    """The verdicts that it can hold."""
+
+    @property
+    def has_origins(self) -> bool:
+        return self.read is ours.read
 
 
 def _has(column: str) -> Callable[[list[str]], object]:
