@@ -69,7 +69,7 @@ class WholeTask(Task):
     records: list[ShownRecord] = Field(description="As they are now. Empty if there is nothing left to ask.")
     seen: list[int] = Field(description="Send it back with the answer.")
     columns: list[str] = Field(description="For a golden record, those in which a value is to be chosen.")
-    withheld: list[Withheld] = Field(description="Typed before the records came apart. To claim one, type it.")
+    withheld: list[Withheld] = Field(description="Values that may be other records'. To claim one, type it.")
     answers: list[Remark]
     comments: list[Remark]
 

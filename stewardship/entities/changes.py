@@ -25,7 +25,7 @@ def split_off(
     seen: Collection[int] | None = None,
     sides: Mapping[int, Side] | None = None,
 ) -> Action:
-    """Label it different from each other member. What was known to be the same only through it stays so.
+    """Label a record different from each other member. Members that labels joined only through it stay joined.
 
     `seen` are the members' versions that the steward saw, and `sides` says whose the typed values are.
     """
@@ -91,14 +91,14 @@ def override(
     seen: Collection[int] | None = None,
     shown: Mapping[str, str] | None = None,
 ) -> Action:
-    """`seen` and `shown` are what the steward chose from; see `refuse_if_changed`."""
+    """Record a steward's choices of golden values. `refuse_if_changed` describes `seen` and `shown`."""
     action = begin(access, Action.Kind.OVERRIDE)
     choose_values(action, _as_seen(entity, seen, shown), choices, Origin.SEARCH)
     return action
 
 
 def _as_seen(entity: Entity, seen: Collection[int] | None, shown: Mapping[str, str] | None = None) -> Entity:
-    """The entity read again under the lock, unless it has changed."""
+    """Read the entity again, and refuse if it is not as the steward saw it."""
     now = find_entity(Publication.of(entity.publication.campaign), entity.id)
     refuse_if_changed(now, entity.versions.values() if seen is None else seen, shown)
     return now

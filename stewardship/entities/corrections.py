@@ -21,7 +21,7 @@ LONGEST_TYPED_VALUE = 10_000
 
 @dataclass(frozen=True)
 class Choice:
-    """For one column: a member's value, or a typed one, or neither to leave it to the rules."""
+    """A steward's choice for one column: a member's value, a typed one, or neither to leave it to the rules."""
 
     version: int | None = None
     typed: str | None = None
@@ -51,7 +51,7 @@ def choose_values(action: Action, entity: Entity, choices: Mapping[str, Choice],
 
 
 def checked_source_records(entity: Entity, choices: Mapping[str, Choice]) -> dict[int, RecordVersion]:
-    """Refuse choices that the entity cannot take. Gives the versions whose values are chosen."""
+    """Refuse choices that the entity cannot take, and return the versions whose values are chosen."""
     for column, choice in choices.items():
         if column not in entity.run.columns:
             raise Refused(f"The records have no column “{Truncator(column).chars(100)}”.")

@@ -38,7 +38,7 @@ class Entity:
 
     @cached_property
     def name(self) -> str:
-        """Its first value, to know it by."""
+        """The first golden value that is not blank, by which people know the entity."""
         values = self.run.values_of(self.golden.survivor) | {c: one.value for c, one in self.overrides.items()}
         return next(filter(None, ((values[column] or "").strip() for column in self.run.field_columns)), self.id)
 
@@ -48,7 +48,7 @@ class Entity:
         return dict(crosswalk(self.publication).filter(entity_id=self.id).values_list("record", "version"))
 
     def members(self, start: int = 0, count: int = MEMBERS_SHOWN) -> list[Membership]:
-        """The survivor first."""
+        """A page of the entity's members, with the survivor first."""
         found = crosswalk(self.publication).filter(entity_id=self.id).select_related(*WITH_VALUES)
         return list(found.order_by("-is_survivor", "record")[start : start + count])
 
@@ -58,7 +58,7 @@ class Entity:
 
     @cached_property
     def overrides(self) -> dict[str, Override]:
-        """These can be ahead of `golden`, until a worker has applied them."""
+        """The override in force for each column. These are ahead of `golden` until a worker has applied them."""
         return {column: one for column, one in self.all_overrides.in_force.items() if column in self.run.columns}
 
     @property
@@ -102,16 +102,16 @@ class GoldenRow:
 
 
 def golden_values(golden: GoldenRecord, run: Run, without: str = "") -> dict[str, str]:
-    """`without` is a strategy whose picks to leave out."""
-    picked = {
+    """A golden record's values by column, leaving out the surviving values of the strategy `without`."""
+    chosen = {
         column: surviving["value"]
         for column, surviving in read_surviving_values(golden.surviving_values, without).items()
     }
-    return run.values_of(golden.survivor) | picked
+    return run.values_of(golden.survivor) | chosen
 
 
 def shown_values(entity: Entity) -> dict[str, str]:
-    """With the overrides as they are now, so that whoever makes one sees it at once."""
+    """The golden values with the latest overrides, so that whoever makes one sees it at once."""
     chosen = {column: one.value or "" for column, one in entity.overrides.items()}
     return golden_values(entity.golden, entity.run, without=OVERRIDE) | chosen
 

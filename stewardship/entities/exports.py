@@ -82,7 +82,7 @@ class Change:
 
 
 def changes_after(publication: Publication, last: Change, count: int) -> list[Change]:
-    """An entity that changes in any way gets a new golden row, and one that ends has its row ended."""
+    """The next entries of the change feed. Any change to an entity begins or ends a golden row."""
     rows, found = GoldenRecord.objects.filter(campaign=publication.campaign_id), set[Change]()
     for edge in ("since", "until"):
         published = rows.filter(**{f"{edge}__lte": publication.generation}).order_by(edge, "entity_id")

@@ -19,7 +19,7 @@ _WITHHELD = "withheld:"
 class Option:
     value: str
     source_records: list[Membership]
-    """Empty for a typed value that is withheld."""
+    """Empty for a value that is withheld."""
     is_chosen: bool
 
     @property
@@ -33,7 +33,7 @@ class ChoiceRow:
     value: str
     """The golden one."""
     options: list[Option]
-    picked: str
+    selected: str
     """What is chosen to begin with, unless it is one of the options."""
     typed: str
     is_overridden: bool
@@ -51,7 +51,7 @@ def choice_rows(
     *,
     may_keep: bool = False,
 ) -> list[ChoiceRow]:
-    """`proposed` are someone's choices, to start from. With `may_keep`, a column can be left as it is."""
+    """The form's rows, starting from any `proposed` choices. With `may_keep`, a column can be left as it is."""
     values, rows = {member.version_id: entity.run.values_of(member.version) for member in members}, []
     golden = shown_values(entity)
     for column in columns:
@@ -63,7 +63,7 @@ def choice_rows(
         offered = {text: source_records.get(text, []) for text in [*source_records, *withheld] if text}
         is_overridden, is_outdated = column in entity.overrides, column in entity.outdated_columns
         usual = KEEP if may_keep else RULES if withheld and not is_overridden else None
-        picked, chosen = _start((proposed or {}).get(column), own, offered, usual, value)
+        selected, chosen = _start((proposed or {}).get(column), own, offered, usual, value)
         if may_keep and not is_outdated and chosen != value:
             offered.pop(value, None)
         rows.append(
@@ -71,8 +71,8 @@ def choice_rows(
                 column=column,
                 value=value,
                 options=[Option(text, some, text == chosen) for text, some in offered.items()],
-                picked=picked,
-                typed=chosen if chosen and picked == TYPED else "",
+                selected=selected,
+                typed=chosen if chosen and selected == TYPED else "",
                 is_overridden=is_overridden,
                 is_outdated=is_outdated,
                 is_withheld=bool(withheld),
@@ -85,7 +85,7 @@ def choice_rows(
 def _start(
     choice: Choice | None, own: Mapping[int, str], offered: Collection[str], usual: str | None, golden: str
 ) -> tuple[str, str | None]:
-    """What a row starts on, and the value that this stands for. With no `usual` start, it is the golden value."""
+    """A row's first selection and its value: the choice if there is one, else `usual`, else the golden value."""
     if choice == Choice():
         return RULES, None
     chosen = None if choice is None else choice.typed if choice.version is None else own.get(choice.version)
@@ -96,24 +96,24 @@ def _start(
 
 
 def posted_choices(posted: QueryDict) -> dict[str, Choice]:
-    """A box that was typed in and emptied again chooses nothing. Blanking a value is a choice of its own."""
+    """Read a posted form's choices. An empty box chooses nothing, as blanking a value is a choice of its own."""
     choices = {}
     for at, column in enumerate(posted.getlist("column")):
-        picked = posted.get(f"choice-{at}", KEEP).replace("\0", "")
-        if picked == TYPED:
+        selected = posted.get(f"choice-{at}", KEEP).replace("\0", "")
+        if selected == TYPED:
             if typed := posted.get(f"typed-{at}", "").replace("\0", "").strip():
                 choices[column] = Choice(typed=typed)
-        elif picked.startswith(_WITHHELD):
-            choices[column] = Choice(typed=picked.removeprefix(_WITHHELD))
-        elif picked in (BLANK, RULES):
-            choices[column] = Choice(typed="" if picked == BLANK else None)
-        elif picked != KEEP:
-            choices[column] = Choice(posted_ids([picked])[0])
+        elif selected.startswith(_WITHHELD):
+            choices[column] = Choice(typed=selected.removeprefix(_WITHHELD))
+        elif selected in (BLANK, RULES):
+            choices[column] = Choice(typed="" if selected == BLANK else None)
+        elif selected != KEEP:
+            choices[column] = Choice(posted_ids([selected])[0])
     return choices
 
 
 def posted_fingerprints(posted: QueryDict) -> dict[str, str]:
-    """Of the golden values that the form showed."""
+    """The fingerprints of the golden values that the form showed, by column."""
     return dict(zip(posted.getlist("column"), posted.getlist("shown"), strict=False))
 
 

@@ -31,7 +31,7 @@ class Event:
 
 
 def history(entity: Entity) -> list[Event]:
-    """The latest first."""
+    """The events of an entity's history, the latest first."""
     rows = Membership.objects.filter(campaign=entity.golden.campaign_id, entity_id=entity.id)
     spans = list(rows.filter(since__lte=entity.publication.generation).order_by("-since")[:_MOST_ROWS])
     events = [*_comings_and_goings(entity, spans), *_actions(entity, {span.record_id for span in spans})]
@@ -65,7 +65,7 @@ def _comings_and_goings(entity: Entity, spans: list[Membership]) -> Iterator[Eve
 
 
 def _actions(entity: Entity, records: set[int]) -> Iterable[Event]:
-    """Of a record that has left, only the decisions about it and another that is or was a member."""
+    """An event for each action on the entity. A former member's decisions count only if both ends were members."""
     present = records & entity.versions.keys()
     about = Q(left__in=present) | Q(right__in=present) | Q(left__in=records, right__in=records)
     related = ("left__source", "right__source", "action__by", "action__undone_by")
@@ -80,7 +80,7 @@ def _actions(entity: Entity, records: set[int]) -> Iterable[Event]:
 
 
 def _change(entity: Entity, chosen: Override) -> str:
-    """A value that has gone with other records is named only where they are."""
+    """Describe an override. A value that has gone with other records is not shown, since it is theirs."""
     overrides, is_split = entity.all_overrides, chosen.decision.action.kind == Action.Kind.SPLIT
     if chosen.value is None:
         after = "a value that was erased" if chosen.holders else "the rules' choice"

@@ -1,3 +1,5 @@
+"""The tables of entities: ids, the crosswalk, golden records and overrides."""
+
 import json
 from typing import Any
 
@@ -11,7 +13,7 @@ from stewardship.storage.generations import DERIVED, UNCHECKED, Generational, Ge
 
 
 class EntityId(Generational):
-    """An id that has been given out. Out of use, it leads to its anchor's entity.
+    """An id that has been given out. Once no entity has it, it leads to the entity of its anchor record.
 
     If the anchor is removed from its source, a new row hands the id to one of the records that were with it.
     """
@@ -48,7 +50,7 @@ class Membership(Generational):
 
 
 class GoldenRecord(Generational):
-    """The survivor's values, with the picks put over them."""
+    """An entity's golden record: the survivor's values, and the surviving values that replace some of them."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", **UNCHECKED)
     entity_id = models.CharField(max_length=20)
@@ -89,7 +91,7 @@ class Generation(models.Model):
 
 
 class Override(models.Model):
-    """A golden value that a steward chose. `overrides.py` works out from its members where it applies."""
+    """A golden value that a steward chose or typed. `overrides.py` works out where it applies."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="overrides", db_index=False)
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="overrides")

@@ -28,7 +28,7 @@ class Found:
 
 
 def write_search_text(run: Run, records: Records) -> pl.DataFrame:
-    """Scanning this in memory is quicker than the database, and the same on both."""
+    """Store each record's searchable text. Scanning it in memory is quick, and the same on both databases."""
     files = RunFiles(run)
     if run.changes and run.base and (earlier := RunFiles(run.base).work).holds("search"):
         was = files.change()[0]
@@ -58,7 +58,7 @@ def search(publication: Publication, wanted: str) -> Found:
 
 
 def find_records(publication: Publication, wanted: str) -> tuple[list[int], bool]:
-    """Record ids, and whether there were more.
+    """The ids of the records that a search finds, the best first, and whether there were more.
 
     An id or key comes first, then a whole value, then the words side by side, then the words anywhere in a record.
     """
@@ -87,7 +87,7 @@ def _best_first(texts: pl.DataFrame, words: list[str]) -> pl.DataFrame:
 
 
 def _overridden(publication: Publication, words: list[str]) -> list[str]:
-    """A typed value is in no record."""
+    """The entities whose typed values have the words. They need their own search, as no record has them."""
     typed = publication.campaign.overrides.filter(source_record=None, is_undone=False, value__isnull=False)
     texts = pl.DataFrame(list(typed.values_list("pk", "value")), {"record": pl.Int64, "text": pl.String}, orient="row")
     found = _best_first(texts.with_columns(compact(texts["text"])), words)["record"].head(MOST_RECORDS).to_list()

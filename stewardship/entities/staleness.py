@@ -14,16 +14,16 @@ _CHANGES_TOLD = 8
 
 
 class Amendable(Refused):
-    """The steward can look again and send the same form, so it is shown with what they had entered."""
+    """A refusal after which the form is shown again with what was entered, so that it can be amended."""
 
 
 def fingerprint(value: str) -> str:
-    """What a form sends back in place of a value that it showed. Browsers alter the line ends in a value."""
+    """A digest that a form sends back in place of a value that it showed, since browsers alter line ends."""
     return sha256(value.encode()).hexdigest()[:16]
 
 
 def refuse_if_changed(entity: Entity, seen: Collection[int], shown: Mapping[str, str] | None = None) -> None:
-    """`seen` are the members' versions that the steward saw, and `shown` the golden values' fingerprints by column."""
+    """Refuse unless the members' versions are those `seen`, and the golden values have the fingerprints `shown`."""
     if changes := [*_of_members(entity, set(seen)), *_of_values(entity, shown or {})]:
         more = [f"and {len(changes) - _CHANGES_TOLD:,} more"] * (len(changes) > _CHANGES_TOLD)
         told = "; ".join(changes[:_CHANGES_TOLD] + more)

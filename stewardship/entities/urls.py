@@ -1,3 +1,5 @@
+"""The routes of the pages and exports of entities."""
+
 from django.urls import path
 
 from stewardship.entities import views

@@ -41,7 +41,7 @@ _ASK = "ask"
 
 @for_members
 def entities(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
-    """Merged entities, the largest first, or those that a search finds."""
+    """List the merged entities, the largest first, or those that a search finds."""
     publication = Publication.of(campaign)
     context = listing(request, publication, request.GET.get("q", "")) if publication.run else {}
     return render(request, "entities/entities.html", context)
@@ -106,7 +106,7 @@ def _published(campaign: Campaign) -> tuple[Publication, Run]:
 @require_POST
 @for_stewards
 def split(request: CampaignRequest, campaign: Campaign, entity_id: str) -> HttpResponse:
-    """At once, unless the steward must first say whose the typed values are."""
+    """Split a record off, after asking whose the typed values are if there are any."""
     request.access.require_deciding_alone()
     entity, refusal = find_entity(Publication.of(campaign), entity_id), None
     (record,) = posted_ids([request.POST.get("record", "")])

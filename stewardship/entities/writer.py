@@ -1,4 +1,4 @@
-"""Which id each group gets, given those that the campaign has given out."""
+"""Write the next generation of entities: all of a campaign's after a run, or some records' after a decision."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -30,7 +30,7 @@ _GIVEN = {"id": pl.Int64, "entity_id": pl.String, "anchor": pl.Int64, "age": pl.
 def write_entities(
     publication: Publication, records: Records, resolved: Resolved, guard: Guard, scope: Collection[int] | None = None
 ) -> pl.Series:
-    """Gives each group's entity id. A `scope` of record ids must be whole entities."""
+    """Write ids, crosswalk and golden records, and return each cluster's id. A `scope` must be whole entities."""
     campaign, generation = publication.campaign_id, publication.generation + 1
     members = Membership.objects.at(publication.generation)
     current = narrowed(members.filter(campaign=campaign) if scope is None else members, "record", scope)
@@ -117,7 +117,7 @@ def write_ids(
     guard: Guard,
     scope: Collection[int] | None,
 ) -> pl.Series:
-    """Gives each group's id. `was` has the record and entity_id of the crosswalk's present rows."""
+    """Give each cluster its entity id, and return those. `was` has the crosswalk's present rows."""
     group, survivors = resolved.clusters.cluster, resolved.golden.survivors["survivor"].to_numpy()
     rows = records.ids.select("record", row=pl.int_range(pl.len()), group=pl.Series(group))
     given = _given(publication, "anchor", scope)

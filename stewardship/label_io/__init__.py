@@ -1,1 +1,1 @@
-"""Labelled sets out and in."""
+"""Import and export files of labels."""

@@ -1,4 +1,4 @@
-"""What a file says of pairs, still as text. Each format reads its rows into these."""
+"""A file's answers about pairs, still as text. Each format reads its rows into these."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from stewardship.label_io.columns import KEY, SOURCE
 
 @dataclass(frozen=True)
 class Named:
-    """A record, by its key or by its values."""
+    """A record as a file names it: by its key or by its values."""
 
     source: str = ""
     key: str = ""

@@ -41,7 +41,10 @@ class Columns:
         return {name: own.get(name, "") for name in self.names}
 
     def fingerprint(self, load: int, cells: str) -> str:
-        """Names a version in any installation. The letter in front keeps spreadsheets from reading a number."""
+        """A digest that names a version in any installation.
+
+        Its first letter keeps spreadsheets from reading a number.
+        """
         cells_by_column = zip(map(header_key, self._loads[load][0]), json.loads(cells), strict=True)
         filled = sorted((column, cell.strip()) for column, cell in cells_by_column if cell.strip())
         return "v" + blake2b(json.dumps(filled).encode(), digest_size=6).hexdigest()

@@ -40,7 +40,7 @@ class Split:
 
 
 def parts(campaign: Campaign, labels: Selection, how: Split) -> dict[str, Selection]:
-    """With `left_out` as well, if any pairs would have put an entity in two parts."""
+    """Split labels into parts that share no entity. Pairs that would put one in two parts go in `left_out`."""
     entity = _entities(campaign, labels.rows)
     found = split_pairs(entity[: labels.rows.height], entity[labels.rows.height :], how.shares, how.seed)
     names = {at: name for at, name in enumerate(PARTS) if how.shares[at]}
@@ -49,7 +49,7 @@ def parts(campaign: Campaign, labels: Selection, how: Split) -> dict[str, Select
 
 
 def _entities(campaign: Campaign, pairs: pl.DataFrame) -> Ints:
-    """Of the left records and then the right ones. Matches count though no worker has applied them yet."""
+    """An entity number for each left record and then each right one. Matches count even if not yet applied."""
     members = read_rows(crosswalk(Publication.of(campaign)), record=pl.Int64, entity_id=pl.String)
     links = pl.concat(
         [
@@ -83,7 +83,7 @@ def export_labels(
     id_column: str = ID_COLUMN,
     source_column: str = SOURCE_COLUMN,
 ) -> Export:
-    """A split is a zip with a file for each part. Unless it is `exact`, a CSV is safe to open in a spreadsheet."""
+    """Export labels as a file or, with `split`, a zip of parts. Unless `exact`, a CSV is safe in a spreadsheet."""
     campaign, shape = access.campaign, FORMATS[format_name]
     # Only a column `origin` can tell an implied pair from an answer.
     labels = labels if shape.has_origins else labels.filter(IS_ANSWERED)
@@ -112,7 +112,7 @@ def _written(shape: Format, labels: Selection, *, exact: bool) -> Iterator[bytes
 
 
 class _Pipe(io.BytesIO):
-    """What has been written can be taken out. `ZipFile` writes strictly forwards to what cannot tell its position."""
+    """A buffer that is emptied as a zip is streamed. It has no position, which makes `ZipFile` write only forwards."""
 
     def tell(self) -> int:
         raise OSError

@@ -56,7 +56,7 @@ class _Record:
 
 
 class Finder:
-    """It reads only the records whose keys are named, unless it has to look through a source for values."""
+    """Finds a file's records. It reads only the keys that are named, unless a record is named by its values."""
 
     def __init__(self, columns: Columns, wanted: Sequence[Named], chosen: Mapping[str, str]) -> None:
         """`chosen` says which of the campaign's sources some of the file's are."""
@@ -74,7 +74,7 @@ class Finder:
         self.sources = {name: self._identify(name, [*own.values()], chosen) for name, own in sorted(by_source.items())}
 
     def find(self, named: Named) -> Found:
-        """Raises `InputError` unless exactly one record fits."""
+        """The one record that fits a name. Raises `InputError` if none does, or several do."""
         if named.values:
             return self._find(named)
         if (name := (named.source, named.key, named.version)) not in self._found:
@@ -82,7 +82,7 @@ class Finder:
         return self._found[name]
 
     def _identify(self, name: str, records: list[Named], chosen: Mapping[str, str]) -> NamedSource:
-        """Keys never show which source is meant, since two files can both count from 1. Only values do."""
+        """Work out which source a file means by a name. Only values can show it, as two files may both count from 1."""
         found = {
             source.name: [(one, named) for named in records for one in self._candidates(named, source)[:1]]
             for source in self._columns.sources
@@ -133,7 +133,7 @@ class Finder:
         return self._is_called(record, source) if known.how == "named" else record.source.name == known.source
 
     def _is_called(self, record: _Record, source: str) -> bool:
-        """Files of the command line name a source by the source column, where the rules have one."""
+        """Whether a record's source has this name, or its source column does, as in the command line's files."""
         if _plain(record.source.name) == _plain(source):
             return True
         column = self._columns.source_column
@@ -189,7 +189,7 @@ class Finder:
 
 
 def _forms(key: str) -> tuple[str, ...]:
-    """As it is written, and as it may have been before a spreadsheet or a data frame had it."""
+    """A key as it is written, and as it may have been before a spreadsheet or a data frame changed it."""
     return key, without_guard(key), unicodedata.normalize("NFC", key), _WHOLE_NUMBER.sub(r"\1", key)
 
 

@@ -1,3 +1,5 @@
+"""The forms that export labels, upload a file of them and check it again."""
+
 from dataclasses import replace
 
 from django import forms
@@ -91,7 +93,7 @@ class CheckAgainForm(_OptionsForm):
 
     @property
     def source_fields(self) -> list[forms.BoundField]:
-        """None where the file calls the campaign's only source by its name."""
+        """The fields that choose sources. There are none if the file calls the campaign's only source by its name."""
         return [self[name] for name, one in self._sources.items() if one.how != "named" or len(one.fits) > 1]
 
     @property

@@ -74,7 +74,7 @@ class _Importing(Work):
         return self.planned
 
     def revise(self, pairs: set[Ends]) -> Changes:
-        """An answer that was given meanwhile stays. If the file says otherwise, that is for the user to see first."""
+        """Keep the answers that were given meanwhile. If the file contradicts one, refuse, so that the user sees it."""
         overlap = sorted(pair for pair in pairs if pair in self.rows)
         now, again, found = decisions.labels_of(overlap), [], Report(0, [], [], [])
         for pair in overlap:
@@ -92,7 +92,7 @@ class _Importing(Work):
         return revised
 
     def write_beside(self, guard: Guard) -> None:
-        """A pair that has been drawn here keeps that draw."""
+        """Store the file's draws. A pair that has been drawn in this campaign keeps that draw."""
         campaign = self.access.campaign
         lapsed = Draw.stored.filter(campaign=campaign).exclude(pk__in=campaign.draws.values("pk"))
         change_in_batches(lapsed, QuerySet.delete, guard)
@@ -114,7 +114,7 @@ class _Importing(Work):
 
 
 def _opened(attempt: Attempt) -> tuple[Import, Access, LabelFile]:
-    """The user's rights are those that they have when the worker gets to it."""
+    """Read the step's file, with the rights that its user has now and not those at the upload."""
     upload = Import.objects.filter(job=attempt.step.job).select_related("by").first()
     if upload is None or not upload.file:
         raise InputError(ERASED if upload else "The file has been discarded.")
@@ -139,7 +139,7 @@ def _save(upload: Import, attempt: Attempt, **values: object) -> None:
 
 
 def _scored(campaign: Campaign, rows: list[Row]) -> list[Claim]:
-    """A sample's spreadsheet hides the scores, and the run does not store the low ones."""
+    """The rows' claims with the scores of their draws, which neither the spreadsheet nor the run's pairs may have."""
     sample = Sample.in_force(campaign) if rows else None
     drawn = sample.current_draws().values_list("left", "right", "score") if sample else []
     scores = {(left, right): score for left, right, score in drawn}

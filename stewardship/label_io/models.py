@@ -1,3 +1,5 @@
+"""The table of uploaded files of labels."""
+
 from django.conf import settings
 from django.db import models
 
@@ -16,11 +18,11 @@ class Import(models.Model):
     """Blank once it is imported, or a record has been erased."""
     file_name = models.CharField(max_length=200)
     options = models.JSONField(default=dict)
-    """See `checking.Options`."""
+    """See `checks.Options`."""
     job = models.OneToOneField(Job, models.PROTECT, related_name="label_import")
     """The latest that checks or imports it."""
     report = models.JSONField(default=dict)
-    """See `summary.Summary`."""
+    """See `checks.Summary`."""
     refusal = models.TextField(blank=True)
     """Why it was not imported when it was last confirmed."""
     action = models.OneToOneField(Action, models.CASCADE, null=True, related_name="label_import")

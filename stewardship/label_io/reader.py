@@ -1,4 +1,4 @@
-"""A file of labels as a table: any that the one reader takes, or dedupe's training file."""
+"""Read a file of labels, and turn its answers into claims about the campaign's records."""
 
 import re
 from collections.abc import Mapping
@@ -81,7 +81,7 @@ class LabelFile:
 
 
 def read_file(campaign: Campaign, data: bytes, name: str, sources: Mapping[str, str]) -> LabelFile:
-    """A fault in one row is a problem of that row. One that spoils the whole file raises `InputError`."""
+    """Read a file's answers. A faulty row becomes a problem, and a fault of the whole file raises `InputError`."""
     table, columns = label_table(data, name), Columns(campaign)
     if not columns.sources:
         raise InputError("Labels are about records, and the campaign has none yet. Load its sources first.")
@@ -132,7 +132,7 @@ class _ThroughGone:
                 self._present.setdefault(side.record, (position, place, side))
 
     def implied_rows(self) -> list[Row]:
-        """Each is reported at the later of the lines that first name its records."""
+        """A row for each implied pair, placed at the later of the lines that first name its records."""
         rows = []
         for left, right, verdict in implied_through(self.labels, set(self._gone.values())):
             (_, _, one), (position, place, other) = sorted(
@@ -184,7 +184,7 @@ def _row(position: int, answer: Answer, verdict: str, left: Found, right: Found)
 
 
 def _draw(claim: Claim, details: Mapping[str, str]) -> Draw | None:
-    """`match --sample` only numbers its strata. Those draws are worked out again from the sample's description."""
+    """The draw that a row describes, if any. `match --sample` only numbers its strata, so its pairs are drawn again."""
     stratum = re.fullmatch(r"vetoed|from (\S+)", details.get("stratum", "").lower())
     if not (stratum and details["sample"] and (chance := _share(details["chance"], "chance"))):
         return None
@@ -204,7 +204,7 @@ def _share(text: str, what: str) -> float | None:
 
 
 def _moment(text: str) -> datetime | None:
-    """In UTC, unless it states a zone."""
+    """Read a time, in UTC unless it states a zone."""
     try:
         at = datetime.fromisoformat(text) if text else None
     except ValueError:

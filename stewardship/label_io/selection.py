@@ -51,7 +51,7 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Selection:
-    """It holds decisions, which never change, so a slow download is still of one moment."""
+    """The labels to export. It lists decisions, which never change, so a slow download is still of one moment."""
 
     columns: Columns
     rows: pl.DataFrame
@@ -117,7 +117,7 @@ class Selection:
 
 
 def _implied_by_erased(labels: QuerySet[Label], exported: pl.DataFrame) -> list[tuple[int, int, str]]:
-    """Leaves out the pairs that have a firm label of their own."""
+    """What the labels of erased records imply, except for the pairs that have a firm label of their own."""
     of_erased = labels.exclude(NEITHER_ERASED).exclude(verdict=Verdict.UNSURE).order_by("decision")
     if not (found := list(of_erased.select_related("decision"))):
         return []

@@ -25,7 +25,7 @@ def unanswered(campaign: Campaign) -> QuerySet[Draw]:
 
 
 def sample_sheet(access: Access) -> tuple[list[str], Iterator[list[str]]]:
-    """A header and rows. They give no score, stratum or chance, any of which would sway the answer."""
+    """The spreadsheet's header and rows. It has no score, stratum or chance, which would sway the answer."""
     columns, draws = Columns(access.campaign), list(unanswered(access.campaign).values_list("left", "right", "design"))
     members = Membership.objects.at(Publication.of(access.campaign).generation)
     wanted = ("record", "record__source__name", "record__key", "version__load", "version__cells")

@@ -53,7 +53,7 @@ def confirm(upload: Import, access: Access, token: str) -> None:
 
 
 def discard(upload: Import) -> None:
-    """Stops any work on it."""
+    """Delete a file that has not been imported, and stop any work on it."""
     with queue_locked(upload.campaign.serial_queue):
         for current in Import.objects.filter(pk=upload.pk):
             if current.action_id:
@@ -65,7 +65,7 @@ def discard(upload: Import) -> None:
 
 
 def remove_uploads(campaign: Campaign) -> None:
-    """Delete the files that wait and the reports, which quote them. Call it from a step in the campaign's lane."""
+    """Delete the waiting files and the reports, which quote them. Call it from the campaign's serial queue."""
     for path in campaign.imports.exclude(file="").values_list("file", flat=True):
         default_storage.delete(path)
     campaign.imports.filter(action=None).update(refusal=ERASED)

@@ -1,3 +1,5 @@
+"""The routes that import and export labels."""
+
 from django.urls import path
 
 from stewardship.label_io import views

@@ -1,3 +1,5 @@
+"""The pages that import and export labels."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 

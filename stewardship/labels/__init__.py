@@ -1,1 +1,1 @@
-"""Decisions, the labels that follow from them, and quality figures."""
+"""Stewards' decisions, and the labels that follow from them."""

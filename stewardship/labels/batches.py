@@ -54,7 +54,10 @@ class Work(ABC):
 
     @abstractmethod
     def plan(self) -> Changes:
-        """Called outside any transaction. The changes must not contradict each other or the labels that stay."""
+        """The changes to make, which must agree with each other and the other labels.
+
+        It runs outside any transaction.
+        """
 
     @abstractmethod
     def revise(self, pairs: set[Ends]) -> Changes:
@@ -64,7 +67,7 @@ class Work(ABC):
         """Write other rows that stay unseen until the batch holds."""
 
     def finish(self) -> None:  # noqa: B027
-        """Called in the transaction in which the batch takes effect."""
+        """Do any last work, in the transaction in which the batch takes effect."""
 
 
 @dataclass
@@ -82,7 +85,7 @@ def needs_a_batch(changes: int) -> bool:
 
 
 def write_batch(work: Work, guard: Guard = unguarded) -> None:
-    """All of it takes effect, or none. Call it outside any transaction."""
+    """Write a batch so that all of it takes effect or none does. Call it outside any transaction."""
     batch, plan = _begin(work, guard)
 
     def still_ours() -> None:
@@ -96,7 +99,7 @@ def write_batch(work: Work, guard: Guard = unguarded) -> None:
             with short_transaction(still_ours):
                 write(work.action, dict(some), batch)
         work.write_beside(still_ours)
-        # The lane's lock comes before the campaign's everywhere, and `finish` may start a job.
+        # The serial queue's lock comes before the campaign's everywhere, and `finish` may start a job.
         with queue_locked(batch.campaign.serial_queue):
             still_ours()
             _take_effect(work, batch, plan)
@@ -116,7 +119,7 @@ def tidy_batches(campaign: Campaign | None = None) -> None:
 
 
 def _begin(work: Work, guard: Guard) -> tuple[Batch, _Plan]:
-    """Planning can outlast a lease, so it comes first, and is repeated if another batch has begun meanwhile."""
+    """Plan a batch and take its lease. Planning can outlast a lease, so it comes first and may be repeated."""
     action, campaign = work.action, work.action.campaign
     action.at = timezone.now()
     while True:
@@ -140,7 +143,7 @@ def _begin(work: Work, guard: Guard) -> tuple[Batch, _Plan]:
 
 
 def _take_effect(work: Work, batch: Batch, plan: _Plan) -> None:
-    """The plan agreed with every label that has not changed since, so any contradiction involves one that has."""
+    """Show the batch's labels. Only the pairs that were decided since the plan need checking again."""
     touched = _touched(batch.campaign, plan)
     _withdraw(batch, {pair: plan.changes[pair] for pair in touched if pair in plan.changes})
     revised = work.revise(touched)
@@ -177,7 +180,7 @@ def _withdraw(batch: Batch, changes: Changes) -> None:
 
 
 def _tidy(batch: Batch) -> None:
-    """No reader can tell that this happens, and it is safe to repeat."""
+    """Delete what an ended batch left hidden. No reader can tell, and it is safe to repeat."""
     marked, lock = Label.stored.filter(batch=batch), batch.campaign.lock
     change_in_batches(marked.exclude(is_arriving=batch.holds), QuerySet.delete, lock)
     change_in_batches(marked, lambda labels: labels.update(batch=None, is_arriving=False), lock)

@@ -1,4 +1,4 @@
-"""Label any pair outside a task, in place of the label that it has."""
+"""Label pairs outside a task, in place of the labels that they have."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -25,7 +25,7 @@ def correct(versions: dict[int, int], verdict: str, superseding: int | None, acc
 
 
 def label_pairs(pairs: Sequence[dict[int, int]], verdicts: Sequence[str], access: Access) -> Action:
-    """Each pair is two record ids with their versions. One that is given twice needs the same verdict."""
+    """Label pairs, each two record ids with their versions. One that is given twice needs the same verdict."""
     claims = dict[Ends, Claim]()
     for at, claim in enumerate(Claim(*given, Origin.SEARCH) for given in zip(pairs, verdicts, strict=True)):
         if claims.setdefault(claim.ends, claim).verdict != claim.verdict:
@@ -77,7 +77,7 @@ class _Labelling(Work):
 
 
 def _with_first_origins(action: Action, claims: list[Claim]) -> list[Claim]:
-    """In a correction, a pair keeps the origin under which it was first asked."""
+    """Give a correction's claims the origins under which their pairs were first asked."""
     if action.kind != Action.Kind.CORRECTION:
         return claims
     held = decisions.labels_of([claim.ends for claim in claims])

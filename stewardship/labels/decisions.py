@@ -1,4 +1,4 @@
-"""Decisions become labels at once. Callers hold the campaign's lock, so contradictions cannot race."""
+"""Record decisions as labels, and take them back. Callers hold the campaign's lock, so contradictions cannot race."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -81,14 +81,14 @@ def refuse_contradictions(verdicts: Mapping[Ends, Change | Label]) -> None:
 
 
 def record(action: Action, claims: Sequence[Claim]) -> None:
-    """Each claim is about another pair, and supersedes any label that it has."""
+    """Store claims, one for each pair, in place of the labels that those pairs have."""
     changes = claimed(action, claims)
     refuse_contradictions(changes)
     write(action, changes)
 
 
 def take_back(action: Action, undoing: Action) -> None:
-    """Those of the action's labels that still hold give way to the ones that they superseded."""
+    """Replace those of an action's labels that still hold with the ones that they superseded."""
     changes = reversed_labels(action, undoing)
     refuse_contradictions(changes)
     write(undoing, changes)
@@ -222,7 +222,7 @@ def _entry(action: Action, change: Change, batch: Batch | None) -> Entry:
 
 
 def begin(access: Access, kind: Action.Kind) -> Action:
-    """For a change outside any task, inside its transaction."""
+    """Lock the campaign and create the action of a change outside any task. Call it inside a transaction."""
     access.require_deciding_alone()
     access.campaign.lock()
     return access.campaign.actions.create(kind=kind, by=access.user)

@@ -21,7 +21,7 @@ class LabelFilter(forms.Form):
     stale = forms.BooleanField(label="Stale only", required=False)
 
     def labels(self, publication: Publication) -> QuerySet[Label]:
-        """None, if a filter is wrong."""
+        """The labels that pass the filters. There are none if a filter is invalid."""
         if not self.is_valid():
             return Label.objects.none()
         given = self.cleaned_data

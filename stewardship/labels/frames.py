@@ -19,12 +19,12 @@ Tally = tuple[str, int | None, int]
 
 
 def last_decision(campaign: Campaign) -> int:
-    """Read this before the labels: a decision that falls between the two is then applied again, not lost."""
+    """The latest decision's id. Read it before the labels, so that one made in between is applied again, not lost."""
     return campaign.decisions.aggregate(last=Max("pk"))["last"] or 0
 
 
 def label_frame(campaign: Campaign, records: Collection[int] | None = None) -> pl.DataFrame:
-    """left and right (as record ids), label and origin; of all labels, or those whose left record is given.
+    """All labels, or those whose left record is given, as left and right (record ids), label and origin.
 
     A stale or implied label has the origin of an audit label, which binds and teaches nothing.
     """
@@ -64,7 +64,7 @@ def implied_through(labels: Sequence[tuple[int, int, str]], gone: Collection[int
 
 
 def tally_labels(publication: Publication) -> tuple[list[Tally], int]:
-    """Without the stale ones. Also gives the number of labels whose pairs the run does not have."""
+    """Count the fresh answers by verdict and score, and apart from them those whose pairs the run does not have."""
     pair = publication.pairs().filter(**SAME_PAIR)
     labels = publication.campaign.labels.filter(IS_FRESH_ANSWER)
     scored = labels.annotate(now=Subquery(pair.values(now=Coalesce("score", _NO_SCORE))[:1]))

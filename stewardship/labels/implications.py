@@ -43,7 +43,7 @@ class Chain:
 
 
 class Known(Implications):
-    """The firm labels that bear on some records, but for those of the pairs to leave out."""
+    """The transitive closure of the firm labels around some records, leaving out the pairs in `without`."""
 
     def __init__(self, records: Iterable[int], without: Collection[Ends] = ()) -> None:
         super().__init__()
@@ -68,7 +68,7 @@ def implied(one: int, other: int, without: Collection[Ends] = ()) -> Chain | Non
 
 
 def removed_among(records: Collection[int]) -> set[int]:
-    """Those that their sources have lost, or whose sources have been removed."""
+    """Those of some records that have left their source, or whose source has been removed."""
     now = F("record__source__generation")
     current = RecordVersion.objects.filter(Q(until=None) | Q(until__gt=now), since__lte=now, record=OuterRef("pk"))
     removed = Record.objects.filter(~Exists(current) | Q(source__is_removed=True))

@@ -1,3 +1,5 @@
+"""The tables of actions, decisions, batches and labels."""
+
 from typing import ClassVar, Self
 
 from django.conf import settings
@@ -62,7 +64,7 @@ class Action(models.Model):
 
 
 class MadeDecisions(models.Manager["Decision"]):
-    """Without those of a batch that has not taken effect."""
+    """All decisions except those of a batch that has not taken effect."""
 
     def get_queryset(self) -> "models.QuerySet[Decision]":
         return super().get_queryset().exclude(action__in=Batch.objects.filter(holds=False).values("action"))
@@ -82,7 +84,7 @@ class DecisionLog(models.Manager["Decision"]):
 
 
 class Decision(models.Model):
-    """Only ever appended.
+    """What someone decided about a pair or about golden values. Decisions are only ever appended.
 
     The left record has the lower id. A decision about golden values has no right record: the left is the survivor.
     """
@@ -130,7 +132,7 @@ class Batch(models.Model):
 
 
 class CurrentLabels(models.Manager["Label"]):
-    """A batch's arriving labels take the place of its leaving ones at the moment that it `holds`."""
+    """The labels that hold. A batch's arriving labels replace its leaving ones at the moment that it `holds`."""
 
     def get_queryset(self) -> "models.QuerySet[Label]":
         return super().get_queryset().filter(Q(batch=None) | Q(batch__holds=F("is_arriving")))

@@ -1,4 +1,4 @@
-"""A label is stale while one of its records differs, in a compared field, from what the steward saw."""
+"""Mark the stale labels: those with a record that differs, in a compared field, from what the steward saw."""
 
 from collections.abc import Collection
 
@@ -14,7 +14,7 @@ _VERSIONS = ("decision__left_version", "left_now", "decision__right_version", "r
 
 
 def mark_stale(publication: Publication, records: Collection[int] | None = None) -> None:
-    """All of the campaign's labels, or those whose left record is given."""
+    """Update `is_stale` on all of the campaign's labels, or on those whose left record is given."""
     assert publication.run
     pair = publication.pairs().filter(**SAME_PAIR)
     labels = Label.objects.filter(campaign=publication.campaign_id)
@@ -34,7 +34,7 @@ def mark_stale(publication: Publication, records: Collection[int] | None = None)
 
 
 def _compared_values(run: Run, versions: set[int]) -> dict[int, list[str]]:
-    """Case and spacing are no change."""
+    """Each version's values in the compared columns, without differences of case and spacing."""
     queries = narrowed(RecordVersion.objects.select_related("load", "record__source"), "pk", versions)
     values = ((version.pk, run.values_of(version)) for rows in queries for version in rows)
     columns = run.field_columns

@@ -1,3 +1,5 @@
+"""The routes of the pages of labels."""
+
 from django.urls import path
 
 from stewardship.labels import views

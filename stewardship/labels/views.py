@@ -66,7 +66,7 @@ def correct(request: CampaignRequest, campaign: Campaign, left: int, right: int)
 
 
 def _pair_page(request: CampaignRequest, left: int, right: int, refusal: Refused | None = None) -> HttpResponse:
-    """Any two records, labelled or not."""
+    """The page of any two records, whether or not they have a label."""
     campaign, publication = request.campaign, Publication.of(request.campaign)
     related = ("action__by", "action__undone_by", "rule_set", "left_version__load", "right_version__load")
     made = Decision.made.filter(campaign=campaign, left=left, right=right)

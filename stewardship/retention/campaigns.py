@@ -41,7 +41,7 @@ def restore(campaign: Campaign, user: User) -> None:
 
 
 def delete_campaign(campaign: Campaign, user: User) -> None:
-    """It is out of sight at once. A worker deletes it behind any job that is going, which could still write files."""
+    """Hide a campaign, and queue its deletion behind any running job, which could still write files."""
     with queue_locked(campaign.serial_queue):
         if wanted := Campaign.objects.filter(pk=campaign.pk).exclude(deletion__state__in=UNFINISHED):
             wanted.update(deletion=start_job(campaign.serial_queue, ["delete"]), archived_at=timezone.now())
@@ -72,7 +72,7 @@ def delete(attempt: Attempt) -> None:
 
 
 def _contents(campaign: Campaign) -> Iterator[QuerySet[Any]]:
-    """Models point only at those defined before them, so the last go first."""
+    """The campaign's rows by model, the last defined first, since models point only at earlier ones."""
     for model in reversed(list(apps.get_models())):
         if model is RecordVersion:
             yield RecordVersion.objects.filter(load__campaign=campaign)
@@ -84,7 +84,7 @@ def _contents(campaign: Campaign) -> Iterator[QuerySet[Any]]:
 
 
 def _delete_with_dependants(rows: QuerySet[Any], guard: Guard) -> None:
-    """What would cascade from the rows goes first, in batches of its own: one run can have any number of misses."""
+    """Delete rows after what would cascade from them, so that no transaction grows with the dependants."""
     if not rows.exists():
         return
     relations: Iterable[Any] = get_candidate_relations_to_delete(rows.model._meta)

@@ -1,4 +1,4 @@
-"""Everywhere that a record's values can be, other than in its own versions. Each part is safe to repeat."""
+"""Remove an erased record's values from everywhere but its own versions. Each part is safe to repeat."""
 
 import json
 from collections.abc import Callable, Collection
@@ -27,7 +27,7 @@ _ROWS_FOR_A_REWRITE, _ROWS_FOR_A_RUN, _ROWS_FOR_AN_OVERRIDE = 10, 100, 500
 
 
 def remove_values(record: Record, guard: Guard) -> None:
-    """In short transactions. The campaign is searched outside them."""
+    """Remove a record's values from the database, in short transactions with the searches outside them."""
     campaign, versions = record.source.campaign, set(record.versions.values_list("pk", flat=True))
 
     def locked() -> None:
@@ -43,7 +43,7 @@ def remove_values(record: Record, guard: Guard) -> None:
 
 
 def remove_files(campaign: Campaign) -> None:
-    """An upload that is queued is deleted when it is stored, and the tombstone keeps the record out of that."""
+    """Delete earlier runs' files and unconfirmed uploads. A queued upload is deleted when it is stored."""
     for run in campaign.runs.exclude(pk=Publication.of(campaign).run_id or 0):
         RunFiles(run).folder.delete()
     for load in campaign.loads.exclude(file="").exclude(job__state__in=UNFINISHED):
@@ -110,7 +110,7 @@ def _claims_not_in_force(publication: Publication, dropped: list[Override]) -> l
 
 
 def _from_golden_records(campaign: Campaign, record: Record, overridden: Collection[str], guard: Guard) -> None:
-    """Of every generation. Under an override lies the rules' own pick, which then holds again."""
+    """Remove the record's surviving values from every generation. The rules' choice under an override holds again."""
     standing = set(campaign.overrides.filter(value__in=overridden, is_undone=False).values_list("column", "value"))
     may_hold = Q(surviving_values__contains=str(record.pk)) | Q(surviving_values__contains=OVERRIDE)
 
@@ -151,7 +151,7 @@ def _from_answers(campaign: Campaign, versions: set[int], overridden: Collection
 
 
 def _from_comments(campaign: Campaign, record: Record, guard: Guard) -> None:
-    """On the tasks about it, and about the golden record of any entity that it has been in."""
+    """Delete the comments on the record's tasks, and on the golden record of any entity that it has been in."""
     entities = Membership.objects.filter(record=record).values("entity_id")
     fellows = Membership.objects.filter(campaign=campaign, entity_id__in=entities).values("record")
     comments = Comment.objects.filter(task__campaign=campaign)
@@ -166,7 +166,7 @@ def _from_comments(campaign: Campaign, record: Record, guard: Guard) -> None:
 
 
 def _from_reports(campaign: Campaign, record: Record, guard: Guard) -> None:
-    """Block keys, warnings, a what-if's examples and the reasons of failures all quote values."""
+    """Clear block keys, warnings, what-if examples and the reasons of failures, which all quote values."""
     failed = Job.objects.filter(serial_queue=campaign.serial_queue).exclude(error__in=["", _NO_REASON])
     change_in_batches(failed, lambda some: some.update(error=_NO_REASON), guard)
     publication = Publication.of(campaign)

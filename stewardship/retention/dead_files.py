@@ -34,7 +34,7 @@ def tidy_campaigns() -> None:
 
 
 def delete_superseded(campaign: Campaign) -> None:
-    """The rows and files that later results have replaced."""
+    """Delete the rows and files that later results have replaced."""
     dead_rows.delete_dead_rows(campaign)
     published = campaign.runs.exclude(published_at=None).order_by("-published_at")
     spent = list(_spent_runs().filter(campaign=campaign))
@@ -45,7 +45,7 @@ def delete_superseded(campaign: Campaign) -> None:
 
 
 def delete_abandoned_files() -> None:
-    """Of the runs that will never be published, of runs and joins that are gone, and uploads that nothing will read."""
+    """Delete the files of runs that will never be published, of deleted runs and joins, and unused uploads."""
     for run in _spent_runs().filter(published_at=None):
         RunFiles(run).folder.delete()
     # A step can still be writing when its run or join is deleted. A row always comes before its folder.
@@ -65,7 +65,7 @@ def _ids_in(folder: Folder) -> set[int]:
 
 
 def _spent_runs() -> QuerySet[Run]:
-    """Those with files that are not going, not the published one, and not a what-if that may yet be published."""
+    """The runs with files that are not running, not the current one, and not a what-if that may yet be published."""
     stored = Run.objects.filter(pk__in=_ids_in(RUNS))
     is_published = Exists(Publication.objects.filter(run=OuterRef("pk")))
     return stored.filter(~is_published, comparison={}).exclude(job__state__in=UNFINISHED).only("pk")

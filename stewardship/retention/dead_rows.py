@@ -32,13 +32,13 @@ def delete_dead_rows(campaign: Campaign) -> None:
     delete_unreferenced(Pair.objects.filter(**ended), unguarded)
     _join_spans(campaign, Membership.objects.filter(**ended))
     # The change feed reads when each golden row began and ended, and nothing else of it.
-    picked = GoldenRecord.objects.filter(**ended).exclude(surviving_values="")
-    change_in_batches(picked, lambda some: some.update(surviving_values=""), unguarded)
+    with_values = GoldenRecord.objects.filter(**ended).exclude(surviving_values="")
+    change_in_batches(with_values, lambda some: some.update(surviving_values=""), unguarded)
     change_in_batches(_dead_tasks(campaign, long_ago), _delete, campaign.lock, _COST_OF_A_CASCADE)
 
 
 def delete_forgotten_jobs() -> None:
-    """Those whose sample, check or join has had a later one, or is gone. No page leads to them."""
+    """Delete the ended jobs that no row points at, since no page leads to them."""
     ended = Job.objects.filter(ended_at__lt=timezone.now() - TIME_TO_READ)
     change_in_batches(_unreferenced(ended, but_by=Step), _delete, unguarded, _COST_OF_A_CASCADE)
 
@@ -51,14 +51,14 @@ def delete_expired_sessions() -> None:
 
 
 def _oldest_generation_in_use(campaign: Campaign, long_ago: datetime) -> int:
-    """The one that was current then. A run's generation is written some time before it is published."""
+    """The generation that was current at `long_ago`. A run's counts from when it was published, not written."""
     published = Generation.objects.filter(campaign=campaign, number__lte=Publication.of(campaign).generation)
     by_then = published.filter(Q(run=None) | Q(run__published_at__lt=long_ago), at__lt=long_ago)
     return by_then.aggregate(number=Max("number"))["number"] or 0
 
 
 def _join_spans(campaign: Campaign, ended: QuerySet[Membership]) -> None:
-    """History reads when a record joined, changed or left. A row that only had another score joins its successor."""
+    """Join each crosswalk row to a successor that differs only in its score. History needs only joins and changes."""
     same = {name: OuterRef(name) for name in ("record", "version", "entity_id")}
     continued = ended.filter(Exists(Membership.objects.filter(**same, since=OuterRef("until"))))
 
@@ -76,7 +76,7 @@ def _join_spans(campaign: Campaign, ended: QuerySet[Membership]) -> None:
 
 
 def _dead_tasks(campaign: Campaign, long_ago: datetime) -> QuerySet[Task]:
-    """Those that the program made, that no list shows, and that nobody has touched. It can make them again."""
+    """The generated tasks that no list shows and nobody has touched. They can be generated again."""
     in_band = Exists(Pair.objects.filter(**SAME_PAIR, band=REVIEW))
     unlisted = Q(~in_band, queue=Queue.REVIEW, reason=Reason.DOUBTFUL, state=State.NEW)
     if _is_idle(campaign, long_ago):

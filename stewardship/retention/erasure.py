@@ -20,7 +20,7 @@ from stewardship.sources.versions import roll_back
 
 
 def erase_record(record: Record, user: User | None) -> Job:
-    """Have a worker do it. Asking again finishes an erasure that failed."""
+    """Queue a record's erasure. Asking again finishes an erasure that failed."""
     campaign = record.source.campaign
     with queue_locked(campaign.serial_queue):
         if going := Job.objects.filter(load__tombstone__record=record, state__in=UNFINISHED).first():
@@ -77,7 +77,7 @@ def _erasure(attempt: Attempt) -> tuple[Load, Record]:
 
 
 def _next_generation(load: Load, record: Record) -> None:
-    """To the source, an erasure is a load that removes one record."""
+    """Store the erasure as a load that removes one record from its source."""
     source, earlier = record.source, record.source.current_load()
     assert earlier
     removed = record.versions.at(source.generation).count()

@@ -1,3 +1,5 @@
+"""The routes that erase a record and that archive or delete a campaign."""
+
 from django.urls import path
 
 from stewardship.retention import views

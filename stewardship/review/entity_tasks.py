@@ -26,7 +26,7 @@ _ROWS_FOR_A_TASK = 10
 
 
 def raise_groups(publication: Publication, scope: Collection[int] | None = None) -> None:
-    """A doubtful group is three or more records that two open pairs connect, or an entity with an open pair inside.
+    """Raise a task for each doubtful group: three or more records that two open pairs connect, or with one inside.
 
     A `scope` of records must hold whole groups.
     """
@@ -57,7 +57,7 @@ def raise_groups(publication: Publication, scope: Collection[int] | None = None)
 
 
 def raise_golden(publication: Publication, records: Records | None, scope: Collection[int] | None = None) -> None:
-    """For overrides that are outdated or withheld and, given the records, for disputes in the watched columns."""
+    """Raise tasks for outdated or withheld overrides and, given the records, for disputes in the watched columns."""
     overrides = overrides_by_entity(publication, scope)
     reasons = dict.fromkeys(outdated(publication, overrides), Reason.CHANGED)
     columns = publication.run.columns if publication.run else []
@@ -78,7 +78,7 @@ def raise_golden(publication: Publication, records: Records | None, scope: Colle
 
 @transaction.atomic
 def ask_about(entity: Entity, queue: str) -> Task:
-    """A task on whether an entity's records belong together, or on its golden values."""
+    """Open a task on whether an entity's records belong together, or on its golden values."""
     campaign, records = entity.publication.campaign, sorted(entity.versions)
     if queue == Queue.GROUPS and not 2 <= len(records) <= LARGEST_GROUP:
         raise Refused(f"A group's task takes from 2 to {LARGEST_GROUP} records, and this entity has {len(records):,}.")
@@ -120,7 +120,7 @@ def _keep_asking(
     wanted: Mapping[int, tuple[Reason, list[int] | None]],
     scope: Collection[int] | None,
 ) -> dict[int, int]:
-    """Make these the tasks that the program asks, by their first record. Gives each one's id."""
+    """Open the wanted tasks and withdraw the other generated ones. Returns each task's id by its first record."""
     ours = campaign.tasks.filter(queue=queue, state__in=OPEN).exclude(reason=Reason.ASKED)
     asked = (row for rows in narrowed(ours, "left", scope) for row in rows.values_list("pk", "left"))
     unwanted, firsts, ids = [pk for pk, left in asked if left not in wanted], sorted(wanted), dict[int, int]()

@@ -1,4 +1,4 @@
-"""Values disagree only if they differ in more than spelling."""
+"""What a task asks, according to the published results."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,7 +58,7 @@ class Question:
 
     @cached_property
     def columns(self) -> list[str]:
-        """Those in which a golden record's value is to be chosen."""
+        """The columns in which a golden value is to be chosen."""
         assert self.entity
         offered = {name: {own[name].strip() for own in self.values} - {""} for name in self.run.columns}
         disputed = [name for name, values in offered.items() if len(values) > 1]
@@ -71,7 +71,7 @@ class Question:
 
 
 def question_of(task: Task, publication: Publication) -> Question | None:
-    """None if there is nothing left to ask, as when its records have been removed."""
+    """A task's question, or None if there is nothing left to ask, as when its records have been removed."""
     if (run := publication.run) is None:
         return None
     if task.queue == Queue.GOLDEN:
@@ -87,7 +87,7 @@ def question_of(task: Task, publication: Publication) -> Question | None:
 
 
 def meanings(run: Run, column: str, values: pl.Series) -> pl.Series:
-    """As a field of this one column cleans them, or else without case and spacing. Null for blanks and placeholders."""
+    """Normalise a column's values, so that spellings do not count as disputes. Blanks and placeholders become null."""
     rules = run.rules
     for field in rules.fields:
         # Dates and numbers are left as they are, since each source can have its own way of writing them.

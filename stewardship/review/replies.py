@@ -43,7 +43,7 @@ class GroupReply:
         return "All the same" if len(self.parts) == 1 else f"{len(self.parts)} entities"
 
     def claims(self, task: Task) -> list[Claim]:
-        """A label that was given since the task was asked is not superseded: it must agree."""
+        """A claim for each pair. One that contradicts a label given since the task was asked is refused."""
         part_of = {version: at for at, part in enumerate(self.parts) for version in part}
         seen = _seen([version for part in self.parts for version in part], task)
         if len(seen) < 2:

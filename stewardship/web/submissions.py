@@ -94,7 +94,7 @@ class SentOnce(MiddlewareMixin):
 
 
 def _claim_or_repeat(request: HttpRequest) -> HttpResponse | None:
-    """None if this request is the one to be served."""
+    """Answer a repeat with the first request's redirect, or return None if this request is to be served."""
     digest, deadline, has_waited = _digest(request), monotonic() + WAIT_SECONDS, False
     while True:
         submission, is_first = Submission.objects.get_or_create(digest=digest)
@@ -142,7 +142,7 @@ def _digest(request: HttpRequest) -> str:
 
 
 def _messages(request: HttpRequest) -> list[Any]:
-    """Those that wait to be shown. Looking at them leaves them waiting."""
+    """The messages that wait to be shown. Looking at them leaves them waiting."""
     storage: Any = messages.get_messages(request)
     waiting, storage.used = list(storage), False
     return waiting
@@ -153,7 +153,7 @@ def _has_error_message(request: HttpRequest, after: int) -> bool:
 
 
 def _without_search(address: str) -> str:
-    """What someone searched for may be a record's value, which must not outlast the record's erasure."""
+    """An address without its search, which may be a record's value and must not outlast the record's erasure."""
     parts = urlsplit(address)
     kept = [(name, value) for name, value in parse_qsl(parts.query, keep_blank_values=True) if name != "q"]
     return parts._replace(query=urlencode(kept)).geturl()

@@ -1,1 +1,1 @@
-"""The shapes of labelled sets. `table.py` lists them."""
+"""The formats of files of labels. `table.py` lists them."""

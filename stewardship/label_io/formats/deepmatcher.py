@@ -1,4 +1,4 @@
-"""DeepMatcher takes every column but two for an attribute, so nothing may be added that would name the records."""
+"""DeepMatcher's table of pairs. It names no records, since DeepMatcher would take a key for an attribute."""
 
 from collections.abc import Iterator
 

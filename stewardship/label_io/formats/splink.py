@@ -17,7 +17,7 @@ _ALL_MATCHES = f"The file has no column {_SCORE}, so every pair in it is read as
 
 
 def rows(labels: Selection) -> Iterator[list[object]]:
-    """Splink joins on the id column, so where the records have a column of that name, its values are the ids."""
+    """The header and a row for each label. If the records have the id column, its values are the ids to join on."""
     id_column, columns = labels.id_column, labels.columns
     own = None if id_column == ID_COLUMN else _other_than_key(id_column, columns)
 
@@ -84,7 +84,10 @@ def _other_than_key(name: str, columns: Columns) -> str | None:
 
 
 def _labels(table: Table, paired: list[str]) -> tuple[list[str], str]:
-    """With a note, if the file gives none. Any other column may hold them, or show that these are predictions."""
+    """Each row's label, with a note if all are assumed to match.
+
+    An unknown column may mean predictions, and is refused.
+    """
     header = table.values.columns
     if answers := _first_of(header, _SCORE, "label"):
         return list(map(_label, table.values[answers])), ""
@@ -98,7 +101,7 @@ def _labels(table: Table, paired: list[str]) -> tuple[list[str], str]:
 
 
 def _label(score: str) -> str:
-    """Splink counts 0.5 as a match. Here a match binds, so an even chance is taken as unsure."""
+    """Read a score as a verdict. Splink counts 0.5 as a match, but a match binds here, so it is taken as unsure."""
     try:
         share = float(score.replace(",", "."))
     except ValueError:
