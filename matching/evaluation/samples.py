@@ -145,7 +145,7 @@ def were_compared(pairs: pl.DataFrame, candidates: CandidatePairs) -> Flags:
 
 
 class _Lottery:
-    """Gives each pair its ticket."""
+    """Gives each pair its ticket: a pseudo-random number from the seed and its records' sources and keys."""
 
     def __init__(self, records: Records, seed: int) -> None:
         # Polars' own hashes may change with its version, and a sample has to outlive that.

@@ -19,7 +19,7 @@ def create_campaign(name: str, owner: User, mode: str = "dedupe") -> Campaign:
 
 @transaction.atomic
 def add_version(campaign: Campaign, rules: RuleSet, author: User | None, note: str = "") -> RuleSetVersion:
-    """Rules that are the same as the latest version's make no new one."""
+    """Save the rules as the campaign's next version, or return the latest version if they are the same as it."""
     campaign.lock()
     latest, yaml = campaign.latest_rule_set(), dump_rules(rules)
     if latest and latest.yaml == yaml:

@@ -74,7 +74,7 @@ def next_overrides(
 
 
 def _after_returns(reach: Reach, after: _Entities) -> Reach:
-    """The heirs lapse when a dormant holder returns."""
+    """Update an override's reach for the dormant holders that have returned. Its heirs lapse if one has."""
     own, dormant = set(reach.override.holders), {k: v for k, v in reach.dormant.items() if k not in after.entity_of}
     if (own & reach.dormant.keys()) <= dormant.keys():
         return Reach(reach.override, dormant=dormant, heirs=reach.heirs)

@@ -22,7 +22,7 @@ _BATCH = 2_000
 
 
 class Refused(Exception):
-    """Nothing was changed, for the reason given."""
+    """A request was refused, and nothing was changed. The message says why."""
 
     chain: Chain | None = None
 

@@ -157,7 +157,10 @@ def _is_overwritten(pairs: pl.DataFrame, held: pl.DataFrame) -> pl.Series:
         return rare.with_columns(value=normalised(rare["value"])).unique()
 
     def keeping_half(old: pl.DataFrame, new: pl.DataFrame) -> pl.Series:
-        """Half of the shorter row, so that a column which is added or dropped does not count against it."""
+        """The rows that keep at least half of their values.
+
+        The half is of the shorter row, so that a column which is added or dropped does not count against it.
+        """
         kept, had, has = (one.group_by("row").len() for one in (old.join(new, ["row", "value"], "semi"), old, new))
         counts = kept.join(had, "row", suffix="_old").join(has, "row", suffix="_new")
         return counts.filter(2 * pl.col("len") >= pl.min_horizontal("len_old", "len_new"))["row"]

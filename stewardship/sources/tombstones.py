@@ -38,7 +38,7 @@ def are_erased(source: Source, held: pl.DataFrame, keys: pl.Series, values: pl.D
 def _names_of_rows(
     source: Source, held: pl.DataFrame, keys: pl.Series, values: pl.DataFrame, rows: pl.Series
 ) -> Iterator[list[str]]:
-    """Yield each way in which the rows could have been buried, as a text for each row."""
+    """Yield each form in which a tombstone could name the rows, as a text for each row."""
     forms = [values[rows]]
     if counters := row_counters(values):
         forms.append(forms[0].drop(counters))

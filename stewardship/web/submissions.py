@@ -120,7 +120,7 @@ def _claim_or_repeat(request: HttpRequest) -> HttpResponse | None:
 
 
 def _standing(results: list[tuple[str, int]]) -> list[tuple[str, int]]:
-    """Those of some rows, each a model's label and an id, that have not been discarded."""
+    """The results that have not been discarded. Each is a model's label and an id."""
     return [
         (label, pk)
         for label, pk in sorted({(label, pk) for label, pk in results})
