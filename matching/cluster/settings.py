@@ -15,7 +15,7 @@ class Clustering(Settings):
     bridges: int | None = Field(
         None,
         ge=2,
-        title="Sparse records that bridge",
+        title="Sparse records needed to join two groups",
         description="A sparse record that fits two groups goes to review, unless this many different ones fit the same "
         "two, which suggests that they are one. Left out, it always does.",
     )

@@ -4,7 +4,7 @@ import polars as pl
 from matching.cluster.labels import LABEL_COLUMNS, no_labels
 from matching.evaluation.differences import contrast_runs
 from tests.matching.examples import frame, rules
-from tests.matching.incremental.test_update import full_run
+from tests.matching.incremental.test_updates import full_run
 
 RECORDS = frame("id,a,b,note / 0,k,p, / 1,k,q, / 2,m,q, / 3,n,r, / 4,n,r,call first / 5,v,s, / 6,v,t,")
 BY_A, BY_B = (f"{{compare: [{{field: {name}}}], survivorship: {{record: [oldest]}}}}" for name in "ab")
