@@ -93,7 +93,7 @@ class WholeTask(Task):
 
 
 class ChosenValue(Sent):
-    """With neither, the column goes back to the rules."""
+    """A member's value or a typed one for a column. With neither, the column goes back to the rules."""
 
     version: Id | None = Field(None, description="The version of the member whose value it is.")
     typed: Text | None = Field(None, max_length=LONGEST_TYPED_VALUE, description="An empty one blanks the value.")
