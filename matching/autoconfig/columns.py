@@ -12,7 +12,16 @@ import polars as pl
 
 from matching.compare import given_names
 from matching.io import Formats, find_column, header_key, number_readings
-from matching.normalise import company_name, find_placeholders, fold, read_dates, read_moments, spellings, time
+from matching.normalise import (
+    Vocabulary,
+    company_name,
+    find_placeholders,
+    fold,
+    read_dates,
+    read_moments,
+    spellings,
+    time,
+)
 
 _VALUES_TO_INSPECT = 1_000
 _HINTS = {
@@ -138,7 +147,7 @@ def _guess_type(name: str, values: pl.Series, distinct: float) -> str:
         ),
         "number": lambda: _share(pl.select(pl.coalesce(*number_readings(values).values()))[:, 0].is_not_null()) >= 0.9,
         "company_name": lambda: (
-            _share(company_name(folded)["legal_form"] != "") >= 0.25
+            _share(company_name(values, Vocabulary())["legal_form"] != "") >= 0.25
             or (hints(name, "company_name") and not hints(name, "person_name"))
         ),
         "person_name": lambda: (

@@ -1,6 +1,8 @@
 """Comparison methods, which give the similarity of two values or the distance between them."""
 
+from matching.compare.aspects import ASPECTS
 from matching.compare.comparer import MEASURED, Comparer, RecordComparer, method_name
+from matching.compare.grades import CONFLICT, EQUAL, PARTIAL, SLIP, UNLIKE, UNSTATED, VARIANT, Grades
 from matching.compare.methods import METHODS, Comparison, Method, RuleComparison
 from matching.compare.ngrams import dot_products, gram_counts, tfidf_vectors
 from matching.compare.phonetic import SOUNDEX_POSITIONS, metaphones, soundexes
@@ -8,11 +10,20 @@ from matching.compare.similarity import rapidfuzz_measure
 from matching.compare.words import given_names, without_conflicting_words
 
 __all__ = [
+    "ASPECTS",
+    "CONFLICT",
+    "EQUAL",
     "MEASURED",
     "METHODS",
+    "PARTIAL",
+    "SLIP",
     "SOUNDEX_POSITIONS",
+    "UNLIKE",
+    "UNSTATED",
+    "VARIANT",
     "Comparer",
     "Comparison",
+    "Grades",
     "Method",
     "RecordComparer",
     "RuleComparison",

@@ -1,14 +1,15 @@
 """Normalise values for comparison. The originals are never changed."""
 
+from matching.normalise.companies import company_name, is_dummy
 from matching.normalise.contacts import mailbox
 from matching.normalise.dates import read_dates, read_moments, time
 from matching.normalise.formats import infer_format
-from matching.normalise.names import company_name
 from matching.normalise.placeholders import find_placeholders, is_placeholder
 from matching.normalise.records import MISSING, Column, NormalisedRecords, field_name, normalise, normalise_values
 from matching.normalise.settings import FieldSettings, OneOrMore, Placeholders
 from matching.normalise.text import compact, fold, fold_letters, spellings, where, word_list
 from matching.normalise.types import FIELD_TYPES, FieldType
+from matching.normalise.vocabulary import Vocabulary
 
 __all__ = [
     "FIELD_TYPES",
@@ -19,6 +20,7 @@ __all__ = [
     "NormalisedRecords",
     "OneOrMore",
     "Placeholders",
+    "Vocabulary",
     "compact",
     "company_name",
     "field_name",
@@ -26,6 +28,7 @@ __all__ = [
     "fold",
     "fold_letters",
     "infer_format",
+    "is_dummy",
     "is_placeholder",
     "mailbox",
     "normalise",

@@ -20,7 +20,12 @@ def phone(values: pl.Series) -> Parts:
     )
     national = number.select(pl.col("digits").str.slice(pl.col("country").str.len_bytes().fill_null(0))).to_series()
     national = national.str.strip_chars_start("0").str.tail(10)
-    return {"": national, "country": number["country"]}
+    return {"": national, "country": number["country"], "all": national}
+
+
+def email(values: pl.Series) -> Parts:
+    address = mailbox(values, everywhere=False)
+    return {"": address, "all": address}
 
 
 def local_number(national: pl.Series) -> pl.Series:

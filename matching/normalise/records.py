@@ -179,7 +179,7 @@ def _field_text(records: Records, settings: FieldSettings, placeholders: Placeho
         return columns[0]
     fillers = [find_placeholders(column, settings.type, placeholders, settings.placeholders) for column in columns]
     real = [pl.when(~filler).then(column) for column, filler in zip(columns, fillers, strict=True)]
-    joined = pl.concat_str(real, separator=" ", ignore_nulls=True).str.strip_chars()
+    joined = pl.concat_str(real, separator=FIELD_TYPES[settings.type].separator, ignore_nulls=True).str.strip_chars()
     first_filler = pl.coalesce(pl.when(filler).then(column) for column, filler in zip(columns, fillers, strict=True))
     return pl.select(pl.coalesce(joined.replace("", None), first_filler, pl.lit("")).alias(settings.name)).to_series()
 
@@ -190,7 +190,7 @@ def normalise_values(
     """Normalise the values of one field. The result lacks the columns `.source` and `.excluded`."""
     given, name = Column.of(values), settings.name
     placeholder = find_placeholders(given.values, settings.type, placeholders, settings.placeholders)
-    parts = FIELD_TYPES[settings.type].clean(given.values, settings.synonyms, formats)
+    parts = FIELD_TYPES[settings.type].clean(given.values, settings.vocabulary, formats)
     usable = ~placeholder & (given.values.str.strip_chars() != "")
     frame = pl.DataFrame({f"{name}.{part}" if part else name: text for part, text in parts.items()})
     coded = {text.name: given.derive(text).copied() for text in frame.select(pl.when(pl.lit(usable)).then(pl.all()))}

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator
 from matching.core import Advanced, ColumnName, Name, OneOf, Option, Settings
 from matching.io import is_pattern
 from matching.normalise.types import FIELD_TYPES
+from matching.normalise.vocabulary import Vocabulary
 
 PLACEHOLDER_POLICIES = {
     "missing": Option("Treat it as a blank"),
@@ -56,6 +57,10 @@ class FieldSettings(Settings):
         if is_pattern(name):
             raise ValueError("A field's name cannot start with ^ and end with $.")
         return name
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.synonyms)
 
     @property
     def read_from(self) -> list[str]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from matching.io import Formats, number_readings
-from matching.normalise import addresses, contacts, dates, names
-from matching.normalise.text import Parts, compact, fold, numerals, replace_words
+from matching.normalise import addresses, companies, contacts, coordinates, dates, identifiers, people
+from matching.normalise.text import Parts, numerals
+from matching.normalise.vocabulary import Vocabulary
 
-Cleaner = Callable[[pl.Series, Mapping[str, str], Formats], Parts]
+Cleaner = Callable[[pl.Series, Vocabulary, Formats], Parts]
 
 
 @dataclass(frozen=True)
@@ -28,28 +29,18 @@ class FieldType:
     """Whether a value points to few records, as a name does and a country does not."""
     format: str | None = None
     """The setting of `Formats` that reading it depends on."""
+    separator: str = " "
+    """What goes between the values of a field that reads several columns."""
 
 
-def _words(split: Callable[[pl.Series], Parts]) -> Cleaner:
-    """A cleaner that folds the text and replaces synonyms word by word before `split`."""
-
-    def clean(values: pl.Series, synonyms: Mapping[str, str], formats: Formats) -> Parts:
-        said, meant = (fold(pl.Series(list(side), dtype=pl.String)) for side in (synonyms, synonyms.values()))
-        return split(replace_words(fold(values), {word: to for word, to in zip(said, meant, strict=True) if word}))
-
-    return clean
+def _words(split: Callable[[pl.Series, Vocabulary], Parts]) -> Cleaner:
+    """A cleaner that reads words, and no dates or numbers."""
+    return lambda values, vocabulary, formats: split(values, vocabulary)
 
 
 def _whole(split: Callable[[pl.Series, Formats], Parts]) -> Cleaner:
     """A cleaner that replaces synonyms only where they are the whole value before `split`."""
-
-    def clean(values: pl.Series, synonyms: Mapping[str, str], formats: Formats) -> Parts:
-        if synonyms:
-            meant = {said.strip().lower(): to for said, to in synonyms.items()}
-            values = values.str.strip_chars().str.to_lowercase().replace_strict(meant, default=values)
-        return split(values, formats)
-
-    return clean
+    return lambda values, vocabulary, formats: split(vocabulary.whole(values), formats)
 
 
 def _number(values: pl.Series, formats: Formats) -> Parts:
@@ -63,7 +54,7 @@ def _number(values: pl.Series, formats: Formats) -> Parts:
 FIELD_TYPES = {
     "text": FieldType(
         "Text",
-        _words(lambda folded: {"": folded}),
+        _words(lambda values, vocabulary: {"": vocabulary.folded(values)}),
         method="qgram",
         weight=1,
         parts={"numerals": "numbers in it"},
@@ -71,18 +62,25 @@ FIELD_TYPES = {
     ),
     "person_name": FieldType(
         "Person's name",
-        _words(names.person_name),
+        _words(people.person_name),
         method="word_by_word",
         weight=5,
-        parts={"generation": "Jr, Sr or III"},
+        parts={
+            "given": "first given name",
+            "middle": "further given names",
+            "surname": "surname",
+            "generation": "Jr, Sr or III",
+            "sex": "sex that its title shows",
+        },
         telling=True,
     ),
+    "sex": FieldType("Sex", _words(people.sex), method="normalised_exact", weight=0.5),
     "company_name": FieldType(
         "Company name",
-        _words(names.company_name),
+        _words(companies.company_name),
         method="word_by_word",
         weight=5,
-        parts={"legal_form": "legal form", "numerals": "numbers in it"},
+        parts={"legal_form": "legal form", "alias": "name that it trades under", "numerals": "numbers in it"},
         derived={"numerals": numerals},
         telling=True,
     ),
@@ -91,7 +89,12 @@ FIELD_TYPES = {
         _words(addresses.street),
         method="qgram",
         weight=3,
-        parts={"number": "house number", "postcode": "postcode in it", "outward": "outward part of its postcode"},
+        parts={
+            "number": "house number",
+            "flat": "flat number",
+            "postcode": "postcode in it",
+            "outward": "outward part of its postcode",
+        },
         derived={"number": addresses.house_number},
         telling=True,
     ),
@@ -109,25 +112,39 @@ FIELD_TYPES = {
         _whole(lambda values, formats: contacts.phone(values)),
         method="phone",
         weight=3,
-        parts={"country": "calling code", "local": "last seven digits"},
+        parts={"country": "calling code", "local": "last seven digits", "all": "every number in it"},
         derived={"local": contacts.local_number},
+        separator="; ",
         telling=True,
     ),
     "email": FieldType(
         "E-mail address",
-        _whole(lambda values, formats: {"": contacts.mailbox(values, everywhere=False)}),
+        _whole(lambda values, formats: contacts.email(values)),
         method="email",
         weight=4,
-        parts={"domain": "domain", "user": "part before the @"},
+        parts={"domain": "domain", "user": "part before the @", "all": "every address in it"},
         derived={"domain": contacts.domain, "user": contacts.user},
+        separator="; ",
         telling=True,
     ),
     "identifier": FieldType(
-        "Identifier",
-        _whole(lambda values, formats: {"": compact(values)}),
+        "Identifier", _words(identifiers.identifier), method="normalised_exact", weight=4, telling=True
+    ),
+    "vat_number": FieldType(
+        "VAT number", _words(identifiers.vat_number), method="normalised_exact", weight=4, telling=True
+    ),
+    "national_id": FieldType(
+        "National id or company number",
+        _words(identifiers.national_id),
         method="normalised_exact",
         weight=4,
         telling=True,
+    ),
+    "iban": FieldType(
+        "Bank account (IBAN)", _words(identifiers.iban), method="normalised_exact", weight=4, telling=True
+    ),
+    "coordinates": FieldType(
+        "Latitude and longitude", _words(coordinates.coordinates), method="normalised_exact", weight=2, separator="; "
     ),
     "date": FieldType(
         "Date", _whole(dates.date), method="normalised_exact", weight=3, parts={"year": "year"}, format="date_order"

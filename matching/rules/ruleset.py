@@ -22,6 +22,12 @@ MODES = {
     "dedupe": Option("Find duplicates within and across all sources"),
     "link": Option("Link records between sources, one to one"),
 }
+ENTITIES = {
+    "site": Option("A company at one site: its branches stay apart"),
+    "legal_entity": Option("A company with all its branches"),
+    "person": Option("A person: those who live together stay apart"),
+    "household": Option("A household: a family at one address"),
+}
 
 
 class RuleSet(Settings):
@@ -29,6 +35,11 @@ class RuleSet(Settings):
 
     format: Annotated[int, Hidden] = Field(FORMAT, ge=1, title="Format", description="The version of this language.")
     mode: Annotated[str, OneOf(MODES)] = Field("dedupe", title="Goal", description="Which pairs can match.")
+    entity: Annotated[str, OneOf(ENTITIES)] | None = Field(
+        None,
+        title="One entity is",
+        description="What the learned rule takes for the same. Left out, a company at one site, or a person.",
+    )
     columns: Annotated[Roles, Advanced] = Field(
         default_factory=Roles, title="Special columns", description="Columns that describe a record's upkeep."
     )

@@ -1,0 +1,9 @@
+"""Grade identifiers."""
+
+from matching.compare.grades import Grader, equal_or_conflict
+from matching.normalise import NormalisedRecords
+
+
+def identifier(normalised: NormalisedRecords, field: str) -> Grader:
+    columns = [normalised.column(field + part) for part in ("",)]
+    return lambda left, right: [equal_or_conflict(column, left, right) for column in columns]

@@ -1,0 +1,42 @@
+"""The words that cleaning a field draws on: the shipped lists, a user's additions to them, and the field's synonyms."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from matching.normalise.text import fold, replace_words, spellings, word_list
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    added: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Further lines of the word lists, by the list's name, as a user types them."""
+
+    def folded(self, values: pl.Series) -> pl.Series:
+        """Fold text, and replace its synonyms word by word."""
+        said, meant = (_folded(list(side)) for side in (self.synonyms, self.synonyms.values()))
+        return replace_words(fold(values), {word: to for word, to in zip(said, meant, strict=True) if word})
+
+    def whole(self, values: pl.Series) -> pl.Series:
+        """Replace synonyms only where they are the whole value."""
+        if not self.synonyms:
+            return values
+        meant = {said.strip().lower(): to for said, to in self.synonyms.items()}
+        return values.str.strip_chars().str.to_lowercase().replace_strict(meant, default=values)
+
+    def lines(self, name: str) -> list[list[str]]:
+        """The lines of a word list, each as its spellings."""
+        added = ([word for word in _folded(line.split(",")) if word] for line in self.added.get(name, ()))
+        return [*(line.split(", ") for line in word_list(name)), *filter(None, added)]
+
+    def spellings(self, name: str) -> dict[str, str]:
+        """Map every spelling in a word list to the first one on its line."""
+        if name not in self.added:
+            return spellings(name)
+        return {spelling: line[0] for line in self.lines(name) for spelling in line}
+
+
+def _folded(words: Sequence[str]) -> list[str]:
+    return fold(pl.Series(words, dtype=pl.String)).to_list()
