@@ -1,38 +1,141 @@
-"""Each record's nearest records by TF-IDF over character trigrams."""
+"""Each record's nearest records by TF-IDF, in time that grows about as the records do."""
 
-from itertools import permutations
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from matching.compare import tfidf_vectors
+from matching.blocking.postings import Postings, with_cosines
+from matching.blocking.vectors import record_vectors
 from matching.core import Flags, Ints, pair_ends
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+_CHARACTERS_FOR_TRIGRAMS = 5_000_000
+_POSTINGS_IN_ALL = 40_000_000
+_POSTINGS_FOR_A_RECORD = 50, 5_000
+_SHORTLISTED_IN_ALL = 1_000_000
+_RECORDS_WITH_ANY_NEIGHBOUR = 30_000
+_HIGHEST_FLOOR = 0.4
+_TIGHT = 0.9, 0.75, 0.6
+"""The cosines at which records are gathered into groups that look outside themselves."""
+_ASKING_FOR_A_GROUP = 8
+_CLOSE = 0.45
+_CLOSE_FOLLOWED = 20
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard a search tries for each record."""
+
+    trigrams: bool
+    postings: int
+    shortlist: int
+    """How many records get their exact cosine."""
+    floor: float
+    """The cosine that a neighbour must exceed."""
+
+    @classmethod
+    def affordable(cls, texts: pl.DataFrame, count: int) -> "Effort":
+        """Near exact for a small file, and less as files grow."""
+        records = texts.height
+        characters = sum(column.str.len_bytes().clip(0, 400).cast(pl.Int64).sum() for column in texts)
+        return cls(
+            trigrams=characters <= _CHARACTERS_FOR_TRIGRAMS,
+            postings=max(int(np.clip(_POSTINGS_IN_ALL // records, *_POSTINGS_FOR_A_RECORD)), 4 * count),
+            shortlist=int(np.clip(_SHORTLISTED_IN_ALL // records, count, 4 * count + 10)),
+            floor=_HIGHEST_FLOOR * max(0, 1 - _RECORDS_WITH_ANY_NEIGHBOUR / records),
+        )
 
 
 def nearest_rows(
-    entries: pl.DataFrame, count: int, sources: Ints | None, asks: Flags | None = None
+    entries: pl.DataFrame, count: int, sources: Ints | None, asks: Flags | None = None, effort: Effort | None = None
 ) -> tuple[Ints, Ints]:
-    """Each row of `entries`, or each that `asks`, beside the `count` rows whose keys are nearest to its own.
+    """Each `row` of `entries`, or each that `asks`, beside the `count` rows whose other columns are nearest to its own.
 
-    Given every row's source, it gets `count` neighbours in each other source and none in its own.
+    Given every row's source, it gets `count` neighbours in each other source and none in its own. Otherwise close
+    neighbours are followed outward, which seldom adds more than `count` for each row. A pair may come twice.
     """
-    from sparse_dot_topn import sp_matmul_topn
+    none = np.zeros(0, np.int64)
+    if entries.height < 2 or (asks is not None and not asks[entries["row"].to_numpy()].any()):
+        return none, none
+    # Ties go to the earlier row, so this makes the outcome independent of the records' order.
+    entries = entries.sort(pl.exclude("row"), "row")
+    rows, texts = entries["row"].to_numpy().astype(np.int64), entries.drop("row")
+    effort = effort or Effort.affordable(texts, count)
+    vectors = record_vectors(texts, trigrams=effort.trigrams)
+    del entries, texts
+    asking = np.ones(len(rows), dtype=bool) if asks is None else asks[rows]
+    found = list(
+        _within(vectors, np.flatnonzero(asking), count, effort)
+        if sources is None
+        else _across(vectors, asking, sources[rows], count, effort)
+    )
+    left, right = pair_ends(pl.concat(found)) if found else (none, none)
+    return rows[left], rows[right]
 
-    rows, everyone = entries["row"].to_numpy(), np.arange(entries.height)
-    if sources is None:
-        searches = [(everyone, everyone)]
-    else:
-        searches = list(permutations((everyone[sources[rows] == source] for source in np.unique(sources[rows])), 2))
-    if asks is not None:
-        searches = [(asking[asks[rows[asking]]], asked) for asking, asked in searches]
-    if not (searches := [(asking, asked) for asking, asked in searches if len(asking)]):
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    vectors, found = tfidf_vectors(entries["key"]), []
-    for asking, asked in searches:
-        top = sp_matmul_topn(
-            vectors[asking], vectors[asked].T.tocsr(), top_n=count + 1, n_threads=pl.thread_pool_size()
-        ).tocoo()
-        near = pl.DataFrame({"left": rows[asking[top.row]], "right": rows[asked[top.col]], "cosine": top.data})
-        near = near.filter(pl.col("left") != pl.col("right")).sort("left", -pl.col("cosine"), "right")
-        found.append(near.filter(pl.int_range(pl.len()).over("left") < count).drop("cosine"))
-    return pair_ends(pl.concat(found))
+
+def _across(
+    vectors: "csr_matrix[Any]", asking: Flags, sources: Ints, count: int, effort: Effort
+) -> Iterator[pl.DataFrame]:
+    for source in np.unique(sources):
+        if len(others := np.flatnonzero(asking & (sources != source))):
+            postings = Postings(vectors, np.flatnonzero(sources == source), effort.postings)
+            yield _best(postings.search(others, effort.shortlist, effort.floor), count)
+
+
+def _within(vectors: "csr_matrix[Any]", asking: Ints, count: int, effort: Effort) -> Iterator[pl.DataFrame]:
+    postings = Postings(vectors, np.arange(vectors.shape[0]), effort.postings)
+    near = _best(postings.search(asking, effort.shortlist, effort.floor), count)
+    if count > 1:
+        for tight in _TIGHT:
+            groups = _groups(near.filter(pl.col("cosine") >= tight), vectors.shape[0])
+            near = pl.concat([near, *_outside_groups(postings, groups, count, effort)])
+        yield _best(_through_close_neighbours(vectors, near, effort), count)
+    yield near
+
+
+def _best(pairs: pl.DataFrame, count: int, of: str = "left") -> pl.DataFrame:
+    """The `count` nearest pairs for each value of a column."""
+    pairs = pairs.sort(of, -pl.col("cosine"), "right", maintain_order=True)
+    return pairs.filter(pl.col(of).ne_missing(pl.col(of).shift(count)))
+
+
+def _groups(pairs: pl.DataFrame, records: int) -> Ints:
+    from scipy.sparse import coo_matrix
+    from scipy.sparse.csgraph import connected_components
+
+    graph = coo_matrix((np.ones(pairs.height, dtype=bool), pair_ends(pairs)), shape=(records, records))
+    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int64)
+
+
+def _outside_groups(postings: Postings, groups: Ints, count: int, effort: Effort) -> Iterator[pl.DataFrame]:
+    """Near-identical records fill each other's places, so a large group of them is paired with the nearest others."""
+    members = pl.DataFrame({"group": groups}).with_row_index("row").filter(np.bincount(groups)[groups] > count // 2 + 1)
+    if members.height:
+        spread = pl.int_range(pl.len()) % (pl.len() // _ASKING_FOR_A_GROUP).clip(1, _ASKING_FOR_A_GROUP) == 0
+        asking = members.filter(spread.over("group"))["row"].to_numpy().astype(np.int64)
+        found = postings.search(asking, effort.shortlist, effort.floor, groups)
+        left, right = pair_ends(found)
+        found = found.with_columns(group=groups[left], other=groups[right]).sort("cosine", "left", "right")
+        yield _best(found.unique(["group", "other"], keep="last", maintain_order=True), count, "group").drop(
+            "group", "other"
+        )
+
+
+def _through_close_neighbours(vectors: "csr_matrix[Any]", near: pl.DataFrame, effort: Effort) -> pl.DataFrame:
+    """The pairs that are not yet found, and that have a close neighbour in common."""
+    both_ways = pl.concat([near, near.select(left="right", right="left", cosine="cosine")])
+    close = both_ways.filter(pl.col("cosine") >= _CLOSE).unique(["left", "right"])
+    close = _best(close, min(_CLOSE_FOLLOWED, effort.shortlist // 2)).drop("cosine")
+    reached = (
+        close.join(close.select(right="left", beyond="right"), on="right")
+        .select("left", right="beyond")
+        .filter(pl.col("left") != pl.col("right"))
+        .unique()
+        .join(both_ways, on=["left", "right"], how="anti")
+    )
+    return with_cosines(vectors, *pair_ends(reached)).filter(pl.col("cosine") > effort.floor)

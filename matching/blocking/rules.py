@@ -64,11 +64,10 @@ def _by_suffix(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
 
 
 def nearness_entries(settings: "BlockingRule", scope: BlockingScope) -> pl.DataFrame:
-    """Each active record's row and the text that a nearest rule searches by: the key parts that it has."""
+    """The `row` and the key parts of each active record that has any of them."""
     parts = key_parts(settings.key, scope.normalised)
-    return scope.entries(
-        parts.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).replace("", None))[:, 0]
-    )
+    keyed = pl.any_horizontal(pl.exclude("row") != "")
+    return parts.with_columns(row=np.arange(parts.height)).filter(pl.Series(scope.active), keyed)
 
 
 def _by_nearness(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 
 from matching import pipeline
 from matching.blocking import (
@@ -15,21 +14,17 @@ from matching.blocking import (
     FoundPairs,
     build_keys,
     display_key,
-    key_parts,
     report_blocking_rule,
 )
-from matching.compare import tfidf_vectors
 from stewardship.rules.previews.workbench import Cache, Workbench
 from stewardship.runs.models import Run
 
-_unblocked, _found, _vectors = Cache(2), Cache(20), Cache(2)
+_unblocked, _found = Cache(2), Cache(20)
 
 
 @dataclass(frozen=True)
 class BlockingRuleFacts:
     report: BlockingReport
-    at_most: bool
-    """Whether the count of pairs is a bound, as finding each record's nearest takes as long as a run."""
     matches_only_here: int | None
     """The matches that only this rule found in the published run, if that run had the rule as it stands."""
 
@@ -37,21 +32,13 @@ class BlockingRuleFacts:
 def blocking_rule_facts(bench: Workbench, run: Run | None) -> list[BlockingRuleFacts]:
     blocking_rules, scope = bench.prepared.rules.blocking.passes, _scope(bench)
     only_here = {report["name"]: report["matches_only_here"] for report in run.summary["passes"]} if run else {}
-    facts = []
-    for one in blocking_rules:
-        if nearest := one.method == "nearest":
-            keyed = _texts(bench, one).height
-            others = len(np.unique(scope.normalised.sources)) - 1 if scope.link else 1
-            pairs = min(keyed * one.neighbours * others, keyed * (keyed - 1) // 2)
-            report = BlockingReport(one.name, pairs, int(scope.active.sum()) - keyed, [])
-        else:
-            report = report_blocking_rule(one.name, found_by(bench, one), scope)
-        facts.append(
-            BlockingRuleFacts(
-                report, nearest, only_here.get(one.name) if run and one in run.rules.blocking.passes else None
-            )
+    return [
+        BlockingRuleFacts(
+            report_blocking_rule(one.name, found_by(bench, one), scope),
+            only_here.get(one.name) if run and one in run.rules.blocking.passes else None,
         )
-    return facts
+        for one in blocking_rules
+    ]
 
 
 def all_pairs(bench: Workbench) -> int:
@@ -76,10 +63,10 @@ def found_by(bench: Workbench, one: BlockingRule) -> FoundPairs:
 
 def why_not_paired(bench: Workbench, one: BlockingRule, left: int, right: int) -> str | None:
     """Why a blocking rule does not find a pair of rows, or None if it does."""
-    if one.method == "nearest":
-        return None if _near(bench, one, left, right) else f"neither is among the other's {one.neighbours} nearest"
     if found_by(bench, one).pairs.holds(np.array([left]), np.array([right]))[0]:
         return None
+    if one.method == "nearest":
+        return f"neither is among the other's {one.neighbours} nearest"
     keys = build_keys(one.key, bench.prepared.normalised).gather([left, right])
     if lacking := [
         bench.prepared.records.name(row) for row, key in zip((left, right), keys, strict=True) if key is None
@@ -100,28 +87,3 @@ def _scope(bench: Workbench) -> BlockingScope:
     active = np.zeros(candidates.records.height, dtype=bool)
     active[candidates.pair_sets[0].to_frame()["order"].to_numpy()] = True
     return BlockingScope(bench.prepared.normalised, active, candidates.link)
-
-
-def _texts(bench: Workbench, one: BlockingRule) -> pl.DataFrame:
-    parts = key_parts(one.key, bench.prepared.normalised)
-    return _scope(bench).entries(
-        parts.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True).replace("", None))[:, 0]
-    )
-
-
-def _near(bench: Workbench, one: BlockingRule, left: int, right: int) -> bool:
-    texts = _texts(bench, one)
-    rows, sources = texts["row"].to_numpy(), bench.prepared.normalised.sources
-    if not np.isin([left, right], rows).all():
-        return False
-    vectors = _vectors.get_or_make(_key(bench, one), lambda: tfidf_vectors(texts["key"]))
-    for asking, asked in ((left, right), (right, left)):
-        cosines = np.asarray(vectors @ vectors[[int(np.searchsorted(rows, asking))]].toarray().ravel())
-        competing = (rows != asking) & ((sources[rows] == sources[asked]) | (not bench.prepared.rules.link))
-        theirs = cosines[np.searchsorted(rows, asked)]
-        if (
-            theirs > 0
-            and (competing & ((cosines > theirs) | ((cosines == theirs) & (rows < asked)))).sum() < one.neighbours
-        ):
-            return True
-    return False

@@ -118,21 +118,11 @@ def test_a_suffix_pass_pairs_records_that_share_an_ending_and_splits_oversized_b
 
 
 @MODES
-def test_a_nearest_pass_pairs_each_record_with_its_most_similar(mode):
+def test_a_nearest_pass_pairs_records_that_have_any_part_of_its_key(mode):
     for sample in (Sample(seed, mode) for seed in SEEDS):
-        keyed = [row for row in sample.rows if sample.a[row]]
-        cosine = references.cosine_among([sample.a[row] for row in keyed])
-        found, possible = sample.found({"method": "nearest", "key": "a", "neighbours": 2}), set()
-        for row in keyed:
-            for sources in set(sample.source) - {sample.source[row]} if sample.link else ["xyz"]:
-                others = [other for other in keyed if other != row and sample.source[other] in sources]
-                near = {(min(row, o), max(row, o)): round(cosine(sample.a[row], sample.a[o]), 9) for o in others}
-                best = sorted(filter(None, near.values()), reverse=True)[:2]
-                # Which of several equally near records is taken is left open.
-                assert sorted((near[pair] for pair in found & near.keys()), reverse=True)[: len(best)] == best
-                possible |= {pair for pair, value in near.items() if best and value >= best[-1]}
-        assert found <= possible
-        assert len(found) <= len(keyed) * 2 * (2 if sample.link else 1)
+        found = sample.found({"method": "nearest", "key": ["a", "b"], "neighbours": 50})
+        assert found >= sample.sharing(sample.a) | sample.sharing(sample.b)
+        assert all(sample.a[row] or sample.b[row] for pair in found for row in pair)
 
 
 @MODES
