@@ -4,6 +4,7 @@ from matching.normalise.companies import company_name, is_dummy
 from matching.normalise.contacts import mailbox
 from matching.normalise.dates import read_dates, read_moments, time
 from matching.normalise.formats import infer_format
+from matching.normalise.names import given_names, look_up_names, surnames
 from matching.normalise.placeholders import find_placeholders, is_placeholder
 from matching.normalise.records import MISSING, Column, NormalisedRecords, field_name, normalise, normalise_values
 from matching.normalise.settings import FieldSettings, OneOrMore, Placeholders
@@ -27,15 +28,18 @@ __all__ = [
     "find_placeholders",
     "fold",
     "fold_letters",
+    "given_names",
     "infer_format",
     "is_dummy",
     "is_placeholder",
+    "look_up_names",
     "mailbox",
     "normalise",
     "normalise_values",
     "read_dates",
     "read_moments",
     "spellings",
+    "surnames",
     "time",
     "where",
     "word_list",
