@@ -47,7 +47,7 @@ def invented_sets(seed: int = 0) -> Iterator[InventedSet]:
     for size, least, most in (("tiny", 3, 60), ("large", 200, 3000)):
         dealer = Dice(f"{seed} {size}")
         turns = list(islice(cycle(_TURNS), _SETS_OF_EACH_SIZE))
-        shares = _dealt(dealer, _DUPLICATES, len(turns))
+        shares = {family: _dealt(dealer, _DUPLICATES, turns.count(family)) for family in _FAMILIES}
         noises = {family: _dealt(dealer, _NOISE, turns.count(family)) for family in _FAMILIES}
         for number, family in enumerate(turns):
             name = f"{family}-{size}-{number:02}"
@@ -57,7 +57,7 @@ def invented_sets(seed: int = 0) -> Iterator[InventedSet]:
                 size == "large" and number % 5 == 0,
                 size == "large" and number % 10 in (1, 4) and number < 22,
             )
-            duplicates, noise = shares[number], noises[family].pop()
+            duplicates, noise = shares[family].pop(), noises[family].pop()
             if size == "tiny" and duplicates:
                 duplicates = max(duplicates, 0.15)
             plan = draw_plan(dice, rows, duplicates, max(noise, 0.35) if ledger else noise, link=link, ledger=ledger)
