@@ -5,6 +5,7 @@ from matching.normalise.contacts import mailbox
 from matching.normalise.dates import read_dates, read_moments, time
 from matching.normalise.formats import infer_format
 from matching.normalise.names import given_names, look_up_names, surnames
+from matching.normalise.identifiers import recognise_identifier
 from matching.normalise.placeholders import find_placeholders, is_placeholder
 from matching.normalise.records import MISSING, Column, NormalisedRecords, field_name, normalise, normalise_values
 from matching.normalise.settings import FieldSettings, OneOrMore, Placeholders
@@ -38,6 +39,7 @@ __all__ = [
     "normalise_values",
     "read_dates",
     "read_moments",
+    "recognise_identifier",
     "spellings",
     "surnames",
     "time",

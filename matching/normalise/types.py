@@ -131,7 +131,12 @@ FIELD_TYPES = {
         "Identifier", _words(identifiers.identifier), method="normalised_exact", weight=4, telling=True
     ),
     "vat_number": FieldType(
-        "VAT number", _words(identifiers.vat_number), method="normalised_exact", weight=4, telling=True
+        "VAT number",
+        _words(identifiers.vat_number),
+        method="normalised_exact",
+        weight=4,
+        parts={"country": "country of its prefix"},
+        telling=True,
     ),
     "national_id": FieldType(
         "National id or company number",
