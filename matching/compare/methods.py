@@ -98,7 +98,9 @@ def equality(values: pl.Series, comparison: "Comparison", type_name: str) -> Sim
 
 
 METHODS = {
-    "exact": Method("Exactly the same", "Equal character for character, before any cleaning.", read=_as_given),
+    "exact": Method(
+        "Exactly the same", "Equal character for character, after only a clean-up or lookup.", read=_as_given
+    ),
     "normalised_exact": Method(
         "The same once cleaned", "Equal after cleaning, whatever the case, spaces and punctuation.", read=_unspaced
     ),
@@ -181,7 +183,7 @@ class Comparison(Settings):
         None, title="Method", description="How the two values are compared. Left out, the field's type decides."
     )
     min_similarity: Annotated[Share | None, OnlyFor("method", "", *_BY_SIMILARITY)] = Field(
-        None, title="At least this alike", description="From 0 to 1. Anything less counts as no likeness at all."
+        None, title="At least this alike", description="Anything less counts as no likeness at all."
     )
     max_distance: Annotated[float | None, Field(ge=0), OnlyFor("method", "", *_BY_DISTANCE)] = Field(
         None, title="At most this far apart", description="In the method's unit. Within it the values count as equal."

@@ -30,6 +30,7 @@ from matching.core.settings import (
     Settings,
     Share,
     Titled,
+    Verbatim,
     not_among,
     walk_settings,
 )
@@ -58,6 +59,7 @@ __all__ = [
     "Settings",
     "Share",
     "Titled",
+    "Verbatim",
     "Watcher",
     "batch_slices",
     "expand_counts",

@@ -69,6 +69,10 @@ class Hidden:
     """Marks a setting that is written by the program and not by people."""
 
 
+class Verbatim:
+    """Marks a text setting in which spaces at the ends count."""
+
+
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Share = Annotated[float, Field(ge=0, le=1)]
 FieldName = Annotated[str, Names("field")]

@@ -4,18 +4,28 @@ from matching.normalise.companies import company_name, is_dummy
 from matching.normalise.contacts import mailbox
 from matching.normalise.dates import read_dates, read_moments, time
 from matching.normalise.formats import infer_format
-from matching.normalise.names import given_names, look_up_names, surnames
 from matching.normalise.identifiers import recognise_identifier
+from matching.normalise.names import given_names, look_up_names, surnames
 from matching.normalise.placeholders import find_placeholders, is_placeholder
-from matching.normalise.records import MISSING, Column, NormalisedRecords, field_name, normalise, normalise_values
+from matching.normalise.records import (
+    MISSING,
+    Column,
+    NormalisedRecords,
+    field_name,
+    field_text,
+    normalise,
+    normalise_values,
+)
+from matching.normalise.rewriting import cleaned_up, filtered_out, looked_up, rewritten
 from matching.normalise.settings import FieldSettings, OneOrMore, Placeholders
 from matching.normalise.text import compact, fold, fold_letters, spellings, where, word_list
 from matching.normalise.types import FIELD_TYPES, FieldType
-from matching.normalise.vocabulary import Vocabulary
+from matching.normalise.vocabulary import WORD_LISTS, Vocabulary
 
 __all__ = [
     "FIELD_TYPES",
     "MISSING",
+    "WORD_LISTS",
     "Column",
     "FieldSettings",
     "FieldType",
@@ -23,9 +33,12 @@ __all__ = [
     "OneOrMore",
     "Placeholders",
     "Vocabulary",
+    "cleaned_up",
     "compact",
     "company_name",
     "field_name",
+    "field_text",
+    "filtered_out",
     "find_placeholders",
     "fold",
     "fold_letters",
@@ -34,12 +47,14 @@ __all__ = [
     "is_dummy",
     "is_placeholder",
     "look_up_names",
+    "looked_up",
     "mailbox",
     "normalise",
     "normalise_values",
     "read_dates",
     "read_moments",
     "recognise_identifier",
+    "rewritten",
     "spellings",
     "surnames",
     "time",

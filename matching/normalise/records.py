@@ -11,6 +11,7 @@ import polars as pl
 from matching.core import Flags, Ints, first_equal, threaded
 from matching.io import Formats, Records
 from matching.normalise.placeholders import find_placeholders
+from matching.normalise.rewriting import filtered_out, rewritten
 from matching.normalise.settings import FieldSettings, Placeholders
 from matching.normalise.types import FIELD_TYPES
 
@@ -68,8 +69,9 @@ class Column:
 class NormalisedRecords:
     """Normalised values by row number, null where blank or a placeholder.
 
-    A field `f` has the columns `f`, `f.original`, `f.placeholder` and, but for derived parts, `f.<part>`. The column
-    `.source` numbers the sources, and `.excluded` marks the records that a placeholder keeps out of matching.
+    A field `f` has the columns `f`, `f.original`, `f.placeholder` and, but for derived parts, `f.<part>`; with a
+    filter, also `f.filtered`. `f.original` is the text that the type cleans, so it follows any clean-up and lookup.
+    The column `.source` numbers the sources, and `.excluded` marks the records that are kept out of matching.
     """
 
     _plain: pl.DataFrame
@@ -141,6 +143,23 @@ class NormalisedRecords:
     def excluded(self) -> Flags:
         return self._plain[".excluded"].to_numpy()
 
+    def exclusions(self, rows: Ints) -> pl.Series:
+        """Why records are kept out of matching, such as `filter on status`. Null for one that is not."""
+        marks = _excluding_marks(self.fields.values())
+        reasons = [pl.when(self.text(mark, rows)).then(pl.lit(reason)) for mark, reason in marks.items()]
+        return pl.select(pl.coalesce(pl.repeat(None, len(rows), dtype=pl.String), *reasons)).to_series()
+
+
+def _excluding_marks(fields: Iterable[FieldSettings]) -> dict[str, str]:
+    """The columns that keep a record out of matching, each with its reason."""
+    marks = {}
+    for settings in fields:
+        if settings.filters:
+            marks[f"{settings.name}.filtered"] = f"filter on {settings.name}"
+        if settings.on_placeholder == "exclude_record":
+            marks[f"{settings.name}.placeholder"] = f"placeholder in {settings.name}"
+    return marks
+
 
 def field_name(reference: str) -> str:
     return reference.partition(".")[0]
@@ -152,11 +171,11 @@ def normalise(
     """Normalise the fields of all records. `formats` says how each table writes its dates and numbers."""
 
     def one(settings: FieldSettings) -> NormalisedRecords:
-        values = _field_text(records, settings, placeholders)
+        values = field_text(records, settings, placeholders)
         if FIELD_TYPES[settings.type].format is None or len(set(formats.values())) == 1:
-            return normalise_values(values, settings, placeholders, next(iter(formats.values())))
+            return _normalised(values, settings, placeholders, next(iter(formats.values())))
         rows = {table: (records.ids["table"] == table).arg_true() for table in formats}
-        parts = [normalise_values(values.gather(rows[t]), settings, placeholders, formats[t]) for t in formats]
+        parts = [_normalised(values.gather(rows[t]), settings, placeholders, formats[t]) for t in formats]
         return NormalisedRecords(
             pl.concat(part.frame for part in parts)[pl.concat(rows.values()).arg_sort()], parts[0].fields
         )
@@ -165,16 +184,15 @@ def normalise(
     plain = [column for normalised in each for column in normalised._plain]
     frame = pl.DataFrame([*plain, records.ids["source"].rle_id().cast(pl.Int64).rename(".source")])
     excluded = pl.repeat(False, len(records), eager=True)
-    for settings in fields:
-        if settings.on_placeholder == "exclude_record":
-            excluded |= frame[f"{settings.name}.placeholder"]
+    for mark in _excluding_marks(fields):
+        excluded |= frame[mark]
     coded = {name: column for normalised in each for name, column in normalised._coded.items()}
     return NormalisedRecords(frame.with_columns(excluded.rename(".excluded")), {f.name: f for f in fields}, coded)
 
 
-def _field_text(records: Records, settings: FieldSettings, placeholders: Placeholders) -> pl.Series:
-    """A field's text before cleaning. Several columns are joined without the placeholders among them."""
-    columns = [records.column(name) for name in settings.read_from]
+def field_text(records: Records, settings: FieldSettings, placeholders: Placeholders) -> pl.Series:
+    """A field's text before its type cleans it. Several columns are joined without the placeholders among them."""
+    columns = [rewritten(records.column(name), settings, placeholders) for name in settings.read_from]
     if len(columns) == 1:
         return columns[0]
     fillers = [find_placeholders(column, settings.type, placeholders, settings.placeholders) for column in columns]
@@ -188,6 +206,12 @@ def normalise_values(
     values: pl.Series, settings: FieldSettings, placeholders: Placeholders, formats: Formats
 ) -> NormalisedRecords:
     """Normalise the values of one field. The result lacks the columns `.source` and `.excluded`."""
+    return _normalised(rewritten(values, settings, placeholders), settings, placeholders, formats)
+
+
+def _normalised(
+    values: pl.Series, settings: FieldSettings, placeholders: Placeholders, formats: Formats
+) -> NormalisedRecords:
     given, name = Column.of(values), settings.name
     placeholder = find_placeholders(given.values, settings.type, placeholders, settings.placeholders)
     parts = FIELD_TYPES[settings.type].clean(given.values, settings.vocabulary, formats)
@@ -199,4 +223,6 @@ def normalise_values(
         pl.when(usable.gather(given.codes)).then(values).alias(f"{name}.original"),
         placeholder.gather(given.codes).rename(f"{name}.placeholder"),
     )
+    if settings.filters:
+        plain = plain.with_columns(filtered_out(given.values, settings).gather(given.codes).rename(f"{name}.filtered"))
     return NormalisedRecords(plain, {name: settings}, coded)

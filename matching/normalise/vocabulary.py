@@ -1,11 +1,37 @@
 """The words that cleaning a field draws on: the shipped lists, a user's additions to them, and the field's synonyms."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.resources import files
 
 import polars as pl
 
 from matching.normalise.text import fold, replace_words, spellings, word_list
+
+
+@dataclass(frozen=True)
+class WordList:
+    title: str
+    description: str
+    """The first comment of its file, which says how a line is written."""
+
+
+def _word_lists() -> dict[str, WordList]:
+    found = {}
+    for file in sorted(files("matching.normalise").joinpath("words").iterdir(), key=lambda file: file.name):
+        # Placeholders have a setting of their own.
+        if file.name.endswith(".txt") and (name := file.name.removesuffix(".txt")) != "placeholders":
+            with file.open(encoding="utf-8") as lines:
+                first = lines.readline()
+            # A last sentence that ends in a colon leads into the licence.
+            comment = re.sub(r"(?<=\.) [A-Z].*:$", "", first.strip("# \r\n")) if first.startswith("#") else ""
+            found[name] = WordList(name.replace("_", " ").capitalize(), comment)
+    return found
+
+
+WORD_LISTS = _word_lists()
+"""The lists that a field can extend."""
 
 
 @dataclass(frozen=True)

@@ -57,14 +57,7 @@ def ready_made_outputs(prepared: Prepared, clusters: Clusters, copy: Ints) -> di
 
 
 def _errors(prepared: Prepared, rows: Ints) -> pl.DataFrame:
-    reasons = [
-        pl.when(prepared.normalised.text(f"{field.name}.placeholder").gather(rows)).then(
-            pl.lit(f"placeholder in {field.name}")
-        )
-        for field in prepared.rules.fields
-        if field.on_placeholder == "exclude_record"
-    ]
-    return pl.DataFrame({"row": rows}).with_columns(reason=pl.coalesce(*reasons, pl.lit("")))
+    return pl.DataFrame({"row": rows, "reason": prepared.normalised.exclusions(rows)})
 
 
 def _with_records(prepared: Prepared, rows: pl.DataFrame) -> pl.DataFrame:

@@ -139,6 +139,8 @@ def _reword(details: ErrorDetails) -> str:
         return "This is required."
     if kind == "too_short":
         return "At least one is required."
+    if kind == "too_long":
+        return f"There can be up to {details['ctx']['max_length']:,} of these."
     if kind in ("model_type", "dict_type"):
         return "This should be settings of the form name: value."
     if kind == "list_type":

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from matching.compare import METHODS, Method
-from matching.normalise import FIELD_TYPES, FieldType, word_list
+from matching.normalise import FIELD_TYPES, WORD_LISTS, FieldType, word_list
 from matching.rules.ruleset import RuleSet
 from matching.rules.schema import Shape, shapes
 
@@ -58,7 +58,9 @@ def _section(model: type[BaseModel], places: Mapping[type[BaseModel], str]) -> I
     )
     yield _table(("setting", "value", "default", "meaning"), rows)
     for shape in _shown(model):
-        if shape.choices and shape.choices not in (FIELD_TYPES, METHODS):
+        if shape.choices is WORD_LISTS:
+            yield _table(("`name`", "its lines"), ((f"`{k}`", v.description) for k, v in WORD_LISTS.items()))
+        elif shape.choices and shape.choices not in (FIELD_TYPES, METHODS):
             yield _table((f"`{shape.name}`", "meaning"), ((f"`{k}`", v.title) for k, v in shape.choices.items()))
 
 
@@ -80,7 +82,7 @@ def _value(shape: Shape, schema: Mapping[str, Any], places: Mapping[type[BaseMod
 def _default(shape: Shape) -> str:
     if shape.required:
         return "required"
-    if isinstance(shape.default, BaseModel) or shape.default in (None, [], {}):
+    if isinstance(shape.default, BaseModel) or shape.default in (None, "", [], {}):
         return ""
     return "`" + json.dumps(shape.default).replace('"', "") + "`"
 

@@ -14,7 +14,7 @@ from matching.compare import Comparison
 from matching.core import Advanced, Hidden, OneOf, Option, Settings, walk_settings
 from matching.io import Formats, Records, Roles, SourceSettings, find_column
 from matching.model import FULL, Rule, StoredModel, Thresholds, Veto, points
-from matching.normalise import FIELD_TYPES, FieldSettings, Placeholders, infer_format
+from matching.normalise import FIELD_TYPES, FieldSettings, Placeholders, infer_format, rewritten
 from matching.survivorship import Survivorship
 
 FORMAT = 1
@@ -149,18 +149,18 @@ class RuleSet(Settings):
 
 def infer_formats(rules: RuleSet, records: Records) -> RuleSet:
     """Write into a rule set how each source spells its dates and numbers, where it does not already say."""
-    columns: dict[str, list[str]] = defaultdict(list)
+    columns: dict[str, list[pl.Series]] = defaultdict(list)
     for field in rules.fields:
         if setting := FIELD_TYPES[field.type].format:
-            columns[setting] += field.read_from
+            columns[setting] += [rewritten(records.column(name), field, rules.placeholders) for name in field.read_from]
     for name in filter(None, (rules.columns.created, rules.columns.updated)):
-        columns["date_order"].append(name)
+        columns["date_order"].append(records.column(name))
     for table, formats in rules.formats_of(sorted(records.ids["table"].unique())).items():
         rows = (records.ids["table"] == table).arg_true()
         place = partial(_place, records, rows)
         inferred = {
-            setting: infer_format(setting, [records.column(name).gather(rows) for name in names], place)
-            for setting, names in columns.items()
+            setting: infer_format(setting, [column.gather(rows) for column in read], place)
+            for setting, read in columns.items()
             if getattr(formats, setting) is None
         }
         source = rules.source(table)

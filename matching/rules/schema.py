@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from matching.core import Advanced, Hidden, Names, OneOf, OnlyFor, Titled
+from matching.core import Advanced, Hidden, Names, OneOf, OnlyFor, Titled, Verbatim
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,9 @@ class Shape:
     only_for: OnlyFor | None
     advanced: bool
     hidden: bool
+    verbatim: bool
+    is_share: bool
+    """Whether it is a number from 0 to 1."""
 
     def applies(self, siblings: Mapping[str, Any]) -> bool:
         return self.only_for is None or (siblings.get(self.only_for.setting) or "") in self.only_for.values
@@ -41,6 +44,7 @@ def shapes(model: type[BaseModel]) -> list[Shape]:
 
 def _shape(name: str, info: FieldInfo) -> Shape:
     found = [*info.metadata, *_unwrap(info.annotation)]
+    limits = [*found, *(limit for item in found if isinstance(item, FieldInfo) for limit in item.metadata)]
 
     def marker(kind: type) -> Any:
         return next((item for item in found if isinstance(item, kind)), None)
@@ -49,7 +53,7 @@ def _shape(name: str, info: FieldInfo) -> Shape:
         name=name,
         title=info.title or name,
         description=info.description or "",
-        kind=next(item for item in found if isinstance(item, type) and item not in (list, Advanced, Hidden)),
+        kind=next(item for item in found if isinstance(item, type) and item not in (list, Advanced, Hidden, Verbatim)),
         many=list in found,
         required=info.is_required(),
         default=None if info.is_required() else info.get_default(call_default_factory=True),
@@ -58,6 +62,8 @@ def _shape(name: str, info: FieldInfo) -> Shape:
         only_for=marker(OnlyFor),
         advanced=Advanced in found,
         hidden=Hidden in found,
+        verbatim=Verbatim in found,
+        is_share=float in found and any(getattr(limit, "le", None) == 1 for limit in limits),
     )
 
 

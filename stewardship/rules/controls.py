@@ -12,10 +12,11 @@ from matching.compare import METHODS
 from matching.core import Location
 from matching.io import find_column
 from matching.model import COPY_RULE, EXPRESS_RULE, LABEL_RULE
-from matching.normalise import FIELD_TYPES, FieldSettings
+from matching.normalise import FIELD_TYPES, WORD_LISTS, FieldSettings
 from matching.rules import Fault, RuleSet, Shape, shapes
 from stewardship.rules.drafts import Data
-from stewardship.rules.form_layout import BETWEEN, applicable, default_method, input_name, is_fixed, is_group
+from stewardship.rules.form_layout import applicable, default_method, input_name, is_fixed, is_group
+from stewardship.rules.typed import BETWEEN, shown_pairs, shown_share
 from stewardship.rules.wording import noun
 
 Options = dict[str, str]
@@ -24,7 +25,7 @@ Options = dict[str, str]
 @dataclass
 class Control:
     kind: str
-    """One of text, number, checkbox, select, selects, lines, group and list."""
+    """One of text, code, number, checkbox, select, selects, lines, group and list."""
     name: str
     title: str
     help: str
@@ -37,6 +38,8 @@ class Control:
     faults: list[str] = field(default_factory=list)
     is_changed: bool = False
     """Whether it is away from its default."""
+    explains: bool = False
+    """Whether its help is shown even in a row, where that is otherwise a tooltip."""
 
     @property
     def choices(self) -> list[tuple[str, str]]:
@@ -109,6 +112,7 @@ class Form:
             self._choose(control, shape, siblings)
         else:
             _type_in(control, shape)
+        control.explains |= shape.verbatim
         control.is_changed = not is_group(shape) and _shown(value).lower() != _shown(shape.default).lower()
         return control
 
@@ -126,6 +130,8 @@ class Form:
             usual = default_method(siblings.get("field", ""), self._data)
             control.hint = f"{METHODS[usual].title} (usual)" if usual else "As its type suggests"
             control.help = METHODS[name].description if (name := chosen[0] or usual) in METHODS else control.help
+        elif shape.choices is WORD_LISTS and chosen[0] in WORD_LISTS:
+            control.help, control.explains = WORD_LISTS[chosen[0]].description, True
         elif shape.default is None:
             control.hint = "Choose…" if shape.required else "Not set"
 
@@ -135,12 +141,15 @@ def _type_in(control: Control, shape: Shape) -> None:
     if shape.kind is bool:
         control.kind, control.value = "checkbox", value in (True, "true")
     elif shape.kind is dict:
-        control.kind, control.value = "lines", "\n".join(f"{one} {BETWEEN} {other}" for one, other in value.items())
+        control.kind, control.value = "lines", shown_pairs(value)
         control.hint = f"One a line, as: this {BETWEEN} that"
     elif shape.many:
         control.kind, control.value, control.hint = "lines", "\n".join(map(str, value or [])), "One a line"
+    elif shape.is_share:
+        control.kind = "number"
+        control.value, control.hint = ("" if one is None else shown_share(one) for one in (value, shape.default))
     else:
-        control.kind = "text" if shape.kind is str else "number"
+        control.kind = "code" if shape.verbatim else "text" if shape.kind is str else "number"
         control.value, control.hint = _shown(value), _shown(shape.default)
 
 

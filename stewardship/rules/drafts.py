@@ -17,6 +17,7 @@ from stewardship.accounts.models import User
 from stewardship.campaigns.changes import add_version
 from stewardship.campaigns.models import Campaign, RuleSetVersion
 from stewardship.rules.models import Draft
+from stewardship.rules.typed import reworded
 from stewardship.sources.models import Load
 from stewardship.sources.tables import current_loads, with_keys
 
@@ -68,14 +69,19 @@ class Editing:
         return current_loads(self.campaign)
 
     @cached_property
+    def renames(self) -> dict[str, dict[str, str]]:
+        """By source, its columns' shared names, unless those are lines that cannot be read."""
+        named = ((source.get("name"), source.get("rename", {})) for source in self.data.get("sources", []))
+        return {name: rename for name, rename in named if name and isinstance(rename, dict)}
+
+    @cached_property
     def columns(self) -> list[str]:
         """The sources' columns under the names that the rules give them."""
-        renames = {source.get("name"): source.get("rename", {}) for source in self.data.get("sources", [])}
         known: list[str] = []
         for load in self.loads:
             name = str(load.source)
             try:
-                names = shared_names(load.columns, renames.get(name, {}), known, name)
+                names = shared_names(load.columns, self.renames.get(name, {}), known, name)
             except InputError:
                 names = load.columns
             known += [column for column in names if column not in known]
@@ -99,7 +105,7 @@ class Editing:
             if self.loads:
                 check_columns(rules, self.columns)
         except RuleError as error:
-            return None, error.faults
+            return None, [reworded(fault, self.data) for fault in error.faults]
         except InputError as error:
             return None, [Fault(("sources",), str(error))]
         return with_keys(rules, self.campaign), []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from django.core.exceptions import BadRequest
@@ -14,7 +14,8 @@ from matching.io import find_column
 from matching.normalise import field_name
 from matching.rules import RuleSet, Shape, shapes
 from stewardship.rules.drafts import Data
-from stewardship.rules.form_layout import BETWEEN, applicable, input_name, is_fixed, is_group, location
+from stewardship.rules.form_layout import applicable, input_name, is_fixed, is_group, location
+from stewardship.rules.typed import read_pairs, read_share
 from stewardship.rules.wording import noun
 
 _MAX_NESTING = 6
@@ -41,12 +42,14 @@ def with_posted(data: Data, posted: QueryDict, settings: Sequence[str]) -> Data:
 
 
 def act(data: Data, action: str, target: str, value: str) -> None:
-    """Do what a button asks: add, remove or move an item, or make a placeholder.
+    """Do what a button asks: add, remove or move an item, make a placeholder, or keep records out.
 
-    `target` is an input's name or, for `placeholder`, a column.
+    `target` is an input's name or, for `placeholder` and `keep_out`, a column.
     """
     if action == "placeholder":
         _make_placeholder(data, target, value)
+    elif action == "keep_out":
+        _keep_out(data, target, value)
     elif action == "add":
         shape, items = _list_at(data, location(target))
         if target.count("groups") <= _MAX_NESTING:
@@ -94,10 +97,12 @@ def _read(model: type[BaseModel], shown: Sequence[Shape], values: Data, at: Loca
 def _value(shape: Shape, texts: list[str]) -> Any:
     if shape.choices or shape.names:
         return list(dict.fromkeys(filter(None, texts))) if shape.many else texts[-1]
-    lines = [line.strip() for line in texts[-1].splitlines() if line.strip()]
+    text = texts[-1]
     if shape.kind is dict:
-        return {one.strip(): other.strip() for one, _, other in (line.partition(BETWEEN) for line in lines)}
-    return lines if shape.many else texts[-1].strip()
+        return read_pairs(text)
+    if shape.many:
+        return [line.strip() for line in text.splitlines() if line.strip()]
+    return text if shape.verbatim else read_share(text.strip()) if shape.is_share else text.strip()
 
 
 def _tidy_fields(data: Data) -> None:
@@ -136,7 +141,7 @@ def _new_item(shape: Shape, siblings: list[Data]) -> Data:
     """A new item for a list, with a free name if it takes one, and a first row in any list that it requires."""
     item: dict[str, Any] = {}
     for inner in shapes(shape.kind):
-        if inner.name == "name" and not inner.names and shape.name != "fields":
+        if inner.name == "name" and not (inner.names or inner.choices) and shape.name != "fields":
             names = (f"{noun(shape)} {number}" for number in count(len(siblings) + 1))
             item["name"] = next(name for name in names if all(name != other.get("name") for other in siblings))
         elif inner.name == "output":
@@ -144,6 +149,21 @@ def _new_item(shape: Shape, siblings: list[Data]) -> Data:
         elif is_group(inner) and inner.name in ("key", "compare"):
             item[inner.name] = [{}]
     return item
+
+
+def _keep_out(data: Data, column: str, value: str) -> None:
+    """Keep out the records that have a value in a column, by a field that reads it as it is, or a new one."""
+    fields = data.setdefault("fields", [])
+    for field in fields:
+        columns = field.get("columns") or [field.get("name", "")]
+        if len(columns) == 1 and find_column(columns, column) and not (field.get("clean_up") or field.get("lookup")):
+            break
+    else:
+        stem, taken = column.replace(".", " ")[:100], [field.get("name") for field in fields]
+        name = next(name for name in chain([stem], (f"{stem} {number}" for number in count(2))) if name not in taken)
+        fields.append(field := {"name": name} | ({} if name == column else {"columns": [column]}))
+    # An entry is one line of its input, so a line break within the value is left to a wildcard.
+    field["keep_out"] = list(dict.fromkeys([*field.get("keep_out", []), "*".join(value.strip().splitlines())]))
 
 
 def _make_placeholder(data: Data, column: str, value: str) -> None:

@@ -14,8 +14,6 @@ from matching.rules import Shape, shapes
 from stewardship.rules.drafts import Data
 
 SUMMARY = "summary"
-BETWEEN = "=>"
-"""What separates the two sides of a line of synonyms or column names."""
 _NOT_READ = {"conditions": "weight", "learned": "missing"}
 """The setting of a comparison that each kind of rule has no use for."""
 
@@ -31,7 +29,7 @@ STEPS = {
     "fields": Step(
         "Fields and cleaning",
         "Say which columns describe the thing itself, and what each holds. Values are cleaned for comparing only.",
-        ("mode", "fields", "placeholders", "columns", "formats", "sources"),
+        ("mode", "entity", "fields", "placeholders", "columns", "formats", "sources"),
     ),
     "blocking": Step(
         "Blocking",

@@ -10,7 +10,8 @@ from pydantic import BaseModel
 from matching.model import StoredModel
 from matching.rules import Fault, RuleSet, Shape, shapes
 from stewardship.rules.drafts import Data
-from stewardship.rules.form_layout import BETWEEN, STEPS, input_name, is_group, step_of
+from stewardship.rules.form_layout import STEPS, input_name, is_group, step_of
+from stewardship.rules.typed import BETWEEN, shown_share
 
 _NOUNS = {
     "passes": "pass",
@@ -19,6 +20,8 @@ _NOUNS = {
     "express_key": "part",
     "values": "rule",
     "compare": "comparison",
+    "clean_up": "clean-up",
+    "word_lists": "word list",
 }
 _THEN = " › "
 
@@ -131,4 +134,8 @@ def _spelled(shape: Shape, value: Any) -> str:
         return ", ".join(_spelled(shape, item) for item in value) or "none"
     if value is None or isinstance(value, bool):
         return {None: "not set", True: "yes", False: "no"}[value]
+    if shape.is_share:
+        return shown_share(value)
+    if shape.verbatim:
+        return f"“{value}”"
     return shape.choices[value].title if shape.choices else f"{value:g}" if isinstance(value, float) else str(value)

@@ -1,18 +1,22 @@
 """The previews of fields: the columns' contents, and what normalising makes of a value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from matching.core import InputError
 from matching.io import Formats, find_column
 from matching.normalise import FIELD_TYPES, FieldSettings, find_placeholders, normalise_values
+from matching.pipeline import Prepared
 from matching.rules import RuleSet
 from stewardship.rules.drafts import Editing
 from stewardship.rules.previews.workbench import Cache, partial_rules, records_of
 
 _VALUES_LISTED = 5
 _LONGEST_LISTED = 200
+_MOST_CATEGORIES = 30
 _counts = Cache(2)
 
 
@@ -31,6 +35,11 @@ class ColumnFacts:
     distinct: int
     frequent: list[Frequent]
 
+    @property
+    def is_category(self) -> bool:
+        """Whether it has few values, as a status does, and so is likely to be filtered by."""
+        return bool(self.frequent) and self.distinct <= _MOST_CATEGORIES
+
 
 @dataclass(frozen=True)
 class Cleaned:
@@ -38,6 +47,7 @@ class Cleaned:
     value: str | None
     parts: list[tuple[str, str]]
     is_placeholder: bool
+    keeps_out: bool
 
 
 def column_facts(editing: Editing) -> list[ColumnFacts]:
@@ -67,11 +77,18 @@ def clean_value(editing: Editing, value: str) -> list[Cleaned]:
     return [_cleaned(value, field, rules, formats) for field in rules.fields]
 
 
+def why_kept_out(prepared: Prepared, rows: Sequence[int]) -> str:
+    """A sentence for each of the records that a filter or a placeholder keeps out of matching."""
+    reasons = zip(rows, prepared.normalised.exclusions(np.array(rows)), strict=True)
+    return " ".join(f"A {why} keeps {prepared.records.name(row)} out of matching." for row, why in reasons if why)
+
+
 def _cleaned(value: str, field: FieldSettings, rules: RuleSet, formats: Formats) -> Cleaned:
     normalised = normalise_values(pl.Series([value]), field, rules.placeholders, formats)
     text, row = normalised.text, normalised.frame.row(0, named=True)
     parts = [(title, text(f"{field.name}.{part}").item()) for part, title in FIELD_TYPES[field.type].parts.items()]
-    return Cleaned(field.name, row[field.name], [part for part in parts if part[1]], row[f"{field.name}.placeholder"])
+    is_placeholder, keeps_out = row[f"{field.name}.placeholder"], normalised.exclusions(np.array([0]))[0] is not None
+    return Cleaned(field.name, row[field.name], [part for part in parts if part[1]], is_placeholder, keeps_out)
 
 
 def _count(column: pl.Series) -> tuple[int, int, pl.DataFrame]:

@@ -18,7 +18,7 @@ from stewardship.rules.form_layout import STEPS, step_of
 from stewardship.sources.tables import stored_tables, with_keys, with_stored_ids
 
 _Made = TypeVar("_Made")
-_ALWAYS = ("mode", "fields", "placeholders", "columns", "formats", "sources")
+_ALWAYS = ("mode", "entity", "fields", "placeholders", "columns", "formats", "sources")
 
 
 class Cache:
@@ -56,8 +56,7 @@ def records_of(editing: Editing) -> tuple[Records, Hashable]:
     loaded = tuple((load.pk, load.uploaded_at) for load in editing.loads)
     tables = _tables.get_or_make(loaded, lambda: stored_tables(editing.loads))
     roles = Roles(source=editing.data.get("columns", {}).get("source"))
-    named = [source for source in editing.data.get("sources", []) if source.get("name")]
-    sources = [SourceSettings(name=source["name"][:200], rename=source.get("rename", {})) for source in named]
+    sources = [SourceSettings(name=name[:200], rename=rename) for name, rename in editing.renames.items()]
     key = (loaded, repr((roles, sources)))
     return _records.get_or_make(
         key, lambda: with_stored_ids(gather_records([t.table for t in tables], roles, sources), tables)
@@ -82,7 +81,7 @@ def partial_rules(editing: Editing, settings: Sequence[str]) -> RuleSet:
 def workbench(editing: Editing, *settings: str) -> Workbench:
     records, loaded = records_of(editing)
     rules = partial_rules(editing, settings)
-    cleaning = (loaded, rules.model_dump_json(include=set(_ALWAYS) - {"mode"}))
+    cleaning = (loaded, rules.model_dump_json(include=set(_ALWAYS) - {"mode", "entity"}))
     sources, normalised = _normalised_fields.get_or_make(cleaning, lambda: _normalise(records, loaded, rules))
     return Workbench(Prepared(rules.model_copy(update={"sources": sources}), records, normalised), cleaning)
 

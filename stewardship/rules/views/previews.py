@@ -12,7 +12,7 @@ from matching.results import data_warnings, rule_warnings, source_warnings
 from stewardship.campaigns.access import CampaignRequest, for_owners
 from stewardship.campaigns.models import Campaign
 from stewardship.rules.drafts import Editing
-from stewardship.rules.previews import blocking, golden, scores, values
+from stewardship.rules.previews import blocking, cleaning, golden, scores, values
 from stewardship.rules.previews.workbench import partial_rules, records_of, workbench
 from stewardship.runs.models import Publication
 
@@ -39,6 +39,10 @@ def _value(editing: Editing, asked: QueryDict) -> Context:
     return {"cleaned": values.clean_value(editing, typed) if typed.strip() else None}
 
 
+def _cleaning(editing: Editing, asked: QueryDict) -> Context:
+    return {"effects": cleaning.effects(editing)}
+
+
 def _passes(editing: Editing, asked: QueryDict) -> Context:
     bench, run = workbench(editing, "blocking"), Publication.of(editing.campaign).run
     return {"passes": blocking.blocking_rule_facts(bench, run), "all_pairs": blocking.all_pairs(bench), "run": run}
@@ -52,7 +56,9 @@ def _pair(editing: Editing, asked: QueryDict) -> Context:
     rows = [scores.find_record(records, key) for key in typed if key] or golden.sample_rows(
         editing, records, _number(asked)
     )
-    return {"answer": scores.explain_pair(bench, rows[0], rows[1]), "is_example": not any(typed)}
+    answer = scores.explain_pair(bench, rows[0], rows[1])
+    kept_out = values.why_kept_out(bench.prepared, rows[:2]) if answer.band == "distinct" else ""
+    return {"answer": answer, "reason": kept_out or answer.reason, "is_example": not any(typed)}
 
 
 def _bands(editing: Editing, asked: QueryDict) -> Context:
@@ -98,6 +104,7 @@ def _number(asked: QueryDict) -> int:
 _PREVIEWS: dict[str, Callable[[Editing, QueryDict], Context]] = {
     "columns": _columns,
     "value": _value,
+    "cleaning": _cleaning,
     "passes": _passes,
     "pair": _pair,
     "bands": _bands,

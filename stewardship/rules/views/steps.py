@@ -61,6 +61,7 @@ def summary(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     context = page_context(editing, SUMMARY) | {
         "lacks": [lack(fault, editing.data) for fault in editing.faults],
         "rules": rules,
+        "filters": [field.name for field in rules.fields if field.filters] if rules else [],
         "has_results": Publication.of(campaign).run is not None,
         "changes": list(changes(editing.latest.rules, rules)) if rules and editing.latest else [],
     }

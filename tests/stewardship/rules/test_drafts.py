@@ -20,7 +20,8 @@ fields:
   - {name: firm, columns: [name, note], type: company_name, synonyms: {intl: international}, on_placeholder: ignore,
      placeholders: {add: [walk-in], remove: [test]}}
   - {name: mail, columns: note, type: email}
-  - {name: city}
+  - {name: city, clean_up: [{pattern: " - ", replace_with: " "}, {pattern: '^\\d+'}], lookup: {LDS: Leeds, "0": ""},
+     word_lists: [{name: countries, add: ["de, brd", "at, oe"]}], keep_out: [(blank), x*], keep_only: "*"}
 blocking:
   passes:
     - {name: one, key: [{field: firm, take: prefix, length: 3}, mail.domain], max_block: 9, window: 4}
@@ -34,7 +35,7 @@ rules:
     kind: conditions
     require: any
     score: 0.97
-    min_evidence: 0.25
+    min_evidence: 0.2907
     compare: [{field: mail, ignore_dots: true}]
     groups: [{compare: [{field: firm, method: levenshtein, max_distance: 0, swaps: true}],
               groups: [{require: any, compare: [{field: city, min_similarity: 0.5, missing: match_any}]}]}]
@@ -81,17 +82,50 @@ def test_an_edit_goes_to_a_draft_that_runs_do_not_use(matched):
     assert matched.groups() == ["1+2", "3+4", "5+6"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "share", "shown"),
+    [(typed, 0.95, "95%") for typed in ("95%", " 95 % ", "95", "0.95", "0,95", ".95")]
+    + [("99,99%", 0.9999, "99.99%"), ("1", 1, "100%"), ("100", 1, "100%")],
+)
+def test_a_threshold_is_taken_as_a_percentage_or_a_share(matched, typed, share, shown):
+    edit(matched, "scoring", {"thresholds-merge": typed, "thresholds-floor": "1%"})
+    thresholds = matching.parse_rules(draft_yaml(matched)).thresholds
+    assert (thresholds.merge, thresholds.floor) == (share, 0.01)
+    assert opened(matched, "scoring")["thresholds-merge"] == [shown]
+
+
+def test_lines_that_cannot_be_read_stay_as_they_were_typed(matched):
+    matched.load("id,Firma\n1,Acme\n", "crm", **{"column-1": "name"})
+    typed = {"fields-0-synonyms": "a => b\nc, d", "sources-0-rename": "Firma name"}
+    edit(matched, "fields", typed)
+    assert {name: opened(matched, "fields")[name][0] for name in typed} == typed
+    assert "Firma not a field" in text(matched.owner.get(matched.url("rules-answer", "columns")))
+
+
+def test_a_lookup_can_be_pasted_from_a_spreadsheet(matched):
+    edit(matched, "fields", {"fields-2-lookup": "LDS\tLeeds\r\nHUL\tHull\r\n"})
+    assert matching.parse_rules(draft_yaml(matched)).fields[2].lookup == {"LDS": "Leeds", "HUL": "Hull"}
+
+
 def test_a_draft_can_be_discarded(matched):
     edit(matched, "scoring", {"thresholds-merge": "0.75"})
     matched.owner.post(matched.url("rules-discard"), {"token": token(matched)})
-    assert opened(matched, "scoring")["thresholds-merge"] == ["0.9"]
+    assert opened(matched, "scoring")["thresholds-merge"] == ["90%"]
 
 
 @pytest.mark.parametrize(
     ("step", "changes", "message"),
     [
         ("scoring", {"thresholds-review": "0.95"}, "The review threshold (0.95) must be below the merge threshold"),
-        ("scoring", {"thresholds-merge": "high"}, "This should be a number, not 'high'"),
+        ("scoring", {"thresholds-merge": "high"}, "from 0% to 100%, such as 95% or 0.95, not 'high'"),
+        ("scoring", {"thresholds-merge": "150"}, "from 0% to 100%, such as 95% or 0.95, not '150'"),
+        ("scoring", {"thresholds-merge": "0%"}, "This should be greater than 0"),
+        ("fields", {"fields-0-synonyms": "a => b\n\nintl = international"}, "Line 3, 'intl = international', cannot"),
+        ("fields", {"fields-0-synonyms": "a => b => c"}, "Line 1, 'a => b => c', cannot be read"),
+        ("fields", {"fields-2-lookup": "=> DE"}, "Line 1, '=> DE', cannot be read"),
+        ("fields", {"fields-2-lookup": "D => DE\nD => DK"}, "Line 2 gives 'D' a second meaning"),
+        ("fields", {"fields-2-lookup": "D => DE\nd => DK"}, "'d' has two meanings"),
+        ("fields", {"action": "add", "target": "fields-0-word_lists"}, "This is required"),
         ("fields", {"fields-0-columns": ["gone"]}, "The column 'gone' is not one of"),
         ("matching", {"rules-0-compare-0-method": "date_distance"}, "date_distance compares a whole field of type"),
         ("matching", {"action": "add", "target": "vetoes"}, "This is required"),

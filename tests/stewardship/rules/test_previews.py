@@ -1,7 +1,7 @@
 import pytest
 
 from tests.stewardship.examples import RULES, SUPPLIERS
-from tests.stewardship.rules.forms import draft_yaml, edit, press
+from tests.stewardship.rules.forms import draft_yaml, edit, press, save
 from tests.stewardship.scene import text
 
 BY_CITY = "blocking: {passes: [{name: city, key: city}, {name: phone, key: phone}]}\n"
@@ -27,6 +27,47 @@ def test_one_click_makes_a_value_a_placeholder_of_its_field(matched):
 
 def test_a_typed_value_is_shown_as_each_field_would_clean_it(matched):
     assert "name muller and sohne legal form: gmbh" in ask(matched, "value", value="Müller & Söhne G.m.b.H.")
+
+
+def test_a_fields_own_cleaning_shows_what_it_changes(matched):
+    assert "Under a field's More" in ask(matched, "cleaning")
+    press(matched, "fields", "add", "fields-0-clean_up")
+    press(matched, "fields", "add", "fields-1-word_lists")
+    typed = {
+        "fields-0-clean_up-0-pattern": " Foods$",
+        "fields-1-word_lists-0-name": "street_words",
+        "fields-1-word_lists-0-add": "harbour, dock",
+        "fields-2-lookup": "hull => Kingston",
+        "fields-2-keep_only": "kingston\nyork",
+    }
+    edit(matched, "fields", typed)
+    answer = ask(matched, "cleaning")
+    assert "name Clean-up changes 2 of 7 values Tilney Foods → Tilney 2" in answer
+    assert "street Synonyms and word lists changes 2 of 7 values 9 Dock Road → 9 harbour rd 2" in answer
+    assert "city Lookup changes 2 of 7 values Hull → Kingston 2" in answer
+    assert "city Filter keeps out 3 of 7 records Leeds 2 Bath 1" in answer
+    assert "city bath keeps its record out" in ask(matched, "value", value="Bath")
+    assert "city kingston phone" in ask(matched, "value", value="Hull")
+
+
+def test_one_click_keeps_records_out_by_a_column_that_is_no_field(matched):
+    press(matched, "fields", "keep_out", "note", "prefers post")
+    assert "distinct A filter on note keeps erp 2 out of matching." in ask(matched, "pair", one="1", other="2")
+    save(matched)
+    matched.run()
+    assert matched.groups() == []
+    assert len(set(matched.ids().values())) == 7
+
+
+def test_a_click_filters_the_value_as_shown_even_where_a_field_rewrites_it(matched):
+    edit(matched, "fields", {"fields-2-lookup": "Hull => Kingston"})
+    press(matched, "fields", "keep_out", "city", "Hull")
+    assert "city 2 Filter keeps out 2 of 7 records Hull 2" in ask(matched, "cleaning")
+
+
+def test_a_placeholder_that_keeps_a_record_out_is_named(matched):
+    edit(matched, "fields", {"fields-2-on_placeholder": "exclude_record", "fields-2-placeholders-add": "Bath"})
+    assert "A placeholder in city keeps erp 7 out of matching." in ask(matched, "pair", one="1", other="7")
 
 
 def test_a_pass_has_its_pairs_blocks_and_records_without_a_key(scene):
