@@ -20,6 +20,7 @@ from matching.evaluation import (
     find_drawn_labels,
     find_labels,
     judge_run,
+    review_queue,
     with_answers,
 )
 from matching.io import Formats, Records, Roles, Table
@@ -71,7 +72,10 @@ def match(
         run.prepared.forget_scorer()
         resolved = pipeline.resolve(run.prepared, pairs, binding)
         ids, former = give_ids(resolved, records, earlier)
-        summary = summarise(run.prepared, run.candidates, run.blocking_reports, scores, resolved, ids["entity_id"])
+        queue = review_queue(records, run.prepared.rules, resolved.clusters.pairs, resolved.clusters.cluster, binding)
+        summary = summarise(
+            run.prepared, run.candidates, run.blocking_reports, scores, resolved, ids["entity_id"], queue
+        )
     summary["warnings"] += label_warnings(run.prepared, run.candidates, known_labels)
     asked = _ask(run.prepared, scores, binding, ask) if ask else None
     sheet = None
@@ -88,6 +92,7 @@ def match(
         replace(run.prepared, normalised=run.prepared.normalised.marks()),
         run.candidates.by_row["copy"],
         resolved,
+        queue.select("left", "right"),
         ids,
         former,
         datetime.now(UTC),

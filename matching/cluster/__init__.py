@@ -13,7 +13,7 @@ from matching.cluster.labels import (
     pairs_labelled,
     refuse_contradictions,
 )
-from matching.cluster.routes import ERROR, UNIQUE, Output, Scenario, open_pairs, route_clusters
+from matching.cluster.routes import ERROR, UNIQUE, Output, Scenario, open_pairs, pairs_to_ask, route_clusters
 from matching.cluster.settings import Clustering
 
 __all__ = [
@@ -37,6 +37,7 @@ __all__ = [
     "no_labels",
     "open_pairs",
     "pairs_labelled",
+    "pairs_to_ask",
     "refuse_contradictions",
     "route_clusters",
 ]

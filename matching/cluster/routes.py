@@ -1,4 +1,4 @@
-"""Send each cluster, whole, to the output of the first scenario that describes it."""
+"""Send each cluster, whole, to the output of the first scenario that describes it, and its doubts to review."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated
@@ -8,7 +8,8 @@ import polars as pl
 from pydantic import AfterValidator, Field
 
 from matching.cluster.clusters import MERGE, REVIEW, Clusters
-from matching.core import Advanced, FieldName, Name, Names, OneOf, Option, Settings, Share
+from matching.cluster.labels import DISTINCT, pairs_labelled
+from matching.core import Advanced, FieldName, Ints, Name, Names, OneOf, Option, Settings, Share, pair_ends
 from matching.model import points
 from matching.normalise import OneOrMore
 
@@ -98,6 +99,30 @@ def route_clusters(clusters: Clusters, scenarios: Sequence[Scenario]) -> pl.Data
 def open_pairs(pairs: pl.DataFrame) -> pl.DataFrame:
     """The review band, without the pairs that have been answered."""
     return pairs.filter(pl.col("band") == REVIEW, pl.col("label").is_null())
+
+
+def pairs_to_ask(pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame, sources: pl.Series | None) -> pl.DataFrame:
+    """The review queue, best first: for any two clusters that could still join, their best pair in the review band.
+
+    Once that pair is answered, even as unsure, the two have had their question. A distinct label between any of their
+    records answers it too. `pairs` has left, right, score and band. `sources` is given, by row, where a cluster takes
+    at most one record from each.
+    """
+
+    def between(left: Ints, right: Ints) -> pl.DataFrame:
+        one, other = cluster[left], cluster[right]
+        return pl.DataFrame({"one": np.minimum(one, other), "other": np.maximum(one, other)})
+
+    band = pairs.select("left", "right", "score", "band").with_row_index("at").filter(pl.col("band") == REVIEW)
+    best = band.hstack(between(*pair_ends(band))).filter(pl.col("one") != pl.col("other"))
+    best = best.sort(-pl.col("score"), "left", "right").unique(["one", "other"], keep="first", maintain_order=True)
+    apart = between(*pairs_labelled(labels, DISTINCT))
+    if sources is not None:
+        held = pl.DataFrame({"one": cluster, "source": sources}).unique()
+        shared = best.join(held, "one").join(held.rename({"one": "other"}), ["other", "source"], "semi")
+        apart = pl.concat([apart, shared.select("one", "other")])
+    best = best.join(apart, ["one", "other"], "anti", maintain_order="left")
+    return pairs[best.join(labels, ["left", "right"], "anti", maintain_order="left")["at"]]
 
 
 def _best_pairs(clusters: Clusters) -> pl.DataFrame:

@@ -11,6 +11,7 @@ from matching.evaluation.label_files import (
     is_yes,
     optional_column,
 )
+from matching.evaluation.queue import review_queue
 from matching.evaluation.reports import Evaluation, Judged, judge_run, was_taught, with_answers
 from matching.evaluation.samples import (
     DEFAULT_SIZE,
@@ -62,6 +63,7 @@ __all__ = [
     "lowest_threshold",
     "optional_column",
     "proof_draws",
+    "review_queue",
     "scores_of",
     "split_pairs",
     "was_taught",

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from matching.cluster import DISTINCT, MATCH, open_pairs
+from matching.cluster import DISTINCT, MATCH
 from matching.core import Ints
 from matching.evaluation.counts import scores_of
+from matching.evaluation.queue import review_queue
 from matching.incremental import ABSENT, inverse_rows, renumbered
 from matching.model import Vetoes, points
 from matching.pipeline import Finished
@@ -40,8 +41,8 @@ def contrast_runs(live: Finished, draft: Finished, was: Ints, labels: pl.DataFra
     )
     shared = labels.filter((was[labels["left"]] != ABSENT) & (was[labels["right"]] != ABSENT))
     judged = shared.with_columns(*_judged(live, renumbered(shared, was), "live"), *_judged(draft, shared, "draft"))
-    waiting = renumbered(open_pairs(live.resolved.clusters.pairs).select("left", "right", live="score"), now)
-    would_wait = open_pairs(draft.resolved.clusters.pairs).select("left", "right", draft="score")
+    waiting = renumbered(_queue(live, renumbered(shared, was)).select("left", "right", live="score"), now)
+    would_wait = _queue(draft, labels).select("left", "right", draft="score")
     return Contrast(
         _reclustered(members, whole="draft", part="live"),
         _reclustered(members, whole="live", part="draft"),
@@ -49,6 +50,11 @@ def contrast_runs(live: Finished, draft: Finished, was: Ints, labels: pl.DataFra
         judged,
         waiting.join(would_wait, ["left", "right"], "full", coalesce=True).sort("left", "right"),
     )
+
+
+def _queue(run: Finished, labels: pl.DataFrame) -> pl.DataFrame:
+    clusters = run.resolved.clusters
+    return review_queue(run.prepared.records, run.prepared.rules, clusters.pairs, clusters.cluster, labels)
 
 
 def _reclustered(members: pl.DataFrame, whole: str, part: str) -> pl.DataFrame:

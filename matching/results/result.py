@@ -10,7 +10,6 @@ from typing import Any
 
 import polars as pl
 
-from matching.cluster import open_pairs
 from matching.core import Ints
 from matching.io import Content, write_files
 from matching.pipeline import Prepared, Resolved
@@ -28,6 +27,8 @@ class Result:
     _copy: Ints
     """By row, the first exact copy."""
     _resolved: Resolved
+    _queue: pl.DataFrame
+    """The pairs to review, by row."""
     _ids: pl.DataFrame
     """For each cluster, entity_id and since when it has existed (null if from this run)."""
     _former_ids: pl.Series | None
@@ -66,9 +67,8 @@ class Result:
 
     @cached_property
     def review(self) -> pl.DataFrame:
-        """The unanswered pairs of the review band, best first, with an empty `label` to fill in."""
-        waiting = open_pairs(self._resolved.clusters.pairs).sort(-pl.col("score"), "left", "right")
-        return frames.questions(self._prepared.records, waiting, "review")
+        """One pair for any two entities that are in doubt, best first, with an empty `label` to fill in."""
+        return frames.questions(self._prepared.records, self._queue, "review")
 
     @cached_property
     def questions(self) -> pl.DataFrame | None:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from matching.blocking import BlockingReport, CandidatePairs
-from matching.cluster import MERGE, REVIEW, open_pairs
+from matching.cluster import MERGE, REVIEW
 from matching.core import pair_ends
 from matching.model import COPY_RULE, EXPRESS_RULE, FULL, NO_VETO, Scores
 from matching.normalise import NormalisedRecords
@@ -26,11 +26,12 @@ def summarise(
     scores: Scores,
     resolved: Resolved,
     entity_ids: pl.Series,
+    queue: pl.DataFrame,
     checked: NormalisedRecords | None = None,
 ) -> dict[str, Any]:
     """The summary of a run, as `summary.json` holds it.
 
-    `checked` limits the warnings about values to some of the records.
+    `queue` is the run's `review_queue`. `checked` limits the warnings about values to some of the records.
     """
     pairs, survivors = resolved.clusters.pairs, resolved.golden.survivors.with_columns(entity_id=entity_ids)
     several = survivors.filter(pl.col("size") > 1)
@@ -46,7 +47,7 @@ def summarise(
         "excluded_records": int(prepared.normalised.excluded.sum()),
         "merge_pairs": int((pairs["band"] == MERGE).sum()),
         "review_pairs": int((pairs["band"] == REVIEW).sum()),
-        "unanswered_pairs": open_pairs(pairs).height,
+        "unanswered_pairs": queue.height,
         "vetoed_pairs": scores.kept.height - len(unvetoed),
         "pairs_below_floor": scores.compared - scores.kept.height,
         "thresholds": prepared.rules.thresholds.model_dump(),

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
 from matching import pipeline
-from matching.io import Records, gather_records
+from matching.io import Records
 from matching.model import FULL, points
 from stewardship.campaigns.models import Campaign
 from stewardship.entities.models import Membership, crosswalk
@@ -19,6 +19,7 @@ from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.labels.models import Decision, Label, Verdict
 from stewardship.pipeline.follow_ups import after_deciding
 from stewardship.pipeline.leases import Lease, Overtaken
+from stewardship.pipeline.surroundings import stored_records, with_queue
 from stewardship.review.closure import rows_to_close_tasks
 from stewardship.review.pair_tasks import add_tasks
 from stewardship.runs.files import RunFiles
@@ -32,8 +33,6 @@ from stewardship.runs.pairs import (
     pairs_in_files,
     worth_storing,
 )
-from stewardship.sources.models import RecordVersion
-from stewardship.sources.tables import stored_tables, with_stored_ids
 from stewardship.storage.generations import write_difference
 from stewardship.storage.rows import Guard, fits_one_transaction, insert_rows, narrowed, read_rows
 
@@ -57,7 +56,8 @@ class _Component:
     records: Records
     resolved: pipeline.Resolved
     stored: pl.Series
-    """The ids of the rows of the Pair table that clustering reads among the records."""
+    """The ids of the rows of the Pair table that clustering reads among the records, and of the doubtful pairs
+    with other records that join or leave the queue."""
     wanted: pl.DataFrame
     """The rows that take their place."""
     missing: pl.DataFrame
@@ -110,10 +110,7 @@ def _resolve_again(publication: Publication, run: Run, touched: set[int], decide
     scope, reached = _reach(publication, points(run.rules.thresholds.merge), touched)
     if not scope:
         return None
-    tables = stored_tables(
-        list(run.loads.select_related("source")), narrowed(RecordVersion.objects.all(), "pk", scope.values())
-    )
-    records = with_stored_ids(gather_records([t.table for t in tables], run.rules.columns, run.rules.sources), tables)
+    records = stored_records(run, scope.values())
     clustered = narrowed(Pair.objects.at(publication.generation).filter(grouped=True), "left", scope)
     stored = by_rows(pl.concat(read_rows(rows, **_PAIR_COLUMNS) for rows in clustered), records)
     if len(records) > STORED_WHOLE:
@@ -125,9 +122,11 @@ def _resolve_again(publication: Publication, run: Run, touched: set[int], decide
     resolved = pipeline.resolve(pipeline.prepare(records, run.rules), pairs, labels)
     pairs = resolved.clusters.pairs
     wanted = pair_rows(pairs.filter(worth_storing(resolved.clusters, run.rules)), records, grouped=True)
+    wanted, moved = with_queue(publication, records, resolved.clusters.cluster, wanted)
     # A steward may answer any two records, or a pair from the run before.
     outside = by_rows(decided, records).join(pairs.select("left", "right"), ["left", "right"], "anti")
-    return _Component(records, resolved, stored["id"], wanted, missing_pairs(publication, by_records(outside, records)))
+    missing = missing_pairs(publication, by_records(outside, records))
+    return _Component(records, resolved, pl.concat([stored["id"], moved]), wanted, missing)
 
 
 def _reach(publication: Publication, merge: int, frontier: set[int]) -> tuple[dict[int, int], set[int]]:
@@ -163,4 +162,4 @@ def _write(publication: Publication, component: _Component, guard: Guard) -> Non
     current = narrowed(Pair.objects.all(), "pk", component.stored)
     write_difference(current, component.wanted, generation, guard, campaign_id=campaign_id)
     insert_rows(Pair, component.missing, guard, campaign_id=campaign_id, since=generation)
-    add_tasks(campaign_id, component.wanted, records.ids["record"], component.resolved.clusters.cluster, guard)
+    add_tasks(campaign_id, component.wanted, guard)

@@ -9,7 +9,7 @@ from stewardship.quality.mistakes import request_check
 from stewardship.quality.samples import carry_over
 from stewardship.review.closure import close_tasks_around
 from stewardship.review.entity_tasks import raise_golden, raise_groups
-from stewardship.review.pair_tasks import offer_stale_labels
+from stewardship.review.pair_tasks import offer_stale_labels, withdraw_covered
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.storage.rows import Guard, short_transaction, write_batches
@@ -49,4 +49,5 @@ def after_deciding(publication: Publication, decided: Collection[int], rebuilt: 
             offer_stale_labels(publication.campaign_id, some)
     close_tasks_around(publication.campaign, decided, guard)
     if rebuilt:
+        withdraw_covered(publication, rebuilt.ids["record"].to_list(), guard)
         raise_golden(publication, rebuilt, rebuilt.ids["record"].to_list())

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from matching import pipeline
 from matching.blocking import Block, BlockingReport, CandidatePairs
+from matching.evaluation import review_queue
 from matching.incremental import prepared_subset, renumbered_clusters, subset_rows
 from matching.learning import missed_matches
 from matching.pipeline import Finished
@@ -22,7 +23,7 @@ from stewardship.entities.writer import write_entities
 from stewardship.jobs.attempts import Attempt
 from stewardship.jobs.scheduler import queue_locked
 from stewardship.labels.decisions import request_applying
-from stewardship.labels.frames import label_frame
+from stewardship.labels.frames import binding_on, label_frame
 from stewardship.pipeline.follow_ups import after_publishing
 from stewardship.pipeline.leases import take_for_run
 from stewardship.pipeline.steps import run_of
@@ -32,7 +33,7 @@ from stewardship.review.models import Task
 from stewardship.review.pair_tasks import add_tasks
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Pair, Publication, Run
-from stewardship.runs.pairs import by_records, by_rows, pair_rows, scored_outside, worth_storing
+from stewardship.runs.pairs import by_records, by_rows, pair_rows, scored_outside, stored_bands, worth_storing
 from stewardship.storage.generations import write_difference
 from stewardship.storage.rows import narrowed
 
@@ -84,7 +85,9 @@ def _write(
         BlockingReport(**one | {"largest_blocks": [Block(**b) for b in one["largest_blocks"]]}) for one in run.passes
     ]
     checked = prepared_subset(prepared, touched.arrived).normalised if touched else None
-    summary = summarise(prepared, candidates, reports, finished.scores, resolved, entity_ids, checked)
+    binding, clusters = binding_on(prepared.records, labels), resolved.clusters
+    queue = review_queue(prepared.records, prepared.rules, clusters.pairs, clusters.cluster, binding)
+    summary = summarise(prepared, candidates, reports, finished.scores, resolved, entity_ids, queue, checked)
     summary |= _missed_by_blocking(by_rows(labels, prepared.records), prepared, candidates)
     return summary | {"outputs": [{"name": name, "rows": frame.height} for name, frame in outputs.items()]}
 
@@ -105,19 +108,21 @@ def _write_entities(
 def _write_pairs(
     publication: Publication, finished: Finished, touched: Touched | None, labels: pl.DataFrame, attempt: Attempt
 ) -> None:
-    records, clusters = finished.prepared.records, finished.resolved.clusters
+    records, rules, clusters = finished.prepared.records, finished.prepared.rules, finished.resolved.clusters
     current: list[QuerySet[Pair]] = [publication.pairs()]
-    named, is_written = by_records(clusters.pairs, records), worth_storing(clusters, finished.prepared.rules)
+    named, is_written = by_records(clusters.pairs, records), worth_storing(clusters, rules)
     if touched:
         is_written &= named.select(pl.any_horizontal(pl.all().is_in(touched.records))).to_series().to_numpy()
         held = Pair.objects.at(publication.generation).filter(grouped=True)
         current = [publication.pairs().filter(grouped=False)]
         current += [rows for side in ("left", "right") for rows in narrowed(held, side, touched.records)]
-    pairs = pair_rows(clusters.pairs.filter(is_written), records, grouped=True)
+    written = clusters.pairs.filter(is_written)
+    bands = stored_bands(records, rules, written, clusters.cluster, binding_on(records, labels))
+    pairs = pair_rows(written.with_columns(bands), records, grouped=True)
     if (missed := labels.join(named, ["left", "right"], "anti")).height:
         pairs = pl.concat([pairs, scored_outside(finished.prepared, finished.candidates, finished.scores.kept, missed)])
     write_difference(current, pairs, publication.generation + 1, attempt.guard, campaign_id=publication.campaign_id)
-    add_tasks(publication.campaign_id, pairs, records.ids["record"], clusters.cluster, attempt.guard)
+    add_tasks(publication.campaign_id, pairs, attempt.guard)
 
 
 def _missed_by_blocking(

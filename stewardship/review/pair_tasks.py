@@ -8,12 +8,11 @@ from django.db.models import Exists, Q, Subquery
 from django.utils import timezone
 
 from matching.cluster import REVIEW
-from matching.core import Ints
 from stewardship.campaigns.models import Campaign
 from stewardship.labels.models import Label
-from stewardship.review.closure import close_tasks
+from stewardship.review.closure import close_group_tasks, close_tasks
 from stewardship.review.models import OPEN, Answer, Outcome, Queue, Reason, State, Task
-from stewardship.runs.models import SAME_PAIR, Pair
+from stewardship.runs.models import COVERED, SAME_PAIR, Pair, Publication
 from stewardship.storage.rows import (
     Guard,
     insert_rows,
@@ -28,25 +27,37 @@ _ROWS_FOR_A_TASK = 3
 _PAIR = ["left_id", "right_id"]
 
 
-def add_tasks(campaign_id: int, pairs: pl.DataFrame, records: pl.Series, clusters: Ints, guard: Guard) -> None:
+def add_tasks(campaign_id: int, pairs: pl.DataFrame, guard: Guard) -> None:
     """Give each row of the Pair table in the review band a task. It shows once its generation is published.
 
-    The likeliest come first. Those within one of the records' `clusters` come last, as "same" would change nothing.
+    The likeliest come first.
     """
     newest = Subquery(Pair.objects.filter(**SAME_PAIR, until=None).values("score")[:1])
-    doubtful = pairs.filter(pl.col("band") == REVIEW)
-    one, other = (doubtful[side].replace_strict(records, pl.Series(clusters), default=None) for side in _PAIR)
-    wanted = doubtful.select(*_PAIR, "score", rank=pl.when(one == other).then(-pl.col("score")).otherwise("score"))
+    wanted = pairs.filter(pl.col("band") == REVIEW).select(*_PAIR, "score", rank="score")
     for some in _batches(wanted):
         with _locked(campaign_id, guard):
             tasks = _tasks(campaign_id, some, Queue.REVIEW, Reason.DOUBTFUL)
             moved = tasks.filter(pl.col("rank") != pl.col("rank_right"))
-            for (is_last,), same_end in moved.group_by(pl.col("rank") < 0):
-                ranked = Task.objects.filter(pk__in=same_end["id"].to_list())
-                ranked.update(score=newest, rank=-newest if is_last else newest)
+            Task.objects.filter(pk__in=moved["id"].to_list()).update(score=newest, rank=newest)
             withdrawn = Task.objects.filter(pk__in=tasks["id"].to_list(), outcome=Outcome.WITHDRAWN)
+            groups = set(withdrawn.values_list("group", flat=True))
             withdrawn.update(state=State.NEW, outcome="", reason=Reason.DOUBTFUL)
             close_tasks(Task.objects.filter(pk__in=tasks["id"].to_list()))
+            close_group_tasks(groups)
+
+
+def withdraw_covered(publication: Publication, records: Collection[int], guard: Guard) -> None:
+    """Withdraw these records' tasks whose pairs are now covered, and close the groups that have no other left."""
+    is_covered = Exists(Pair.objects.at(publication.generation).filter(**SAME_PAIR, band=COVERED))
+    covered = Task.objects.filter(is_covered, queue=Queue.REVIEW, reason=Reason.DOUBTFUL, state__in=OPEN)
+    queries = (rows for side in ("left", "right") for rows in narrowed(covered, side, records))
+    found = {row for rows in queries for row in rows.values_list("pk", "group")}
+    for some in write_batches(found, _ROWS_FOR_A_TASK):
+        with _locked(publication.campaign_id, guard):
+            covered.filter(pk__in=[pk for pk, _ in some]).update(
+                state=State.RESOLVED, outcome=Outcome.WITHDRAWN, holder=None, held_until=None
+            )
+            close_group_tasks({group for _, group in some})
 
 
 def ask(campaign: Campaign, pairs: pl.DataFrame, origin: str) -> list[int]:

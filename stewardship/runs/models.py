@@ -17,6 +17,8 @@ from stewardship.storage.generations import DERIVED, UNCHECKED, Generational, Ge
 
 SAME_PAIR = {"left": models.OuterRef("left"), "right": models.OuterRef("right")}
 """The filter that ties a subquery to the outer row's pair. It suits pairs, tasks, labels and draws."""
+COVERED = "covered"
+"""The stored band of a doubtful pair that is not asked, as another pair or an answer speaks for its two entities."""
 
 
 class Run(models.Model):
@@ -147,6 +149,7 @@ class Pair(Generational):
     """From 0 to 10,000. None if the pair is vetoed, below the floor or was never compared."""
     rule = models.CharField(max_length=200, blank=True)
     band = models.CharField(max_length=10)
+    """One of the engine's bands, or `COVERED`."""
     held = models.CharField(max_length=30, blank=True)
     """Why a pair that scores enough to merge is in the review band."""
     thin = models.BooleanField()

@@ -4,15 +4,15 @@ import numpy as np
 import polars as pl
 
 from matching.blocking import CandidatePairs
-from matching.cluster import DISTINCT, Clusters, connected_components
-from matching.core import Flags, in_sorted, pair_codes, pair_ends
-from matching.evaluation import scores_of
+from matching.cluster import DISTINCT, REVIEW, Clusters, connected_components
+from matching.core import Flags, Ints, in_sorted, pair_codes, pair_ends
+from matching.evaluation import review_queue, scores_of
 from matching.io import Records
 from matching.model import Vetoes, points
 from matching.pipeline import Prepared
 from matching.rules import RuleSet
 from stewardship.runs.files import RunFiles
-from stewardship.runs.models import Pair, Publication
+from stewardship.runs.models import COVERED, Pair, Publication
 from stewardship.storage.rows import narrowed, read_rows
 
 STORED_WHOLE = 50
@@ -63,6 +63,20 @@ def worth_storing(clusters: Clusters, rules: RuleSet) -> Flags:
     explaining = pair_codes(*np.sort(clusters.reasons.select("row", "partner").to_numpy(), axis=1).T)
     stored[crowded] |= in_sorted(pair_codes(left[crowded], right[crowded]), np.sort(explaining))
     return stored
+
+
+def stored_bands(
+    records: Records, rules: RuleSet, pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame
+) -> pl.Series:
+    """The band to store for each pair, in which only the `review_queue` and the answered pairs stay in review.
+
+    An answered pair stays so that its task is back the moment that the answer is undone.
+    """
+    doubts = pairs.select("left", "right", "score", pl.col("band").replace(COVERED, REVIEW))
+    staying = review_queue(records, rules, doubts, cluster, labels), labels
+    codes = np.sort(np.concatenate([pair_codes(*pair_ends(some)) for some in staying]))
+    is_covered = (doubts["band"] == REVIEW).to_numpy() & ~in_sorted(pair_codes(*pair_ends(doubts)), codes)
+    return doubts["band"].clone().scatter(np.flatnonzero(is_covered), COVERED)
 
 
 def pairs_in_files(files: RunFiles, records: Records) -> pl.DataFrame:

@@ -96,3 +96,44 @@ def test_unique_rows_exact_duplicates_and_suspect_pairs_are_ready_made():
     assert keys(outputs["unique_rows"]) == "8"
     assert outputs["exact_duplicates"]["source_key", "COUNT"].rows() == [("3", 3)]
     assert outputs["suspect_pairs"]["source_key", "PAIR_ID", "SCORE"].rows() == [("6", 1, 0.9), ("7", 1, 0.9)]
+
+
+ALIKE = """
+rules: [{name: alike, compare: [{field: code, method: levenshtein}]}]
+thresholds: {merge: 0.9, review: 0.6}
+"""
+# 1, 2 and 3 are a chain, whose ends score 0.8. 4 and 5 are an entity, which is nearest to the chain at 3 and 4.
+CHAINS = "id,code / 1,aaaaaaaaaa / 2,aaaaaaaaab / 3,aaaaaaaabb / 4,ccaaaaaabb / 5,cccaaaaabb / 6,zzzzzzzzzz"
+
+
+def asked(result):
+    assert result.summary["unanswered_pairs"] == result.review.height
+    return list(map(" ".join, result.review["left_key", "right_key"].rows()))
+
+
+def test_two_entities_get_one_question_and_all_their_pairs_are_listed():
+    result = run(CHAINS, ALIKE)
+    assert asked(result) == ["3 4"]
+    assert result.pairs.filter(band="review").height == result.summary["review_pairs"] == 6
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ("3,4,unsure", []),
+        ("2,4,unsure", ["3 4"]),
+        ("2,4,match", []),
+        ("2,4,distinct", []),
+        ("1,5,distinct", []),
+        ("1,6,distinct", ["3 4"]),
+        ("1,6,match / 5,6,distinct", []),
+    ],
+)
+def test_an_answer_about_any_of_their_records_can_take_the_question_away(labels, expected):
+    assert asked(run(CHAINS, ALIKE, labels=labels)) == expected
+
+
+def test_when_linking_entities_that_share_a_source_are_not_asked_about():
+    sources = {"a": "id,code / 1,aaaaaaaaaa", "b": "id,code / 2,aaaaaaaaab / 3,cccaaaaaaa"}
+    assert asked(run(sources, ALIKE, mode="link")) == []
+    assert asked(run(sources | {"c": "id,code / 4,aaaaaaaddd"}, ALIKE, mode="link")) == ["1 4"]

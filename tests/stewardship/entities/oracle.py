@@ -52,10 +52,13 @@ class Oracle:
             across = (self.implies(*pair) for pair in product(of[one], of[other]))
             assert of[one] == of[other] or "distinct" in across, f"nothing keeps {one} from {other}"
 
-    def check_questions(self, asked):
-        """Each doubtful pair is asked unless the answers settle it, and none is asked that they settle."""
-        for pair in self.pairs:
-            if self.implies(*pair):
-                assert frozenset(pair) not in asked or frozenset(pair) in self.answers, f"{pair} is asked again"
-            elif self.agreement(*pair) == self.merge - 1 and frozenset(pair) not in self.answers:
-                assert frozenset(pair) in asked, f"{pair} is not asked"
+    def check_questions(self, entities, asked):
+        """Two entities with a doubtful pair are asked about once, unless an answer is between them. No others are."""
+        new = asked - self.answers.keys()
+        assert not [pair for pair in new if any(pair <= entity for entity in entities)], "asked within an entity"
+        for one, other in combinations(entities, 2):
+            across = set(map(frozenset, product(one, other)))
+            doubtful = {pair for pair in across if self.agreement(*pair) >= self.merge - 1}
+            is_wanted = doubtful and not any(self.implies(*pair) for pair in across)
+            expected = {0} if not is_wanted else {0, 1} if doubtful & self.answers.keys() else {1}
+            assert len(across & new) in expected, f"{across & new} are asked between {one} and {other}"

@@ -224,7 +224,7 @@ class History:
             members[entity_id].add(key)
         oracle, asked = self.oracle(), waiting(Publication.of(self.scene.campaign)).values_list("left", "right")
         oracle.check_entities(list(members.values()))
-        oracle.check_questions({frozenset(map(self.keys.get, pair)) for pair in asked})
+        oracle.check_questions(list(members.values()), {frozenset(map(self.keys.get, pair)) for pair in asked})
         self.check_ids(ids, members, golden)
         self.leave_typed_values_with_those_that_stay()
         self.check_rebuild(oracle.answers, members, golden)

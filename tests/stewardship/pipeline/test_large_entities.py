@@ -55,7 +55,7 @@ def test_few_pairs_are_stored_and_they_explain_each_member(large):
     pairs = {frozenset(pair) for pair in publication.pairs().exclude(explanation="").values_list("left", "right")}
     assert len(pairs) < 10 * BRANCHES.height
     assert all(frozenset(pair) in pairs for pair in crosswalk(publication).values_list("record", "partner"))
-    assert len({key for pair in waiting(publication).values_list("left", "right") for key in pair}) == 2 * SIZE
+    assert waiting(publication).count() == publication.run.summary["unanswered_pairs"] == 1
 
 
 def test_a_different_answer_resolves_as_on_files_and_keeps_its_score(large):
@@ -107,7 +107,8 @@ def test_an_answer_about_two_records_settles_their_many_tasks_in_short_transacti
     with written_rows(batch=20) as transactions:
         work()
     assert waiting(published(scene)).count() == before - 29
-    assert transactions.largest.rows <= 20, transactions.largest
+    # A full batch, and the renewal of the lease.
+    assert transactions.largest.rows <= 20 + 1, transactions.largest
 
 
 def stop_after(monkeypatch, name, then):

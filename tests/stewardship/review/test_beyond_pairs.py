@@ -34,7 +34,7 @@ def test_a_group_closes_itself_once_its_pairs_are_answered(scene):
     for pair in ("ab", "bc", "cd"):
         scene.decide(*pair, "match")
     assert scene.ask(page="groups") is None
-    assert scene.campaign.tasks.filter(outcome="settled").count() == 4
+    assert scene.campaign.tasks.filter(outcome__in=["settled", "withdrawn"]).count() == 4
 
 
 def test_a_group_answer_that_goes_against_a_colleagues_label_is_refused(scene):

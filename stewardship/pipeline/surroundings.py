@@ -1,0 +1,69 @@
+"""Choose the review queue again around records that decisions have regrouped.
+
+A question is between two entities, so it also depends on the entities that doubtful pairs lead to from those records.
+"""
+
+from collections.abc import Collection, Iterable
+
+import polars as pl
+
+from matching.cluster import REVIEW
+from matching.core import Ints
+from matching.io import Records, gather_records
+from stewardship.entities.models import Membership, crosswalk
+from stewardship.labels.frames import binding_on, label_frame
+from stewardship.labels.implications import Known
+from stewardship.runs.models import COVERED, Pair, Publication, Run
+from stewardship.runs.pairs import by_rows, stored_bands
+from stewardship.sources.models import RecordVersion
+from stewardship.sources.tables import stored_tables, with_stored_ids
+from stewardship.storage.rows import narrowed, read_rows
+
+
+def stored_records(run: Run, versions: Iterable[int]) -> Records:
+    """Some of a run's records, in the run's order."""
+    loads = list(run.loads.select_related("source"))
+    tables = stored_tables(loads, narrowed(RecordVersion.objects.all(), "pk", versions))
+    return with_stored_ids(gather_records([t.table for t in tables], run.rules.columns, run.rules.sources), tables)
+
+
+def with_queue(
+    publication: Publication, regrouped: Records, cluster: Ints, inside: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.Series]:
+    """Give their stored bands to the rows of the Pair table `inside` some regrouped records.
+
+    Returns them together with the pairs that lead outside and whose band changes, and the ids that those have now.
+    """
+    assert publication.run
+    ids = regrouped.ids["record"]
+    border = _border(publication, ids, inside.schema)
+    neighbours = _whole_entities(publication, {*border["left_id"], *border["right_id"]}.difference(ids))
+    records = regrouped
+    if neighbours.height:
+        records = stored_records(publication.run, [*regrouped.ids["version"], *neighbours["version"]])
+    ours = pl.DataFrame({"record": ids, "entity": cluster})
+    theirs = neighbours.select("record", entity=pl.col("entity_id").rank("dense").cast(pl.Int64) + len(ids))
+    entities = records.ids.join(pl.concat([ours, theirs]), "record", maintain_order="left")["entity"].to_numpy()
+
+    pairs = pl.concat([inside, border], how="diagonal")
+    pairs = by_rows(pairs.with_columns(left="left_id", right="right_id", before="band"), records)
+    labels = binding_on(records, label_frame(publication.campaign, Known(records.ids["record"]).records))
+    pairs = pairs.with_columns(stored_bands(records, publication.run.rules, pairs, entities, labels))
+    pairs = pairs.filter(pl.col("id").is_null() | (pl.col("band") != pl.col("before")))
+    return pairs.select(inside.columns), pairs["id"].drop_nulls()
+
+
+def _border(publication: Publication, records: pl.Series, columns: pl.Schema) -> pl.DataFrame:
+    """The stored doubtful pairs that have just one of their two records among these."""
+    doubtful = Pair.objects.at(publication.generation).filter(band__in=[REVIEW, COVERED])
+    queries = (rows for side in ("left", "right") for rows in narrowed(doubtful, side, records))
+    found = pl.concat(read_rows(rows, id=pl.Int64, **columns) for rows in queries)
+    return found.filter(pl.col("left_id").is_in(records.implode()) != pl.col("right_id").is_in(records.implode()))
+
+
+def _whole_entities(publication: Publication, records: Collection[int]) -> pl.DataFrame:
+    """The members of these records' entities."""
+    queries = narrowed(Membership.objects.at(publication.generation), "record", records)
+    entity_ids = {entity_id for rows in queries for entity_id in rows.values_list("entity_id", flat=True)}
+    members = narrowed(crosswalk(publication), "entity_id", entity_ids)
+    return pl.concat(read_rows(rows, record=pl.Int64, version=pl.Int64, entity_id=pl.String) for rows in members)
