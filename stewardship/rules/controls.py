@@ -25,7 +25,7 @@ Options = dict[str, str]
 @dataclass
 class Control:
     kind: str
-    """One of text, code, number, checkbox, select, selects, lines, group and list."""
+    """One of text, verbatim, number, checkbox, select, selects, lines, group and list."""
     name: str
     title: str
     help: str
@@ -149,7 +149,7 @@ def _type_in(control: Control, shape: Shape) -> None:
         control.kind = "number"
         control.value, control.hint = ("" if one is None else shown_share(one) for one in (value, shape.default))
     else:
-        control.kind = "code" if shape.verbatim else "text" if shape.kind is str else "number"
+        control.kind = "verbatim" if shape.verbatim else "text" if shape.kind is str else "number"
         control.value, control.hint = _shown(value), _shown(shape.default)
 
 

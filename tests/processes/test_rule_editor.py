@@ -215,3 +215,19 @@ def test_changes_made_while_the_server_is_slow_are_all_kept(page):
     follow(page, "Summary")
     for change in ("Company name → Text", "Street address → Text", "city → town"):
         expect(page.locator(".changes")).to_contain_text(change)
+
+
+def test_a_clean_up_and_a_filter_are_checked_and_previewed_as_they_are_typed(page):
+    editor = Editor(page)
+    page.click("#more-fields-0 > summary")
+    editor.add("fields-0-clean_up", 0, pattern="(?i) (ltd")
+    expect(page.locator("#faults-fields-0-clean_up-0-pattern")).to_contain_text("unclosed group")
+    editor.set("fields-0", lookup="DEU DE")
+    expect(page.locator("#faults-fields-0-lookup")).to_contain_text("cannot be read")
+    editor.set("fields-0", clean_up__0__pattern="(?i) ltd$", lookup="", keep_out="a*")
+    editor.add("fields-0-word_lists", 0, name="legal_forms", add="ltd, cyf")
+    expect(page.locator("#cleaning")).to_contain_text("Synonyms and word lists")
+    expect(page.locator("#cleaning")).to_contain_text("Ltd →")
+    page.get_by_text("Keep records out by city").click()
+    page.locator('[data-column="city"] [data-action="keep_out"]').first.click()
+    expect(page.locator("#cleaning")).to_contain_text("city Filter")
