@@ -15,7 +15,7 @@ from matching.normalise import fold, spellings
 WORDS = Path("matching/normalise/words")
 _NAMES_ON_A_LINE = 10
 _OUTVOTED = 4
-"""A name is of one sex if this many times as many locales say so as say otherwise."""
+"""A name is of one sex, or only a given name or surname, if this many times as many locales say so as say otherwise."""
 
 
 def votes(*attributes: str, first_word_only: bool = False) -> Counter[str]:
@@ -47,14 +47,17 @@ def main() -> None:
     female, male = (
         votes(f"first_names_{sex}", f"first_romanized_names_{sex}", first_word_only=True) for sex in ("female", "male")
     )
-    given = {*female, *male, *votes("first_names", "first_romanized_names", first_word_only=True)}
-    women = {name for name in female if female[name] >= _OUTVOTED * male[name]}
-    men = {name for name in male if male[name] >= _OUTVOTED * female[name]}
+    first = female | male | votes("first_names", "first_romanized_names", first_word_only=True)
+    lists = ("last_names", "last_names_male", "last_names_female", "last_romanized_names")
+    last = votes(*lists, "unisex_last_names", "male_last_names")
+    # Somebody was christened Smith, but listing it so would hide which word of a name is the surname.
+    given = {name for name in first if last[name] < max(_OUTVOTED * (first[name] - 1), 2)}
+    women = {name for name in given if female[name] >= max(_OUTVOTED * male[name], 1)}
+    men = {name for name in given if male[name] >= max(_OUTVOTED * female[name], 1)}
     write("female_names", "Women's given names", women)
     write("male_names", "Men's given names", men)
     write("unisex_names", "Given names of either or unknown sex", given - women - men)
-    family = ("last_names", "last_names_male", "last_names_female", "last_romanized_names")
-    write("surnames", "The words of surnames", set(votes(*family, "unisex_last_names", "male_last_names")))
+    write("surnames", "The words of surnames", {name for name in last if first[name] < _OUTVOTED * last[name]})
 
 
 if __name__ == "__main__":

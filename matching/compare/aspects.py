@@ -25,7 +25,7 @@ ASPECTS = {
     "postcode": Aspects(("postcode",), addresses.postcode),
     "coordinates": Aspects(("place",), addresses.coordinates),
     "phone": Aspects(("phone",), contacts.phone),
-    "email": Aspects(("email",), contacts.email),
+    "email": Aspects(("email", "personal"), contacts.email),
     "identifier": Aspects(("code",), identifiers.identifier),
     "vat_number": Aspects(("vat_number",), identifiers.identifier),
     "national_id": Aspects(("national_id",), identifiers.identifier),

@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 from rapidfuzz.distance import OSA
 
+from matching.compare.edits import edit_bounds
+from matching.compare.grades import EQUAL, Grades
 from matching.compare.phonetic import metaphones
 from matching.compare.similarity import Similarity, rapidfuzz_measure
-from matching.core import Floats, Ints, batch_slices, expand_counts, in_sorted, pair_codes
+from matching.core import Floats, Ints, batch_slices, expand_counts, in_sorted, pair_codes, pair_rows
 from matching.normalise import Column
 
 MAX_WORDS = 30
@@ -40,6 +42,30 @@ def without_conflicting_words(values: pl.Series, *, people: bool) -> Similarity:
 def phonetic(values: pl.Series) -> Similarity:
     """The share of words that have a word of the same Metaphone code on the other side."""
     return _align(metaphones(values), lambda words: lambda left, right: (left == right).astype(np.float64), 1)
+
+
+def edit_counts(values: pl.Series, most: int) -> Similarity:
+    """How many slips lie between two values, a swap of neighbours being one. Above `most` it is only a lower bound."""
+    _, fewest = edit_bounds(values)
+    distance = rapidfuzz_measure(values, OSA.distance)
+
+    def measure(left: Ints, right: Ints) -> Floats:
+        edits = fewest(left, right)
+        near = np.flatnonzero(edits <= most)
+        edits[near] = distance(left[near], right[near])
+        return edits
+
+    return measure
+
+
+def on_distinct_pairs(grade: Callable[[Ints, Ints], Grades], left: Ints, right: Ints) -> Grades:
+    """Grade each pair of different values once, whichever way round it comes. The same value is EQUAL."""
+    grades, at = np.full(len(left), EQUAL, np.uint8), np.flatnonzero(left != right)
+    if len(at):
+        one, other = left[at], right[at]
+        pairs, position = np.unique(pair_codes(np.minimum(one, other), np.maximum(one, other)), return_inverse=True)
+        grades[at] = grade(*pair_rows(pairs))[position]
+    return grades
 
 
 def _align(values: pl.Series, alike: Callable[[pl.Series], Similarity], contradicted: float) -> Similarity:
@@ -95,16 +121,16 @@ def _names_alike(words: pl.Series) -> Similarity:
     sound = Column.of(metaphones(words) + vowel + words.str.contains("[aiouy]$").cast(pl.String)).codes
     initial, is_initial = Column.of(words.str.head(1)).codes, (words.str.len_chars() == 1).to_numpy()
     numbered = words.to_frame("word").with_row_index()
-    known = _nicknames().join(numbered, left_on="name", right_on="word").join(numbered, left_on="nick", right_on="word")
+    known = nicknames().join(numbered, left_on="name", right_on="word").join(numbered, left_on="nick", right_on="word")
     one, other = (known[side].cast(pl.Int64).to_numpy() for side in ("index", "index_right"))
-    nicknames = np.sort(np.concatenate([pair_codes(one, other), pair_codes(other, one)]))
+    related = np.sort(np.concatenate([pair_codes(one, other), pair_codes(other, one)]))
 
     def measure(left: Ints, right: Ints) -> Floats:
         return np.asarray(
             np.maximum.reduce(
                 [
                     spelled(left, right),
-                    _NICKNAME * in_sorted(pair_codes(left, right), nicknames),
+                    _NICKNAME * in_sorted(pair_codes(left, right), related),
                     _SAME_SOUND * (sound[left] == sound[right]),
                     _INITIAL * ((initial[left] == initial[right]) & (is_initial[left] | is_initial[right])),
                 ]
@@ -115,7 +141,7 @@ def _names_alike(words: pl.Series) -> Similarity:
 
 
 @cache
-def _nicknames() -> pl.DataFrame:
+def nicknames() -> pl.DataFrame:
     from nicknames import NickNamer
 
     pairs = [(name, nick) for name, nicks in NickNamer().nickname_lookup.items() for nick in nicks]
@@ -123,4 +149,4 @@ def _nicknames() -> pl.DataFrame:
 
 
 def given_names() -> list[str]:
-    return _nicknames()["name"].unique().to_list()
+    return nicknames()["name"].unique().to_list()

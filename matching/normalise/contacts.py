@@ -4,28 +4,76 @@ from functools import cache
 
 import polars as pl
 
-from matching.normalise.text import Parts, fold_letters
+from matching.normalise.text import Parts, fold_letters, where
 
 _DOTLESS_DOMAINS = r"@(?:gmail|googlemail)\.com$"
+_ADDRESS = r"""[^\s;,|/<>()\[\]":@]+@[^\s;,|/<>()\[\]":@]+"""
+_TWO_LONG_NUMBERS = r"((?:[0-9][ ().-]*){9}[0-9]) +([0+(](?:[ ().-]*[0-9]){10})"
+_BETWEEN_NUMBERS = {r"[;|\n]": 6, r"[,&\p{L}]+": 7, "/": 8}
+"""What may part two numbers, each with the fewest digits that both need. A slash often just ends an area code."""
 
 
 def phone(values: pl.Series) -> Parts:
-    """The final ten digits of the national number, and the country where the number states it."""
-    text = fold_letters(values).str.replace(r"(\d)\W*(?:x|ext|extn|extension|#)\W*\d+\W*$", "$1")
-    digits = text.str.replace(r"^(\d+)\.0$", "$1").str.replace_all(r"[^0-9+]+", "")
+    """The final ten digits of each national number, and the country where the first number states it."""
+    cells = fold_letters(values).to_frame("text").with_row_index("row")
+    several = cells["text"].str.contains(r"(?:[0-9][^0-9]*){12}") & cells["text"].str.contains(r"[;|,&/\n\p{L}]|.{20}")
+    numbers = cells.filter(several)
+    if len(numbers):
+        for separator, fewest in _BETWEEN_NUMBERS.items():
+            numbers = _parted(numbers, separator, fewest)
+        spaced = numbers["text"].str.contains(_TWO_LONG_NUMBERS)
+        text = where(numbers["text"], spaced, lambda some: some.str.replace_all(_TWO_LONG_NUMBERS, "$1\n$2"))
+        cells = pl.concat([cells.filter(~several), _parted(numbers.with_columns(text), r"\n", 10)])
+        cells = cells.sort("row", maintain_order=True)
+    national, country = _national_number(cells["text"])
+    first = cells["row"].is_first_distinct()
+    return {"": national.filter(first), "country": country.filter(first), "all": _listed(cells["row"], national)}
+
+
+def email(values: pl.Series) -> Parts:
+    cells = values.to_frame("text").with_row_index("row")
+    several = values.str.contains(r"(?s)@.*[@;,]|;.*@") & values.str.contains(_ADDRESS)
+    if several.any():
+        found = cells.filter(several).with_columns(pl.col("text").str.extract_all(_ADDRESS)).explode("text")
+        cells = pl.concat([cells.filter(~several), found]).sort("row", maintain_order=True)
+    address = mailbox(cells["text"], everywhere=False)
+    return {"": address.filter(cells["row"].is_first_distinct()), "all": _listed(cells["row"], address)}
+
+
+def _parted(cells: pl.DataFrame, separator: str, fewest: int) -> pl.DataFrame:
+    """Cut each text that the separator parts into two or more whole numbers. Shorter pieces, as extensions, go."""
+    cells = cells.with_row_index("cell")
+    pieces = (
+        cells.filter(pl.col("text").str.contains(separator))
+        .with_columns(pl.col("text").str.replace_all(separator, "\n").str.split("\n"))
+        .explode("text")
+        .filter(pl.col("text").str.contains(f"(?:[0-9][^0-9]*){{{fewest}}}"))
+        .filter(pl.col("cell").is_duplicated())
+    )
+    whole = cells.join(pieces, on="cell", how="anti")
+    return pl.concat([whole, pieces]).sort("cell", maintain_order=True).drop("cell")
+
+
+def _listed(rows: pl.Series, items: pl.Series) -> pl.Series:
+    """Join the distinct items of each row by spaces. The rows are in order, and each has an item."""
+    first = items.filter(rows.is_first_distinct())
+    if len(first) == len(items):
+        return first
+    several = pl.DataFrame({"row": rows, "item": items}).filter(pl.col("row").is_duplicated())
+    lists = several.unique(maintain_order=True).filter(pl.col("item") != "").group_by("row").agg("item")
+    return first.scatter(lists["row"], lists["item"].list.join(" "))
+
+
+def _national_number(folded: pl.Series) -> tuple[pl.Series, pl.Series]:
+    text = folded.str.replace(r"(\d)\W*(?:x|ext|extn|extension|#)\W*\d+\W*$", "$1")
+    digits = text.str.replace(r"^\s*(\d+)\.0$", "$1").str.replace_all(r"[^0-9+]+", "")
     abroad = digits.str.contains(r"^(?:\+|00)[1-9]\d{7}")
     digits = digits.str.replace_all("+", "", literal=True).str.strip_chars_start("0")
     number = pl.DataFrame({"digits": digits, "abroad": abroad}).with_columns(
         country=pl.when("abroad").then(pl.col("digits").str.extract(_calling_codes()))
     )
     national = number.select(pl.col("digits").str.slice(pl.col("country").str.len_bytes().fill_null(0))).to_series()
-    national = national.str.strip_chars_start("0").str.tail(10)
-    return {"": national, "country": number["country"], "all": national}
-
-
-def email(values: pl.Series) -> Parts:
-    address = mailbox(values, everywhere=False)
-    return {"": address, "all": address}
+    return national.str.strip_chars_start("0").str.tail(10), number["country"]
 
 
 def local_number(national: pl.Series) -> pl.Series:

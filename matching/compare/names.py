@@ -1,0 +1,146 @@
+"""Grade one given name against another, and one surname against another."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from matching.compare.grades import CONFLICT, PARTIAL, SLIP, UNLIKE, VARIANT, Grades
+from matching.compare.words import edit_counts, nicknames, on_distinct_pairs
+from matching.core import Flags, Ints, in_sorted, pair_codes
+from matching.normalise import Vocabulary, look_up_names
+
+_SPELLINGS = {"ph": "f", "th": "t", "ck": "k", "ch": "ch", "ce": "se", "ci": "si", "cy": "si", "c": "k", "y": "i", "w": "v", "z": "s", "dt": "t"}  # fmt: skip
+"""Letters that stand for the same sound, as in Sophie and Sofie, or Carl and Karl."""
+_FEWEST_HOLDERS, _RARER = 3, 20
+"""An unlisted word is a real name if three different names have it, unless the other word is twenty times as common."""
+_SHORTEST_WITH_A_SLIP, _SHORTEST_WITH_TWO, _SHORTEST_CUT = 3, 5, 3
+
+
+class Names:
+    """The distinct given names and surnames of one field. Methods take positions among them."""
+
+    def __init__(self, text: pl.Series, vocabulary: Vocabulary, given: Sequence[Ints], surname: Sequence[Ints]) -> None:
+        """`given` and `surname` say how many records, and how many different full names, use each word so."""
+        self.text = text
+        listed = look_up_names(text, vocabulary)
+        self.is_given, self.is_surname, self._female, self._male = (
+            listed[name].to_numpy() for name in ("given", "surname", "female", "male")
+        )
+        self._as_given, self._as_surname = given, surname
+        self.length = text.str.len_chars().cast(pl.Int32).to_numpy()
+        self._letter = text.str.head(1).hash().to_numpy()
+        # JR and JA are initials run together.
+        short = text.str.contains(r"^(?:\p{Ll}{1,2}|[b-df-hj-np-tv-xz]{3})$").to_numpy()
+        self.is_initial = short & ~self.is_given & ~self.is_surname
+        self._is_couple = text.str.contains(" ", literal=True).to_numpy()
+        self._spelling = _spelling(text).hash().to_numpy()
+        self._edits = edit_counts(text, most=2)
+        self._nicknames = _nickname_codes(text, vocabulary)
+
+    def of_opposite_sex(self, left: Ints, right: Ints) -> Flags:
+        return np.asarray(self._female[left] & self._male[right] | self._male[left] & self._female[right])
+
+    def given(self, left: Ints, right: Ints) -> Grades:
+        return on_distinct_pairs(self._given, left, right)
+
+    def surname(self, left: Ints, right: Ints) -> Grades:
+        return on_distinct_pairs(self._surname, left, right)
+
+    def _given(self, left: Ints, right: Ints) -> Grades:
+        grades = np.full(len(left), CONFLICT, np.uint8)
+        short, long = self._by_length(left, right)
+        at = np.flatnonzero(~self._both_real(short, long, self.is_given, self._as_given))
+        grades[at] = self._given_by_letters(short[at], long[at])
+        initial = self.is_initial[short] & (self._letter[short] == self._letter[long])
+        grades[initial & ((self.length[short] == 1) | ~self.is_initial[long])] = PARTIAL
+        grades[
+            (self._spelling[short] == self._spelling[long])
+            & ~self.is_initial[short]
+            & ~self.of_opposite_sex(short, long)
+        ] = VARIANT
+        grades[in_sorted(pair_codes(left, right), self._nicknames)] = VARIANT
+        grades[self._is_couple[left] | self._is_couple[right]] = UNLIKE
+        return grades
+
+    def _given_by_letters(self, short: Ints, long: Ints) -> Grades:
+        """Grade given names of which at least one is not known to be real."""
+        edits, length = self._edits(short, long), self.length[long]
+        grades = np.full(len(short), CONFLICT, np.uint8)
+        grades[(edits == 2) & (length >= _SHORTEST_WITH_TWO)] = UNLIKE
+        grades[(edits == 1) & (length >= _SHORTEST_WITH_A_SLIP) & ~self.is_initial[long]] = SLIP
+        grades[self._is_cut_short(short, long, self.is_given)] = PARTIAL
+        at = np.flatnonzero((edits == 1) & (length >= _SHORTEST_WITH_TWO))
+        one, other = self.text.gather(short[at]), self.text.gather(long[at])
+        # A brother and a sister, such as Evaristo and Evarista, though the lists lack one of them.
+        swapped = one.str.replace("o$", "a") == other.str.replace("o$", "a")
+        added = (one + "a" == other).to_numpy() & self._male[short[at]]
+        grades[at[swapped.to_numpy() | added]] = CONFLICT
+        return grades
+
+    def _surname(self, left: Ints, right: Ints) -> Grades:
+        short, long = self._by_length(left, right)
+        real = self._both_real(short, long, self.is_surname, self._as_surname)
+        grades = np.where(real, CONFLICT, UNLIKE).astype(np.uint8)
+        at = np.flatnonzero(~real & (self.length[long] >= _SHORTEST_WITH_A_SLIP))
+        grades[at[self._edits(short[at], long[at]) == 1]] = SLIP
+        grades[at[self._is_cut_short(short[at], long[at], self.is_surname)]] = PARTIAL
+        grades[self.is_initial[short] & (self.length[short] == 1) & (self._letter[short] == self._letter[long])] = (
+            PARTIAL
+        )
+        grades[self._spelling[short] == self._spelling[long]] = VARIANT
+        return grades
+
+    def _by_length(self, left: Ints, right: Ints) -> tuple[Ints, Ints]:
+        turn = self.length[left] > self.length[right]
+        return np.where(turn, right, left), np.where(turn, left, right)
+
+    def _both_real(self, left: Ints, right: Ints, listed: Flags, uses: Sequence[Ints]) -> Flags:
+        records, holders = uses
+
+        def real(word: Ints, other: Ints) -> Flags:
+            return np.asarray(
+                listed[word] | (holders[word] >= _FEWEST_HOLDERS) & (records[word] * _RARER > records[other])
+            )
+
+        return real(left, right) & real(right, left)
+
+    def _is_cut_short(self, short: Ints, long: Ints, listed: Flags) -> Flags:
+        found = (self._letter[short] == self._letter[long]) & (self.length[short] >= _SHORTEST_CUT) & ~listed[short]
+        at = np.flatnonzero(found)
+        found[at] = self.text.gather(long[at]).str.starts_with(self.text.gather(short[at])).to_numpy()
+        return np.asarray(found)
+
+
+def _spelling(names: pl.Series) -> pl.Series:
+    """What other spellings of a name share. Vowels and endings stay, since they tell Tim from Tom and Jo from Joe."""
+    plain = names.str.replace_all(" ", "", literal=True).str.replace_many(_SPELLINGS, leftmost=True)
+    plain = plain.str.replace_many({letter * 2: letter for letter in "bdfgklmnprst"})
+    umlauts = {f"{vowel}e{letter}": vowel + letter for vowel in "aou" for letter in "bdfghklmnprstv"}
+    return (plain + "$").str.replace_many(umlauts | {"ah$": "a$", "ie$": "i$", "ei$": "i$"})
+
+
+def _nickname_codes(text: pl.Series, vocabulary: Vocabulary) -> Ints:
+    """The sorted codes of the pairs of words, either way round, that can be one person's name."""
+    lines = pl.DataFrame({"name": vocabulary.lines("nicknames")}).with_columns(nick="name")
+    pairs = pl.concat([lines.explode("name").explode("nick"), _short_forms()])
+    words = text.to_frame("word").with_row_index().filter(pl.col("word").is_in(pl.concat(pairs).implode()))
+    known = pairs.join(words, left_on="name", right_on="word").join(words, left_on="nick", right_on="word")
+    one, other = (known[side].cast(pl.Int64).to_numpy() for side in ("index", "index_right"))
+    return np.sort(np.concatenate([pair_codes(one, other), pair_codes(other, one)]))
+
+
+@cache
+def _short_forms() -> pl.DataFrame:
+    """The pairs of the nicknames package that cannot be two people's names. It also has Aaron as Erin."""
+    pairs = nicknames()
+    name, nick = (look_up_names(pairs[side], Vocabulary()) for side in ("name", "nick"))
+    stem = pairs["nick"].str.replace("(?:ie|y|i)$", "")
+    stem = stem.str.head(-1).zip_with(stem.str.slice(-2, 1) == stem.str.tail(1), stem)
+    shortens = pairs["name"].str.contains(stem, literal=True) & (
+        pairs["name"].str.len_chars() > pairs["nick"].str.len_chars()
+    )
+    ending = pairs["name"].str.head(-1) == pairs["nick"]
+    opposite = name["female"] & nick["male"] | name["male"] & nick["female"]
+    return pairs.filter(~nick["given"] | shortens & ~ending & ~opposite)
