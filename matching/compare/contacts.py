@@ -84,7 +84,7 @@ def _is_personal(addresses: pl.Series, vocabulary: Vocabulary) -> Flags:
     )
     user = addresses.str.replace(r"[+@].*$", "")
     shared = user.str.contains(rf"(?:^|[^a-z])(?:(?:{roles})(?:[^a-z]|$)|{family})|(?:{family})(?:[^a-z]|$)")
-    shared |= ~addresses.str.contains(".@.") | addresses.str.contains("@" + user + ".", literal=True)
+    shared |= ~addresses.str.contains(".@.") | (addresses.str.extract(r"@([^.]+)") == user).fill_null(False)
     letters = user.str.replace_all("[^a-z]+", "")
 
     def listed(pattern: str, kind: str, group: int = 1) -> pl.Series:

@@ -11,8 +11,9 @@ from matching.compare.words import edit_counts, nicknames, on_distinct_pairs
 from matching.core import Flags, Ints, in_sorted, pair_codes
 from matching.normalise import Vocabulary, look_up_names
 
-_SPELLINGS = {"ph": "f", "th": "t", "ck": "k", "ch": "ch", "ce": "se", "ci": "si", "cy": "si", "c": "k", "y": "i", "w": "v", "z": "s", "dt": "t"}  # fmt: skip
-"""Letters that stand for the same sound, as in Sophie and Sofie, or Carl and Karl."""
+_SPELLINGS = {"ph": "f", "th": "t", "dt": "t", "y": "i", "w": "v", "z": "s"}
+"""Letters that stand for the same sound, as in Sophie and Sofie."""
+_SOUNDS_OF_C = {"ch": "ch", "ck": "k", "ce": "se", "ci": "si", "cy": "si", "c": "k"}
 _FEWEST_HOLDERS, _RARER = 3, 20
 """An unlisted word is a real name if three different names have it, unless the other word is twenty times as common."""
 _SHORTEST_WITH_A_SLIP, _SHORTEST_WITH_TWO, _SHORTEST_CUT = 3, 5, 3
@@ -39,6 +40,9 @@ class Names:
         self._edits = edit_counts(text, most=2)
         self._nicknames = _nickname_codes(text, vocabulary)
 
+    def start_alike(self, left: Ints, right: Ints) -> Flags:
+        return np.asarray(self._letter[left] == self._letter[right])
+
     def of_opposite_sex(self, left: Ints, right: Ints) -> Flags:
         return np.asarray(self._female[left] & self._male[right] | self._male[left] & self._female[right])
 
@@ -53,7 +57,7 @@ class Names:
         short, long = self._by_length(left, right)
         at = np.flatnonzero(~self._both_real(short, long, self.is_given, self._as_given))
         grades[at] = self._given_by_letters(short[at], long[at])
-        initial = self.is_initial[short] & (self._letter[short] == self._letter[long])
+        initial = self.is_initial[short] & self.start_alike(short, long)
         grades[initial & ((self.length[short] == 1) | ~self.is_initial[long])] = PARTIAL
         grades[
             (self._spelling[short] == self._spelling[long])
@@ -70,7 +74,7 @@ class Names:
         grades = np.full(len(short), CONFLICT, np.uint8)
         grades[(edits == 2) & (length >= _SHORTEST_WITH_TWO)] = UNLIKE
         grades[(edits == 1) & (length >= _SHORTEST_WITH_A_SLIP) & ~self.is_initial[long]] = SLIP
-        grades[self._is_cut_short(short, long, self.is_given)] = PARTIAL
+        grades[self._is_cut_short(short, long)] = PARTIAL
         at = np.flatnonzero((edits == 1) & (length >= _SHORTEST_WITH_TWO))
         one, other = self.text.gather(short[at]), self.text.gather(long[at])
         # A brother and a sister, such as Evaristo and Evarista, though the lists lack one of them.
@@ -85,10 +89,8 @@ class Names:
         grades = np.where(real, CONFLICT, UNLIKE).astype(np.uint8)
         at = np.flatnonzero(~real & (self.length[long] >= _SHORTEST_WITH_A_SLIP))
         grades[at[self._edits(short[at], long[at]) == 1]] = SLIP
-        grades[at[self._is_cut_short(short[at], long[at], self.is_surname)]] = PARTIAL
-        grades[self.is_initial[short] & (self.length[short] == 1) & (self._letter[short] == self._letter[long])] = (
-            PARTIAL
-        )
+        grades[at[self._is_cut_short(short[at], long[at])]] = PARTIAL
+        grades[self.is_initial[short] & (self.length[short] == 1) & self.start_alike(short, long)] = PARTIAL
         grades[self._spelling[short] == self._spelling[long]] = VARIANT
         return grades
 
@@ -106,16 +108,18 @@ class Names:
 
         return real(left, right) & real(right, left)
 
-    def _is_cut_short(self, short: Ints, long: Ints, listed: Flags) -> Flags:
-        found = (self._letter[short] == self._letter[long]) & (self.length[short] >= _SHORTEST_CUT) & ~listed[short]
+    def _is_cut_short(self, short: Ints, long: Ints) -> Flags:
+        listed = self.is_given[short] | self.is_surname[short]
+        found = self.start_alike(short, long) & (self.length[short] >= _SHORTEST_CUT) & ~listed
         at = np.flatnonzero(found)
-        found[at] = self.text.gather(long[at]).str.starts_with(self.text.gather(short[at])).to_numpy()
+        whole, start = (pl.lit(self.text.gather(side[at])) for side in (long, short))
+        found[at] = pl.select(whole.str.starts_with(start)).to_series().to_numpy()
         return np.asarray(found)
 
 
 def _spelling(names: pl.Series) -> pl.Series:
     """What other spellings of a name share. Vowels and endings stay, since they tell Tim from Tom and Jo from Joe."""
-    plain = names.str.replace_all(" ", "", literal=True).str.replace_many(_SPELLINGS, leftmost=True)
+    plain = names.str.replace_all(" ", "", literal=True).str.replace_many(_SPELLINGS | _SOUNDS_OF_C, leftmost=True)
     plain = plain.str.replace_many({letter * 2: letter for letter in "bdfgklmnprst"})
     umlauts = {f"{vowel}e{letter}": vowel + letter for vowel in "aou" for letter in "bdfghklmnprstv"}
     return (plain + "$").str.replace_many(umlauts | {"ah$": "a$", "ie$": "i$", "ei$": "i$"})
@@ -138,7 +142,7 @@ def _short_forms() -> pl.DataFrame:
     name, nick = (look_up_names(pairs[side], Vocabulary()) for side in ("name", "nick"))
     stem = pairs["nick"].str.replace("(?:ie|y|i)$", "")
     stem = stem.str.head(-1).zip_with(stem.str.slice(-2, 1) == stem.str.tail(1), stem)
-    shortens = pairs["name"].str.contains(stem, literal=True) & (
+    shortens = pl.col("name").str.contains(pl.lit(stem), literal=True) & (
         pairs["name"].str.len_chars() > pairs["nick"].str.len_chars()
     )
     ending = pairs["name"].str.head(-1) == pairs["nick"]

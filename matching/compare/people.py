@@ -24,6 +24,9 @@ from matching.core import Flags, Ints
 from matching.normalise import MISSING, Column, NormalisedRecords, where
 
 _Grade = Callable[[Ints, Ints], Grades]
+_MOSTLY = 0.7
+_PLAINLY_GIVEN = 0.3
+"""A field holds given names if this share of its words are listed as nothing else."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,27 @@ class _PersonNames:
             np.append(at, np.int32(MISSING)).take(column.codes) for at, column in zip(positions, columns, strict=True)
         ]
         self._given, self._middle, self._surname = codes[0], _Compound(*codes[1:4]), _Compound(*codes[4:])
+        self._place_lone_words()
         uses = (self._uses(part, len(words.values)) for part in (self._given, self._surname.whole))
         self._names = Names(words.values, vocabulary, *uses)
+
+    def _place_lone_words(self) -> None:
+        """In a field of single words, Thomas is what the others are: all given names, or all surnames."""
+        has_given, has_surname = self._given != MISSING, self._surname.whole != MISSING
+        lone_given, lone_surname = has_given & ~has_surname, has_surname & ~has_given
+        lone = lone_given.sum() + lone_surname.sum()
+        if lone <= _MOSTLY * (has_given | has_surname).sum():
+            return
+        of_given_names = lone_given.sum() > _PLAINLY_GIVEN * lone
+        further = has_given & (self._middle.whole == MISSING)
+        self._given[lone_surname] = self._surname.first[lone_surname] if of_given_names else MISSING
+        for middle, surname in zip(vars(self._middle).values(), vars(self._surname).values(), strict=True):
+            if of_given_names:
+                middle[further] = surname[further]
+                surname[:] = MISSING
+            else:
+                surname[lone_given] = self._given[lone_given]
+        self._given[lone_given & ~of_given_names] = MISSING
 
     def _uses(self, part: Ints, size: int) -> tuple[Ints, Ints]:
         """How many records have each word as this part, and how many different full names."""
@@ -98,7 +120,12 @@ class _PersonNames:
         possible = (word != MISSING) & (opposite != MISSING) & (given < SLIP) & (surname < SLIP)
         lacks, other_lacks = rest == MISSING, opposite_rest == MISSING
 
-        at = np.flatnonzero(possible & ~lacks & ~other_lacks & (word == opposite))
+        whole = possible & ~lacks & ~other_lacks
+        at = np.flatnonzero(whole & names.start_alike(word, opposite) & names.start_alike(rest, opposite_rest))
+        at = at[(names.surname(word[at], opposite[at]) == SLIP) & (names.surname(rest[at], opposite_rest[at]) == SLIP)]
+        given[at], surname[at] = SLIP, SLIP
+
+        at = np.flatnonzero(whole & (word == opposite))
         grades = names.given(rest[at], opposite_rest[at])
         # Where the rest are two given names, the shared word is a family's.
         fits = (grades >= SLIP) | names.is_given[rest[at]] & names.is_given[opposite_rest[at]]
@@ -138,7 +165,8 @@ class _PersonNames:
         def run_together(word: Ints, first: Ints, second: Ints) -> Ints:
             at = np.flatnonzero((word | first | second) >= 0)
             at = at[length[word[at]] == length[first[at]] + length[second[at]]]
-            return at[(text.gather(word[at]) == text.gather(first[at]) + text.gather(second[at])).to_numpy()]
+            same = text.gather(word[at]) == text.gather(first[at]) + text.gather(second[at])
+            return np.compress(same.to_numpy(), at)
 
         own_given, own_surname = self._given[one], self._surname.whole[one]
         its_given, its_surname = self._given[other], self._surname.whole[other]
@@ -161,12 +189,9 @@ class _PersonNames:
 
 def _with_ends(values: pl.Series, particles: list[str]) -> list[pl.Series]:
     """The values, with the first word of each that is no particle, and the last word."""
-    several = values.str.contains(" ", literal=True)
-    first = rf"^(?:(?:{'|'.join(particles)}) )*(\S+)"
-    return [
-        values,
-        *(where(values, several, lambda some, end=end: some.str.extract(end)) for end in (first, r"(\S+)$")),
-    ]
+    several, skipped = values.str.contains(" ", literal=True), "|".join(particles)
+    first = where(values, several, lambda some: some.str.extract(rf"^(?:(?:{skipped}) )*(\S+)"))
+    return [values, first, where(values, several, lambda some: some.str.extract(r"(\S+)$"))]
 
 
 def _stated(grade: _Grade, left: Ints, right: Ints) -> Grades:
@@ -205,7 +230,7 @@ def date(normalised: NormalisedRecords, field: str) -> Grader:
     length = digits.str.len_bytes().to_numpy()
     number = digits.str.head(8).str.pad_end(8, "0").cast(pl.Int64).to_numpy()
     year, month, day = number // 10_000, number // 100 % 100, number % 100
-    dated = np.isin(length, (4, 6, 8)) & (year >= 1000) & (year < 3000)
+    dated = np.isin(length, (4, 6, 8)) & (year >= 1000) & (year < 2200)
     # Systems that need a whole date fill in 1 January.
     year_only, month_only = dated & np.isin(number % 10_000, (0, 101)), dated & (day == 0)
     same_digits, edits = Column.of(digits).codes, edit_counts(digits, most=1)

@@ -26,13 +26,17 @@ def phone(values: pl.Series) -> Parts:
         cells = pl.concat([cells.filter(~several), _parted(numbers.with_columns(text), r"\n", 10)])
         cells = cells.sort("row", maintain_order=True)
     national, country = _national_number(cells["text"])
-    first = cells["row"].is_first_distinct()
-    return {"": national.filter(first), "country": country.filter(first), "all": _listed(cells["row"], national)}
+    rows, is_number = cells["row"], national != ""
+    # A run of zeros stands only where its cell has nothing better.
+    kept = is_number | ~rows.is_in(rows.filter(is_number).implode()) if len(numbers) else rows.is_not_null()
+    rows, national, country = (column.filter(kept) for column in (rows, national, country))
+    first = rows.is_first_distinct()
+    return {"": national.filter(first), "country": country.filter(first), "all": _listed(rows, national)}
 
 
 def email(values: pl.Series) -> Parts:
     cells = values.to_frame("text").with_row_index("row")
-    several = values.str.contains(r"(?s)@.*[@;,]|;.*@") & values.str.contains(_ADDRESS)
+    several = values.str.contains(r"(?s)@.*[@;]|;.*@") & values.str.contains(_ADDRESS)
     if several.any():
         found = cells.filter(several).with_columns(pl.col("text").str.extract_all(_ADDRESS)).explode("text")
         cells = pl.concat([cells.filter(~several), found]).sort("row", maintain_order=True)
@@ -60,7 +64,7 @@ def _listed(rows: pl.Series, items: pl.Series) -> pl.Series:
     if len(first) == len(items):
         return first
     several = pl.DataFrame({"row": rows, "item": items}).filter(pl.col("row").is_duplicated())
-    lists = several.unique(maintain_order=True).filter(pl.col("item") != "").group_by("row").agg("item")
+    lists = several.unique(maintain_order=True).group_by("row").agg("item")
     return first.scatter(lists["row"], lists["item"].list.join(" "))
 
 

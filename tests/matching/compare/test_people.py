@@ -31,8 +31,11 @@ def listed(pairs, form):
     [
         (CONFLICT, "John/Joan, Daniel/Daniela, Mark/Mary, Tim/Tom, Francis/Frances, Paul/Pauline, Julia/Julie"),
         (CONFLICT, "Aaron/Erin, Andrea/Andrew, Robert/Bill, Patrick/Peter, Christopher/Christine, Michel/Michelle"),
-        (CONFLICT, "J/K, J/Mary, JA/JB, Xanthippo/Xanthippa, Qwilfred/Zebulina, Mario/Maria, Louis/Louise"),
-        (UNLIKE, "Margaret/Mrgarte, John and Mary/John, John & Mary/Mary"),
+        (
+            CONFLICT,
+            "J/K, J/Mary, JA/JB, Xanthippo/Xanthippa, Qwilfred/Zebulina, Mario/Maria, Louis/Louise",
+        ),
+        (UNLIKE, "Margaret/Mrgarte, Heath/Heather, John and Mary/John, John & Mary/Mary"),
         (SLIP, "John/Jonh, Margaret/Margzret, Susan/Suasn"),
         (PARTIAL, "J/John, JR/John, Alexand/Alexander"),
         (VARIANT, "Steven/Stephen, Sepp/Josef, Kasia/Katarzyna, Pepe/José, Bob/Robert, Bob/Rob, Tim/Timothy"),
@@ -63,6 +66,7 @@ def test_words_that_were_read_as_another_part():
     expected = {
         "Thomas Martin ~ Martin Thomas": (VARIANT, UNSTATED, EQUAL),
         "Qorvat Susan ~ Sue Qorvat": (VARIANT, UNSTATED, EQUAL),
+        "Suasn Qorvat ~ Qorvta Susan": (SLIP, UNSTATED, SLIP),
         "Qorvat Susan ~ Peter Qorvat": (CONFLICT, UNSTATED, EQUAL),
         "Zelbrin Susan ~ Zelbrin Peter": (CONFLICT, UNSTATED, EQUAL),
         "Smith, John A ~ John Adam Smith": (EQUAL, PARTIAL, EQUAL),
@@ -81,6 +85,14 @@ def test_words_that_were_read_as_another_part():
     }
     grades = graded("person_name", list(expected))
     assert {pair: tuple(grades[part][pair] for part in ("given", "middle", "surname")) for pair in expected} == expected
+
+
+def test_a_lone_word_is_what_the_rest_of_its_field_is():
+    pair = ["Thomas ~ Martin"]
+    assert_graded("person_name", "given", CONFLICT, pair, ["Susan", "Katarzyna", "Giuseppe"])
+    assert_graded("person_name", "middle", CONFLICT, ["Mary Ann ~ Mary Jane"], ["Susan", "Katarzyna"] * 5)
+    assert_graded("person_name", "given", UNSTATED, pair, ["Smith", "Kowalski", "Rossi"])
+    assert_graded("person_name", "surname", EQUAL, ["Susan ~ Susan"], ["Smith", "Kowalski"] * 5)
 
 
 def test_a_name_that_is_common_in_the_file_is_real_though_no_list_has_it():

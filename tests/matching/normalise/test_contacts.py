@@ -15,6 +15,10 @@ def test_a_cell_may_hold_several_phone_numbers():
     assert_read(phone, {"030/1234567, 030/7654321; +49 171 5550123": "301234567 307654321 1715550123", "12": "12"})
 
 
+def test_a_run_of_zeros_does_not_hide_the_number_after_it():
+    assert_read(phone, {"0000000000; 0161 496 0120": "1614960120", "0000000000; 0000000000": ""})
+
+
 def test_one_phone_number_is_not_cut_in_two():
     written = ["+49 (0)6221/1234567", "06221 / 123 45 67", "06221; 1234567", "06221 1234567; +49 6221 1234567"]
     assert_read(phone, dict.fromkeys([*written, "0049 (0) 62 21 - 12 34 56 7 ext. 1234"], "2211234567"))

@@ -3,6 +3,7 @@ import pytest
 
 from matching.io import Formats
 from matching.normalise import FIELD_TYPES, Vocabulary, fold, given_names, spellings, surnames
+from tests.shared import ROOT
 
 NAMES = {
     "Ann Roe": "ann||roe",
@@ -89,9 +90,9 @@ def test_titles_and_generations_are_taken_out_of_the_name(part, expected):
 
 
 def test_users_add_titles_and_names():
-    assert split(["Bwana Juma Otieno", "Qorvat Ann"]) == ["bwana|juma|otieno", "qorvat||ann"]
+    assert split(["Bwana John Otieno", "Qorvat Ann"]) == ["bwana|john|otieno", "qorvat||ann"]
     added = {"name_words": ["Mr, Bwana"], "surnames": ["Qorvat"]}
-    assert split(["Bwana Juma Otieno", "Qorvat Ann"], **added) == ["juma||otieno", "ann||qorvat"]
+    assert split(["Bwana John Otieno", "Qorvat Ann"], **added) == ["john||otieno", "ann||qorvat"]
 
 
 def test_sex_is_m_or_f_or_blank():
@@ -114,3 +115,10 @@ def test_the_lists_of_names_cover_many_languages():
 @pytest.mark.parametrize("name", ["name_words", "generations", "sexes", "nicknames", "shared_mailboxes"])
 def test_word_lists_are_folded(name):
     assert fold(pl.Series(list(spellings(name)))).to_list() == list(spellings(name))
+
+
+def test_the_manual_shows_how_names_are_read():
+    table = (ROOT / "docs/people.md").read_text(encoding="utf-8").split("\n\n")[3].splitlines()
+    header, _, *rows = ([cell.strip(" `.") for cell in line.split("|")[1:-1]] for line in table)
+    found = parts("person_name", [row[0] for row in rows])
+    assert [[found[part][at] or "" for part in header[1:]] for at in range(5)] == [row[1:] for row in rows]
