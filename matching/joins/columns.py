@@ -9,7 +9,7 @@ import polars as pl
 from matching.compare import METHODS, SOUNDEX_POSITIONS, Comparer, Comparison
 from matching.core import Flags, Floats, InputError, Ints, not_among
 from matching.io import Formats, Table
-from matching.normalise import FIELD_TYPES, FieldSettings, NormalisedRecords, fold, infer_format
+from matching.normalise import FIELD_TYPES, FieldSettings, NormalisedRecords, Vocabulary, fold, infer_format
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _cleaned(table: Table, name: str, type_name: str, method: str, formats: Form
         inferred = infer_format(kind.format, [values], lambda row: f"{table.title}, {table.place(row)}")
         formats = formats.model_copy(update={kind.format: inferred})
     if type_name != "text":
-        parts = kind.clean(values, {}, formats)
+        parts = kind.clean(values, Vocabulary(), formats)
     else:
         parts = {"": fold(values) if method in ("normalised_exact", "phonetic", "soundex", "word_by_word") else text}
     columns = {f"value.{part}".rstrip("."): series for part, series in parts.items()} | {"value.original": text}
