@@ -1,6 +1,23 @@
 """A rule set from the data alone."""
 
-from matching.autoconfig.columns import guess_renames, hints, profile
+from matching.autoconfig.alignment import guess_renames
+from matching.autoconfig.columns import profile
+from matching.autoconfig.fields import ChosenFields, choose_fields
+from matching.autoconfig.headers import hints
+from matching.autoconfig.kinds import KINDS, UNUSED
 from matching.autoconfig.proposal import Proposal, propose
+from matching.autoconfig.reading import Reading, read_columns
 
-__all__ = ["Proposal", "guess_renames", "hints", "profile", "propose"]
+__all__ = [
+    "KINDS",
+    "UNUSED",
+    "ChosenFields",
+    "Proposal",
+    "Reading",
+    "choose_fields",
+    "guess_renames",
+    "hints",
+    "profile",
+    "propose",
+    "read_columns",
+]

@@ -1,206 +1,281 @@
-"""Guesses about columns: what each holds, which is a key, and which of a further source's are already known.
+"""What one column holds, judged alone. Its values decide, and its header settles what they leave open."""
 
-A column's values decide its type, and its name settles what they leave open.
-"""
-
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from difflib import SequenceMatcher
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
 
 import polars as pl
 
-from matching.compare import given_names
-from matching.io import Formats, find_column, header_key, number_readings
+from matching.autoconfig.headers import hints
+from matching.autoconfig.kinds import KINDS
+from matching.autoconfig.values import Values, column_words, sampled_rows, share
+from matching.io import Formats, number_readings
 from matching.normalise import (
     Vocabulary,
     company_name,
     find_placeholders,
-    fold,
     read_dates,
-    read_moments,
+    recognise_identifier,
     spellings,
     time,
 )
 
-_VALUES_TO_INSPECT = 1_000
-_HINTS = {
-    "key": r"^(?:\w+ )?(?:id|key|uuid|guid|pk)$|^(?:row|record|rec|line) ?(?:no|nr|num|number)?$|^(?:no|nr|index)$",
-    "source": r"^(?:source|src|system|origin|quelle|dataset)(?: (?:system|name|file))?$",
-    "created": r"creat|insert|erstellt|angelegt",
-    "updated": r"updat|modif|chang|timestamp|geandert|loaded",
-    "date": r"\b(?:birth)?date\b|datum|\bdob\b|\bborn\b|birthday|geburtstag|\bfecha\b|naissance",
-    "phone": r"phone|\btel|mobil|\bcell|\bfax|handy",
-    "postcode": r"post ?(?:al )?code|\bzip|\bplz\b|postleitzahl|\bcep\b",
-    "country": r"country|\bland\b|\bpays\b|\bpais\b",
-    "street": r"street|addr|adresse|stra(?:ss|ß)e|anschrift|\brue\b",
-    "company_name": r"company|supplier|vendor|organi[sz]ation|business|\bfirm|employer|agency|lieferant|societe",
-    "person_name": r"(?:first|last|given|family|sur|fore|middle|full|contact|vor|nach|\b[fl]) ?name|prenom|director",
-    "title": r"tit(?:le|el|re|ulo)|bezeichnung|product",
-    "name": r"name|\bnom\b|nombre|customer",
-    "official": r"\b(?:vat|tax|ein|tin|duns|lei|ssn|soc sec|nino|passport|siren|siret|ust|abn|cnpj|cpf|nif|npi|nhs)"
-    r"(?:id|no|nr)?\b|registration|national|steuer|social security|company (?:no|number)",
-}
-_ROWS_TO_INSPECT = 5_000
-_LEAST_FIT = 0.5
+ROWS_TO_PROFILE = 10_000
+_LETTERED_POSTCODE = r"[a-z]{1,2}[0-9][a-z0-9]? ?[0-9][a-z]{2}|[a-z][0-9][a-z] ?[0-9][a-z][0-9]|[0-9]{4} ?[a-z]{2}"
+_NUMERIC_POSTCODE = r"[0-9]{4,6}|[0-9]{5} [0-9]{3,4}|[0-9]{2,4} [0-9]{3}|[0-9]{3} [0-9]{2}|[0-9]{3} [0-9]{4}"
+_AGE_OF_THE_OLDER = 30
+"""A quarter of the people in most files are older than this, and few dates of entry are."""
 
 
 @dataclass(frozen=True)
 class Profile:
     name: str
-    type: str
+    kind: str
+    values: Values = field(repr=False)
     filled: float
     """The share of records that have a value."""
     distinct: float
     """Distinct values for each value."""
     words: float
     """The mean number of words in a value."""
-    zero_is_blank: bool = False
-    """Whether it holds measurements, such as prices or latitudes, and far too many of them are 0."""
+    headers: tuple[str, ...]
+    """What the sources call it."""
+    chosen: bool = False
+    """Whether the user gave the kind."""
 
-    def hints(self, hint: str) -> bool:
-        return hints(self.name, hint)
+    @property
+    def type(self) -> str:
+        return KINDS[self.kind].type
 
+    def hints(self, *any_of: str) -> bool:
+        return any(hints(header, hint) for header in self.headers for hint in any_of)
 
-def hints(column: str, hint: str) -> bool:
-    spaced = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column)).strip().lower()
-    return bool(re.search(_HINTS[hint], spaced))
+    @property
+    def is_wordy(self) -> bool:
+        """Whether its values are words, as names of people and places are."""
+        return self.values.with_letters >= 0.9 and self.values.with_digits < 0.2
 
+    @property
+    def is_a_list(self) -> bool:
+        """Whether many values list several things, as a paper's authors do."""
+        items = 1 + self.values.text.str.count_matches(r"[;|*,]+| and | & ")
+        words = self.values.words.list.len()
+        return share((words >= 5) & (words <= 3.5 * items)) >= 0.25
 
-def profile(column: pl.Series) -> Profile:
-    sample = column.gather_every(max(1, len(column) // (20 * _VALUES_TO_INSPECT))).str.strip_chars().str.head(500)
-    real = sample.filter((sample != "") & ~find_placeholders(sample, "text"))
-    if real.is_empty():
-        return Profile(column.name, "text", 0, 0, 0)
-    inspected = real.gather_every(max(1, len(real) // _VALUES_TO_INSPECT))
-    distinct = real.n_unique() / len(real)
-    words = _share(inspected.str.count_matches(r"\S+"))
-    kind = _guess_type(column.name, inspected, distinct)
-    zero_is_blank = kind == "number" and _too_many_zeros(real)
-    return Profile(column.name, kind, len(real) / len(sample), distinct, words, zero_is_blank)
-
-
-def guess_key(values: pl.DataFrame) -> str | None:
-    """Find a column that has a different value in every row, and is named or looks like a key."""
-
-    def tells_apart(column: pl.Series) -> bool:
-        trimmed = column.str.strip_chars()
-        return not trimmed.str.contains(r"^$|\s").any() and trimmed.n_unique() == len(trimmed)
-
-    unique = [c.str.strip_chars() for c in values if tells_apart(c.head(_VALUES_TO_INSPECT)) and tells_apart(c)]
-    named = [column.name for column in unique if hints(column.name, "key") and not hints(column.name, "official")]
-    leading = [c.name for c in unique if c.name == values.columns[0] and c.str.contains(r"^[^@]*\d[^@]*$").all()]
-    return next(iter(named + leading), None)
+    @property
+    def could_be_postcodes(self) -> bool:
+        return self.values.folded_like(f"^(?:{_LETTERED_POSTCODE}|{_NUMERIC_POSTCODE})$") >= 0.8 and (
+            self.kind != "number"
+        )
 
 
-def _share(flags: pl.Series) -> float:
-    return float(flags.fill_null(0).sum()) / len(flags)
+def real_values(column: pl.Series) -> pl.Series:
+    """The values without their outer spaces, and null for blanks and placeholders."""
+    text = column.str.strip_chars().str.head(500)
+    # As a number, so that 0 is a value.
+    return text.set((text == "") | find_placeholders(text, "number"), None)
 
 
-def _too_many_zeros(values: pl.Series) -> bool:
-    """Whether 0 seems to stand for a blank. In a count, 0 may be the commonest value, but 1 is not far behind."""
-    zero = values.str.contains(r"^0(?:[.,]0+)?$")
-    others = values.filter(~zero)
-    return _share(zero) >= 0.05 and others.n_unique() >= 20 and _share(others.is_in(["1", "1.0"])) < 0.01
+def profile(column: pl.Series, headers: Sequence[str] = ()) -> Profile:
+    sample = real_values(column.gather(sampled_rows(len(column), ROWS_TO_PROFILE)))
+    real = sample.drop_nulls()
+    real = real.filter(~find_placeholders(real, "text") | real.str.contains(r"^0\.0+$"))
+    values = Values.among(real)
+    distinct, words = real.n_unique() / max(1, len(real)), share(values.words.list.len())
+
+    def of(kind: str) -> Profile:
+        filled = len(real) / max(1, len(sample))
+        return Profile(column.name, kind, values, filled, distinct, words, tuple(headers) or (column.name,))
+
+    plain = of("text")
+    return of(next((kind for test in _TESTS if len(real) and (kind := test(plain))), "text"))
 
 
-def _guess_type(name: str, values: pl.Series, distinct: float) -> str:
-    folded = fold(values)
-
-    def like(pattern: str, text: pl.Series = values) -> float:
-        return _share(text.str.contains(pattern))
-
-    def dates() -> float:
-        """Give the share of dates. Serial numbers look like any code, so they count only under a date's name."""
-        read = read_moments if hints(name, "date") else read_dates
-        return _share(read(values, None).dt.year().is_between(1500, 2200))
-
-    def enough(hint: str, share: float, unhinted: float, hinted: float = 0) -> bool:
-        return share >= (hinted if hints(name, hint) else unhinted)
-
-    dialled = like(r"^\+?[\d\s()./-]{6,}(?:\D{1,6}\d+)?$")
-    street_words = "|".join(word for word, normalised in spellings("street_words").items() if len(normalised) > 1)
-    tests: dict[str, Callable[[], bool]] = {
-        "email": lambda: like(r"^\S+@\S+$") >= 0.7,
-        "datetime": lambda: like(r"\d:\d\d") >= 0.8 and like(r"\b0?0:00(?::00)?\D*$") < 0.9 and dates() >= 0.8,
-        "date": lambda: dates() >= 0.8 and not hints(name, "phone"),
-        "time": lambda: _share(time(values, Formats())[""].str.contains(":")) >= 0.8,
-        "phone": lambda: (
-            dialled >= 0.7
-            and not hints(name, "official")
-            and enough("phone", like(r"^\+|\d{3}\)?[ /.-]+\d{3}[ .-]\d{4}$|^0\d{2,4}[ /-]\d"), 0.3)
-        ),
-        "postcode": lambda: (
-            like(r"\d") >= 0.7 and enough("postcode", like(r"^[a-z]{1,2}\d\w? ?\d[a-z]{2}$", folded), 0.7)
-        ),
-        "country": lambda: enough("country", _share(folded.is_in(list(spellings("countries")))), 0.9),
-        "street": lambda: (
-            like(r"\p{L}") >= 0.7
-            and enough("street", like(rf"^\d+\w? .*\b(?:{street_words})\b|(?:strasse|str|weg) \d+\w?$", folded), 0.5)
-        ),
-        "identifier": lambda: (
-            like(r"\d") >= 0.8
-            and (
-                hints(name, "official")
-                or (distinct >= 0.2 and like(r"^[A-Za-z -]{0,6}\d[\w /-]{2,}\w$") >= 0.7 and _is_code(values))
-            )
-        ),
-        "number": lambda: _share(pl.select(pl.coalesce(*number_readings(values).values()))[:, 0].is_not_null()) >= 0.9,
-        "company_name": lambda: (
-            _share(company_name(values, Vocabulary())["legal_form"] != "") >= 0.25
-            or (hints(name, "company_name") and not hints(name, "person_name"))
-        ),
-        "person_name": lambda: (
-            _share(values.str.count_matches(r"\S+")) <= 4
-            # Many long values mean lists of people, such as authors.
-            and (hints(name, "person_name") or _share(folded.str.count_matches(" ") >= 4) < 0.2)
-            and enough(
-                "person_name",
-                _share(folded.str.extract(r"^(\w+)").is_in(given_names())),
-                0.25 if hints(name, "name") else 0.5,
-            )
-        ),
-    }
-    guessed = next((kind for kind, test in tests.items() if test()), "text")
-    # Names that mostly hold digits are those of products.
-    named = hints(name, "name") and distinct >= 0.2 and like(r"\d") < 0.5
-    return "company_name" if guessed == "text" and named else guessed
+def holds_births(column: Profile, years: pl.Series) -> bool:
+    """Whether the years of a column of dates are those in which people were born."""
+    if column.hints("birth"):
+        return True
+    if years.is_empty() or column.hints("created", "updated", "event"):
+        return False
+    return bool(years.sort()[len(years) // 4] <= date.today().year - _AGE_OF_THE_OLDER)
 
 
-def _is_code(values: pl.Series) -> bool:
-    """Whether the values are codes, which have many digits and about one length.
+def _email(column: Profile) -> str | None:
+    return "email" if column.values.like(r"^(?:[^@]*<)?[^ @]+@[^ @]+") >= 0.6 else None
 
-    Amounts vary, and phrases have words.
-    """
-    digits = values.str.count_matches(r"\d").cast(pl.Int64)
+
+def _listed(column: Profile) -> str | None:
+    """Know the kinds that have only a few possible values."""
+    values = column.values
+    if column.words > 4:
+        return None
+    sexes = values.listed(column_words("sexes"))
+    if sexes >= 0.4 and sexes + values.listed(column_words("other_sexes")) >= 0.9 and not column.hints("middle"):
+        return "sex"
+    if column.hints("sex") and values.folded.n_unique() <= 6:
+        return "sex"
+    titles = "|".join(column_words("titles"))
+    if values.listed(column_words("suffixes")) >= 0.7 and values.folded_like(f"^(?:{titles})$") < 0.1:
+        return "suffix"
+    if values.folded_like(f"^(?:(?:{titles}|sr|m)(?: |$))+$") >= 0.7:
+        return "title"
+    if values.listed(column_words("statuses")) >= 0.9 and not column.hints("country", "middle"):
+        return "status"
+    hinted = column.hints("country") and values.with_digits < 0.2
+    # Many codes of states and provinces are those of countries too, but not nearly all of a column.
+    return "country" if hinted or (values.listed(spellings("countries")) >= 0.9 and not column.hints("place")) else None
+
+
+def _moment(column: Profile) -> str | None:
+    values = column.values
+    if values.with_digits < 0.8 or column.words > 9 or column.hints("phone"):
+        return None
+    clocked = values.like("[0-9]:[0-9][0-9]") >= 0.8
+    if clocked and share(time(values.text, Formats())[""].str.contains(":")) >= 0.8 and column.words <= 4:
+        return "time"
+    years = values.like(r"^[(]?(?:1[5-9]|20)[0-9]{2}[).,]*$")
+    dates = share(read_dates(values.text, None).dt.year().is_between(1500, 2200))
+    # A spreadsheet's day numbers look like any code, so they count only under a date's name.
+    if column.hints("date") and years < 0.8:
+        dates = max(dates, len(values.years) / len(values) - years)
+    if dates < 0.2 or dates + years < 0.8:
+        return "year" if years >= 0.9 and values.between(2100, 9999) == 0 and not column.hints("postcode") else None
+    if clocked and values.like(r"\b0?0:00(?::00)?[^0-9]*$") < 0.9:
+        return "datetime"
+    return "birth_date" if holds_births(column, values.years) else "date"
+
+
+def _official(column: Profile) -> str | None:
+    values = column.values
+    if values.with_digits < 0.5 or values.like("(?:[0-9][^0-9]{0,2}){6}") < 0.5 or column.hints("phone"):
+        return None
+    if values.like(r"^-?[0-9,]+\.[0-9]{1,2}$") - values.like(r"\.0$") >= 0.3 or values.like(r"[a-z]{4}") >= 0.5:
+        return None
+    if checked := recognise_identifier(values.text):
+        return checked
+    bare = values.text.str.to_uppercase().str.replace_all("[ .-]", "")
+    abroad = bare.str.head(2).str.to_lowercase().is_in([*spellings("countries"), "el", "xi"])
+    if share(abroad & bare.str.contains("^[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}$")) >= 0.7:
+        return "iban"
+    if column.hints("vat_number") or share(abroad & bare.str.contains("^[A-Z]{2}[A-Z0-9]{2}[0-9]{6}.{0,4}$")) >= 0.5:
+        # A system's own numbers can start with a country's letters too, but they count up.
+        return "vat_number" if column.hints("vat_number") or not counts_up(values.text) else None
+    return "national_id" if column.hints("official") or values.like("^[0-9]{3}-[0-9]{2}-[0-9]{4}$") >= 0.7 else None
+
+
+def counts_up(text: pl.Series) -> bool:
+    """Whether codes lie so close together that a counter must have given them out."""
+    numbers = text.str.replace_all("[^0-9]", "").str.tail(18).cast(pl.Int64, strict=False).drop_nulls().unique().sort()
+    return len(numbers) >= 2 and bool(numbers.diff().drop_nulls().sort()[(len(numbers) - 1) // 2] <= 2_000)
+
+
+def _phone(column: Profile) -> str | None:
+    values = column.values
+    if values.with_digits < 0.7:
+        return None
+    first = Values(values.text.str.replace(r"([0-9]{4}) *(?:[;,|]| / | or ).*$", "$1"))
+    if first.like(r"^\+?(?:[ ()./-]*[0-9]){6,15}(?:[^0-9]{1,6}[0-9]+)?$") < 0.7:
+        return None
+    if column.hints("phone"):
+        return "phone"
+    spaced = first.like(r"^\+|^\(|[0-9]{3}\)?[ /.-]+[0-9]{3}[ .-]+[0-9]{4}$|^0[0-9]{1,4}[ /-]+[0-9].{4}")
+    trunk = first.like(r"^0[1-9][0-9]{8,10}$|^00[1-9][0-9]{8,12}$")
+    # Numbers at random fit the North American plan too, but not nearly all of a column of them.
+    planned = first.like(r"^(?:1?[2-9][0-8][0-9])?[2-9][0-9]{6}$")
+    american = planned >= 0.97 and len(values) >= (200 if first.like("^.{7}$") >= 0.5 else 20)
+    return "phone" if spaced >= 0.3 or ((spaced + trunk >= 0.7 or american) and not counts_up(first.text)) else None
+
+
+def _postcode(column: Profile) -> str | None:
+    values = column.values
+    if values.with_digits < 0.7:
+        return None
+    lettered = values.folded_like(f"^(?:{_LETTERED_POSTCODE})$")
+    evident = lettered >= 0.7 or (lettered >= 0.05 and column.could_be_postcodes)
+    return "postcode" if evident or column.hints("postcode") else None
+
+
+def _numeric(column: Profile) -> str | None:
+    values = column.values
+    if values.with_digits < 0.8:
+        return None
+    if values.like(r"^[(]?-?[0-9]{1,2}\.[0-9]{3,}[,; ]+-?[0-9]{1,3}\.[0-9]{3,}[)]?$") >= 0.8:
+        return "coordinates"
+    if values.like(r"^[0-9]+(?:\.0)?$") < 0.95 and values.like(r"^[0-9]+(?:-[0-9]+)*$") < 0.95:
+        readings = pl.select(pl.coalesce(*number_readings(values.text).values())).to_series()
+        if share(readings.is_not_null()) >= 0.9 and values.like("[0-9] [0-9]+$") < 0.7:
+            return "number"
+    digits = values.text.str.count_matches("[0-9]").cast(pl.Int64)
     usual = digits.sort()[len(digits) // 2]
-    return bool(
-        usual >= 5 and _share((digits - usual).abs() <= 1) >= 0.7 and _share(values.str.contains(r"[a-z]{4}")) < 0.3
+    if usual >= 5 and share((digits - usual).abs() <= 1) >= 0.7 and values.like(r"\p{L}{3} | \p{L}{3}|[a-z]{5}") < 0.3:
+        return "identifier"
+    if values.like(r"^[0-9]+(?:\.0)?$") >= 0.8:
+        return "number" if values.like(r"[05]0(?:\.0)?$") >= 0.9 and values.like("00$") >= 0.5 else "integer"
+    return "identifier" if values.like(r"^[A-Za-z0-9_/-]+$") >= 0.9 and column.distinct >= 0.5 else None
+
+
+def _street(column: Profile) -> str | None:
+    values = column.values
+    if values.with_letters < 0.7 or column.words > 14:
+        return None
+    if values.folded_like(f"^(?:{'|'.join(column_words('flats'))}) ?[a-z0-9]{{1,5}}$") >= 0.6:
+        return "flat"
+    words, endings = "|".join(column_words("streets")), "|".join(column_words("street_endings"))
+    named = values.folded.str.contains(f"(?:^| )(?:{words})(?: |$)|(?:{endings})(?: |$)|[路街号]|丁目")
+    numbered = values.folded.str.contains("[0-9]")
+    shaped = values.folded_like(r"^[0-9]{1,5}[a-z]? [^ ]|[^0-9] [0-9]{1,4}[a-z]?(?: [0-9]+)?$")
+    alone = values.folded_like(f". (?:{words})(?: [nsew]{{1,2}})?$|^(?:{words}) ...|..(?:{endings})$")
+    evident = share(named & numbered) >= (0.15 if shaped >= 0.7 else 0.4) or (alone >= 0.5 and values.full_names < 0.7)
+    hinted = column.hints("street") and (values.with_digits >= 0.3 or alone >= 0.1 or column.hints("street_name"))
+    if not evident and not (hinted and values.like(r"^(?:https?:|www\.)") < 0.3):
+        return None
+    # A postcode comes after the street's own words, and a box's number is none.
+    coded = values.folded.str.replace("(?:box|postfach|postbus) [0-9]+", "box").str.contains(
+        f"[^0-9 ].* (?:{_LETTERED_POSTCODE}|[0-9]{{5}})(?: |$)|[0-9] [0-9]{{4}} [^0-9 ]{{3}}"
     )
+    return "address" if share(coded) >= 0.5 else "street"
 
 
-def guess_renames(known: pl.DataFrame, further: pl.DataFrame) -> dict[str, str]:
-    """Pair a further source's columns with the known ones of other names, by their words, types and names."""
-    theirs = [column for column in further if not find_column(known.columns, column.name)]
-    ours = [column for column in known if not find_column(further.columns, column.name)]
-    if not theirs or not ours:
-        return {}
-    described = [[(profile(column), _words(column)) for column in side] for side in (theirs, ours)]
-    fits = [(_fit(*one, *other), one[0].name, other[0].name) for one in described[0] for other in described[1]]
-    renames: dict[str, str] = {}
-    for fit, their_name, our_name in sorted(fits, key=lambda found: -found[0]):
-        if fit >= _LEAST_FIT and their_name not in renames and our_name not in renames.values():
-            renames[their_name] = our_name
-    return {name: renames[name] for name in further.columns if name in renames}
+def _name(column: Profile) -> str | None:
+    values = column.values
+    if values.with_letters < 0.7 or column.words > 12:
+        return None
+    if share(company_name(values.text, Vocabulary())["legal_form"].fill_null("") != "") >= 0.2 and column.words > 1.5:
+        return "company_name"
+    if column.hints("category") and not column.hints("name"):
+        return None
+    if column.is_wordy and not column.is_a_list and (person := _person(column)):
+        return person
+    return "company_name" if column.hints("company_name") and column.distinct >= 0.05 and column.is_wordy else None
 
 
-def _words(column: pl.Series) -> set[str]:
-    sample = column.gather_every(max(1, len(column) // _ROWS_TO_INSPECT)).str.head(500)
-    return set(fold(sample).str.split(" ").explode()) - {""}
+def _person(column: Profile) -> str | None:
+    values = column.values
+    hinted = [part for part in ("middle", "given", "surname") if column.hints(part)]
+    if column.hints("place") and not hinted:
+        return None
+    several = share(values.words.list.len() >= 2)
+    first, last, family = values.given_at(0), values.given_at(-1), values.surname_at(-1)
+    if len(hinted) == 1 and column.words <= 3 and not (several >= 0.8 and first >= 0.5 and family > last):
+        return hinted[0]
+    if several < 0.7:
+        return "given" if first >= 0.45 and first > values.surname_at(0) else None
+    if min(first, last) >= 0.7 and family < last / 2:
+        return "given"
+    titled = values.folded_like(f"^(?:{'|'.join(column_words('titles'))}) ")
+    named = max(values.full_names, titled)
+    least = 0 if column.hints("person_name") else 0.4 if column.hints("name") else 0.5
+    return "person_name" if named >= least and column.words <= 5 and not column.hints("company_name") else None
 
 
-def _fit(one: Profile, words: set[str], other: Profile, other_words: set[str]) -> float:
-    overlap = len(words & other_words) / max(1, len(words) * len(other_words)) ** 0.5
-    same_type = (one.type == other.type) * (0.15 if one.type in ("text", "number", "identifier") else 0.5)
-    names = SequenceMatcher(None, header_key(one.name), header_key(other.name)).ratio()
-    return float(1.5 * overlap + same_type + 0.5 * names**2)
+_TESTS: tuple[Callable[[Profile], str | None], ...] = (
+    _email,
+    _listed,
+    _moment,
+    _official,
+    _phone,
+    _postcode,
+    _numeric,
+    _street,
+    _name,
+)

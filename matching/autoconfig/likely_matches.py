@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from matching import pipeline
-from matching.autoconfig.columns import hints
+from matching.autoconfig.headers import hints
 from matching.blocking import CandidatePairs
 from matching.cluster import Clustering
 from matching.core import Ints

@@ -3,7 +3,7 @@
 from matching.normalise.companies import company_name, is_dummy
 from matching.normalise.contacts import mailbox
 from matching.normalise.dates import read_dates, read_moments, time
-from matching.normalise.formats import infer_format
+from matching.normalise.formats import AmbiguousFormatError, infer_format
 from matching.normalise.identifiers import recognise_identifier
 from matching.normalise.names import given_names, look_up_names, surnames
 from matching.normalise.placeholders import find_placeholders, is_placeholder
@@ -26,6 +26,7 @@ __all__ = [
     "FIELD_TYPES",
     "MISSING",
     "WORD_LISTS",
+    "AmbiguousFormatError",
     "Column",
     "FieldSettings",
     "FieldType",
