@@ -72,7 +72,7 @@ def learned_comparisons(
     """The field that names the thing comes first, and then the others by weight."""
 
     def names_it(field: FieldSettings) -> tuple[bool, bool, float]:
-        column = profiles[field.read_from[0]]
+        column = profiles[field.name]
         phrase = field.type == "text" and 1.5 <= column.words <= 20
         named = field.type in _NAMES and column.filled >= 0.5
         return (

@@ -23,7 +23,7 @@ def test_types_and_matches_are_found_whatever_the_columns_are_called(headers):
     result = matching.match(
         pl.DataFrame(dict(zip(names, people.drop("entity"), strict=True))), id_column="id", threshold=0.5
     )
-    types = {field.name: field.type for field in result.rules.fields}
+    types = {column: field.type for field in result.rules.fields for column in field.read_from}
     assert [types[names[at]] for at in (1, 3, 4, 7)] == ["person_name", "date", "street", "phone"]
     assert f1(people, result.crosswalk) > 0.9
 
