@@ -54,6 +54,8 @@ def measure(path: Path, key: str) -> None:
     print(f"start teaching: {seconds(work):.1f} s")
     times: dict[str, list[float]] = {"answer to next pair": [], "entities rebuilt": [], "refit": []}
     for turn in range(_ANSWERS):
+        # A round would end early if the model settled.
+        scene.steward.post(scene.url("start-teaching"), {"more": ""})
         question = scene.ask(page="teaching")
         # Only the time is of interest here, so the answers just alternate.
         answer = partial(scene.answer, question, ("match", "distinct")[turn % 2])

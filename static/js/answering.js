@@ -52,5 +52,8 @@ document.addEventListener("htmx:afterSwap", colourParts);
 document.addEventListener("htmx:afterSettle", () => {
   // htmx gives the focus back to the comment box, where the next key would be typed instead of answering.
   if (document.activeElement.id === "comment") document.activeElement.blur();
+  // The last answer of the first round of teaching leads straight on to matching again.
+  document.querySelector("form[data-send]")?.requestSubmit();
+  document.querySelector("form[data-send]")?.removeAttribute("data-send");
 });
 colourParts();

@@ -25,6 +25,7 @@ from stewardship.jobs.scheduler import queue_locked
 from stewardship.labels.decisions import request_applying
 from stewardship.labels.frames import binding_on, label_frame
 from stewardship.pipeline.follow_ups import after_publishing
+from stewardship.pipeline.learning_effect import learning_effect
 from stewardship.pipeline.leases import take_for_run
 from stewardship.pipeline.steps import run_of
 from stewardship.pipeline.updates import Touched
@@ -69,7 +70,7 @@ def _write(
 ) -> dict[str, Any]:
     run, prepared, candidates, resolved = files.run, finished.prepared, finished.candidates, finished.resolved
     entity_ids = _write_entities(publication, finished, touched, attempt)
-    files.write_entity_ids(entity_ids.gather(resolved.places))
+    files.write_entity_ids(by_row := entity_ids.gather(resolved.places))
     attempt.report(0.6)
     _write_pairs(publication, finished, touched, labels, attempt)
     if touched is None:
@@ -89,6 +90,8 @@ def _write(
     queue = review_queue(prepared.records, prepared.rules, clusters.pairs, clusters.cluster, binding)
     summary = summarise(prepared, candidates, reports, finished.scores, resolved, entity_ids, queue, checked)
     summary |= _missed_by_blocking(by_rows(labels, prepared.records), prepared, candidates)
+    if effect := learning_effect(publication.run, run, prepared.records, by_row):
+        summary["before_learning"] = effect
     return summary | {"outputs": [{"name": name, "rows": frame.height} for name, frame in outputs.items()]}
 
 

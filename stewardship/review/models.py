@@ -163,7 +163,23 @@ class Teaching(models.Model):
     """The run's rules with the refitted model."""
     history = models.JSONField(default=list)
     """After each refit, the number of labels learned from and the pairs that would be left for review."""
+    is_settled = models.BooleanField(db_default=False)
+    """Whether more answers would gain little."""
+    doubted = models.JSONField(default=list)
+    """The labelled pairs that the refitted model most doubts, each as its records' ids."""
+    round_start = models.PositiveIntegerField(db_default=0)
+    """How many questions had been answered when the present round began."""
 
     @property
     def rules(self) -> RuleSet:
         return parsed_rules(self.yaml)
+
+    @property
+    def has_learned(self) -> bool:
+        return bool(self.history[-1][0]) and self.yaml != self.run.yaml
+
+    def answered(self) -> int:
+        """How many of its questions have an answer, from anyone."""
+        since = Answer.objects.filter(is_standing=True, at__gte=self.job.created_at)
+        asked = since.filter(task__campaign=self.run.campaign_id, task__queue=Queue.TEACHING)
+        return asked.exclude(action__kind=Action.Kind.VALIDATION).count()

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import groupby
-from math import exp
 from typing import Any
 
 from anyascii import anyascii
@@ -13,6 +12,7 @@ from anyascii import anyascii
 from matching.io import find_column
 from matching.normalise import FieldSettings, is_placeholder
 from matching.rules import RuleSet
+from stewardship.review.score_parts import Bar, Sum, point_bars, weighed
 
 _CHARACTERS_MARKED = 1_000
 _ALIKE_ENOUGH = 0.65
@@ -25,17 +25,6 @@ _SIMILAR_FROM = 0.6
 class Span:
     text: str
     differs: bool
-
-
-@dataclass(frozen=True)
-class Bar:
-    """A field's part in the score, drawn on a line from 0 to 100."""
-
-    label: str
-    width: float
-    track: float
-    kind: str = "for"
-    x: float = 0
 
 
 @dataclass(frozen=True)
@@ -63,6 +52,8 @@ class SideBySide:
     fields: list[Row]
     others: list[Row]
     """The columns that no field reads."""
+    sum: Sum | None
+    """Under a learned rule, how the fields' parts add up to the score."""
 
 
 def side_by_side(
@@ -70,12 +61,9 @@ def side_by_side(
 ) -> SideBySide:
     """Lay two records out field by field, with each field's part in the score.
 
-    `figures` has `similarity.f`, `part.f` and `possible.f` for each field f that the pair's rule read.
+    `figures` has the pair's `score` and `thin`, and `similarity.f`, `part.f` and `possible.f` for each field f that its
+    rule read.
     """
-    shares = {
-        f.name: (figures.get(f"part.{f.name}") or 0, figures.get(f"possible.{f.name}") or 0) for f in rules.fields
-    }
-    bars = _match_weight_bars(shares) if rules.learned_rule and rules.learned_rule.name == rule else _point_bars(shares)
     unread, fields = dict.fromkeys(left), []
     for field in rules.fields:
         columns = [find_column(list(left), name) or name for name in field.read_from]
@@ -86,10 +74,13 @@ def side_by_side(
         row = _row(field.name, texts[0], texts[1], figures.get(f"similarity.{field.name}"))
         if row.similarity is None and _has_placeholder(texts, field, rules):
             row = Row(field.name, [Span(texts[0], False)], [Span(texts[1], False)], "blank")
-        fields.append(replace(row, bar=bars.get(field.name)))
-    return SideBySide(
-        fields, [_row(name, left[name], right[name]) for name in unread if (left[name] + right[name]).strip()]
-    )
+        fields.append(row)
+    if rules.learned_rule and rules.learned_rule.name == rule and figures.get("score") is not None:
+        bars, total = weighed([row.name for row in fields], figures)
+    else:
+        bars, total = point_bars([field.name for field in rules.fields], figures), None
+    others = [_row(name, left[name], right[name]) for name in unread if (left[name] + right[name]).strip()]
+    return SideBySide([replace(row, bar=bars.get(row.name)) for row in fields], others, total)
 
 
 def mark_differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
@@ -127,31 +118,6 @@ def _row(name: str, left: str, right: str, similarity: float | None = None) -> R
 def _has_placeholder(texts: list[str], field: FieldSettings, rules: RuleSet) -> bool:
     changes = rules.placeholders, field.placeholders
     return all(texts) and any(is_placeholder(text, field.type, *changes) for text in texts)
-
-
-def _match_weight_bars(shares: Mapping[str, tuple[float, float]]) -> dict[str, Bar]:
-    """Each field's match weight, drawn from the middle: to the right for a match, to the left against one."""
-    bars = {}
-    for name, (part, strongest) in shares.items():
-        if strongest and abs(part) >= 0.05:
-            width, factor = round(50 * abs(part) / strongest, 1), exp(min(abs(part), 20))
-            label = f"{factor:.1f}" if factor < 9.95 else f"{factor:.0f}" if factor < 999 else "1,000+"
-            bars[name] = (
-                Bar(f"×{label}", width, 100, "for", 50)
-                if part > 0
-                else Bar(f"÷{label}", width, 100, "against", 50 - width)
-            )
-    return bars
-
-
-def _point_bars(shares: Mapping[str, tuple[float, float]]) -> dict[str, Bar]:
-    """Each field's points under a written rule, out of those that it could have earned."""
-    scale = 100 / (max(possible for _, possible in shares.values()) or 1)
-    return {
-        name: Bar(f"{100 * part:.0f} of {100 * possible:.0f}", round(part * scale, 1), round(possible * scale, 1))
-        for name, (part, possible) in shares.items()
-        if possible
-    }
 
 
 def _differing_letters(left: str, right: str, places: list[list[int]]) -> list[list[int]]:

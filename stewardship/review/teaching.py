@@ -24,6 +24,7 @@ from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.labels.models import Decision
 from stewardship.review.models import OPEN, Queue, Task, Teaching
 from stewardship.review.pair_tasks import replace_questions
+from stewardship.review.rounds import BATCH
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.storage.rows import read_rows
@@ -32,7 +33,7 @@ REFIT = "stewardship.refit"
 _FEATURES = "lessons"
 """The name of the run's file that holds the feature matrix."""
 QUESTIONS = 20
-"""How many questions a refit chooses: enough to keep stewards busy until the next."""
+"""How many questions a refit chooses: a batch, and enough beyond it that nobody waits for the next refit."""
 
 
 def start_teaching(run: Run) -> None:
@@ -117,6 +118,12 @@ def _features_and_records(run: Run, started: object) -> tuple[pl.DataFrame, Reco
     return work.read(_FEATURES), Records(work.read("ids"), pl.DataFrame())
 
 
+def _rest_of_batch(teaching: Teaching) -> pl.DataFrame:
+    """The open questions of the batch that has been begun. They were chosen to go together, so they keep their turn."""
+    waiting = teaching.run.campaign.tasks.filter(queue=Queue.TEACHING, state__in=OPEN, skips=None)
+    return read_rows(waiting.order_by("-rank", "pk")[: -teaching.answered() % BATCH], left=pl.Int64, right=pl.Int64)
+
+
 def _store(teaching: Teaching, taught: Taught, records: Records, decided: int) -> bool:
     ends = [records.ids["record"].gather(taught.questions[side]) for side in ("left", "right")]
     questions = pl.DataFrame({"left": ends[0], "right": ends[1]})
@@ -129,7 +136,7 @@ def _store(teaching: Teaching, taught: Taught, records: Records, decided: int) -
         if overtaken or publication.run_id != teaching.run_id or publication.is_being_replaced:
             return False
         publication.campaign.lock()
-        replace_questions(publication.campaign, questions)
+        replace_questions(publication.campaign, pl.concat([_rest_of_batch(teaching), questions]))
         earlier = [point for point in teaching.history if point[0] < rule.model.labels]
         teaching.history = [*earlier, [rule.model.labels, taught.review_pairs]]
         teaching.last_decision, teaching.yaml = decided, dump_rules(taught.rules)

@@ -75,6 +75,12 @@ class Run(models.Model):
         return self.rules.field_columns(self.columns)
 
     @property
+    def learned_from(self) -> int | None:
+        """How many labels its learned rule was fitted on. None if it has no model that can be used."""
+        rule = self.rules.learned_rule
+        return rule.fitted_model.labels if rule and rule.fitted_model else None
+
+    @property
     def extent(self) -> str:
         """How much of the campaign it matched."""
         if not self.changes:

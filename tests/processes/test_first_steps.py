@@ -12,7 +12,7 @@ def test_six_clicks_lead_from_a_file_to_a_decision_and_the_keys_can_be_listed_an
     press(page, "Create")
     press(page, "Load and find duplicates")
     expect(page.get_by_role("heading", name="Pairs by score")).to_be_visible()
-    page.get_by_role("main").get_by_role("link", name="Review").click()
+    page.get_by_role("main").get_by_role("link", name="Skip, and review").click()
     assert [name.split()[0] for name in shown_pair(page)] == ["vendors", "vendors"]
     expect(page.locator(".crumb")).to_have_text("vendors")
     answer(page, "y")

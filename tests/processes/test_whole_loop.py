@@ -61,7 +61,7 @@ def test_an_admin_and_a_steward_walk_the_whole_loop(site, open_page, tmp_path):
     steward = sign_in(open_page(), "steward")
     follow(steward, "Suppliers")
     expect(steward.get_by_role("link", name="Rules")).to_have_count(0)
-    follow(steward, "Start reviewing")
+    follow(steward, "Skip, and review")
     first = shown_pair(steward)
     answer(steward, "u")
     answer(steward, "z")

@@ -17,6 +17,7 @@ from stewardship.jobs.progress import stages
 from stewardship.pipeline.what_if import open_what_if
 from stewardship.review.models import Queue
 from stewardship.review.queue import VALIDATION, backlog
+from stewardship.review.rounds import is_next_step
 from stewardship.runs.lifecycle import is_current
 from stewardship.runs.models import Publication
 from stewardship.sources.loads import receive
@@ -90,6 +91,7 @@ def overview(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
         "outdated": run and not is_current(run),
         "entities": golden_records(publication).count(),
         "waiting": backlog(publication)[Queue.REVIEW],
+        "first_round": is_next_step(run, request.access),
         "next_queue": _next_queue(publication, request.access),
         "applying": run and campaign.decisions.filter(pk__gt=publication.last_decision).count(),
         "labels": campaign.labels.count(),

@@ -59,7 +59,8 @@ def pair_context(question: Question) -> dict[str, Any]:
     # What the rules think is kept from whoever teaches or audits them.
     pair = question.pair if question.task.queue == Queue.REVIEW else None
     left, right = question.values
-    table = side_by_side(left, right, question.run.rules, pair.rule if pair else "", pair.figures if pair else {})
+    figures = pair.figures | {"score": pair.score, "thin": pair.thin} if pair else {}
+    table = side_by_side(left, right, question.run.rules, pair.rule if pair else "", figures)
     is_blind = question.task.queue == Queue.AUDIT
     return {
         "pair": pair,

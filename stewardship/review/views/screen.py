@@ -21,6 +21,7 @@ from stewardship.review.models import Answer, Queue, Skip, State, Task
 from stewardship.review.questions import question_of
 from stewardship.review.queue import VALIDATION, backlog, take_next, waiting
 from stewardship.review.replies import Reply, restored
+from stewardship.review.rounds import Round
 from stewardship.review.views.context import question_context, visible_remarks
 from stewardship.runs.models import Publication
 from stewardship.web.submissions import idempotent
@@ -133,7 +134,10 @@ def screen(
     publication, user = Publication.of(campaign), request.user
     context: dict[str, Any] = {"run": publication.run, "queue": queue, "refusal": refusal}
     if publication.run and request.access.decides:
-        question = (task and question_of(task, publication)) or take_next(publication, user, queue)
+        this_round = Round.of(publication.run, request.access) if queue == Queue.TEACHING else None
+        question = task and question_of(task, publication)
+        if not question and not (this_round and this_round.is_over):
+            question = take_next(publication, user, queue)
         today = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
         counts, own = backlog(publication), Answer.objects.filter(by=user, action__campaign=campaign)
         tabs = [name for name in _TITLES if name in (queue, Queue.REVIEW) or counts[name]]
@@ -141,6 +145,8 @@ def screen(
         context |= {
             "tabs": [(n, _TITLES[n], counts[n]) for n in tabs if n != VALIDATION or request.access.validates],
             "left": counts[queue],
+            "round": this_round,
+            "finishing": bool(request.htmx) and ("answer" in request.POST or "finishing" in request.GET),
             "skipped": 0 if question else waiting(publication, queue).filter(skips__user=user).count(),
             "done_today": own.filter(at__gte=today, is_undone=False).count(),
             "validating": queue == VALIDATION or (question and question.task.state == State.TO_VALIDATE),

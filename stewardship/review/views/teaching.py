@@ -12,6 +12,7 @@ from stewardship.campaigns.models import Campaign
 from stewardship.jobs.progress import stages
 from stewardship.labels.frames import last_decision
 from stewardship.review.models import Queue, Teaching
+from stewardship.review.rounds import Round, start_another
 from stewardship.review.teaching import start_teaching
 from stewardship.review.views.screen import screen
 from stewardship.runs.models import Publication
@@ -40,7 +41,9 @@ def teach(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 @for_stewards
 def start(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     run = Publication.of(campaign).run
-    if run and run.rules.learned_rule:
+    if "more" in request.POST and (finished := Round.of(run, request.access)):
+        start_another(finished.teaching)
+    elif run and run.learned_from is not None:
         start_teaching(run)
     return redirect("teaching", campaign.pk)
 
@@ -48,14 +51,15 @@ def start(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 @for_members
 def progress(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     """The progress of learning, which the teaching screen polls. The status is 204 while nothing is new."""
-    teaching = Teaching.objects.filter(run=Publication.of(campaign).run).exclude(yaml="").first()
-    if teaching is None:
+    if (this_round := Round.of(Publication.of(campaign).run, request.access)) is None:
         return HttpResponse(headers={"HX-Refresh": "true"})
+    teaching = this_round.teaching
     state = f"{teaching.last_decision}-{last_decision(campaign)}"
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
     (first_labels, before), (labels, now) = teaching.history[0], teaching.history[-1]
     context: dict[str, Any] = {
+        "round": this_round,
         "state": state,
         "labels": labels,
         "before": before,
@@ -63,6 +67,5 @@ def progress(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
         "since": labels - first_labels,
     }
     context["is_learning"] = teaching.last_decision != last_decision(campaign)
-    context["is_new"] = labels and teaching.yaml != teaching.run.yaml
-    context["chart"] = len(teaching.history) > 1 and count_chart("Pairs for review", teaching.history)
+    context["chart"] = len(teaching.history) > 1 and count_chart("Pairs in doubt", teaching.history)
     return render(request, "review/teaching_progress.html", context)

@@ -18,6 +18,7 @@ from stewardship.jobs.models import UNFINISHED, State
 from stewardship.jobs.progress import stages
 from stewardship.review.models import Teaching
 from stewardship.review.queue import waiting
+from stewardship.review.rounds import is_next_step
 from stewardship.review.teaching import adopt
 from stewardship.runs import lifecycle
 from stewardship.runs.files import RunFiles
@@ -68,6 +69,7 @@ def show_run(request: CampaignRequest, campaign: Campaign, number: int) -> HttpR
             "chart": score_histogram(run.summary["histogram"], run.rules.thresholds),
             "largest": _largest_groups(run, publication),
             "waiting": waiting(publication).count(),
+            "first_round": run == publication.run and is_next_step(run, request.access),
             "has_outputs": RunFiles(run).output(0).exists,
         }
     return render(request, "runs/run.html#live" if request.htmx else "runs/run.html", context)

@@ -1,39 +1,12 @@
-import polars as pl
 import pytest
 
 import matching
-from stewardship.commands.demo import made_up_suppliers
 from stewardship.review.models import Teaching
 from stewardship.review.teaching import campaigns_behind
 from tests.stewardship.examples import RULES
+from tests.stewardship.review.taught import SUPPLIERS, TRUTH, start, teach
 from tests.stewardship.rules.forms import draft_yaml, edit, press, save
 from tests.stewardship.scene import text, work
-
-SUPPLIERS = made_up_suppliers(250).drop("id", "source").with_row_index("id", 1).cast(pl.String)
-TRUTH = dict(SUPPLIERS.select("id", "entity").iter_rows())
-
-
-@pytest.fixture
-def learned(scene):
-    scene.load(SUPPLIERS.drop("entity").write_csv())
-    assert scene.run().published_at
-    return scene
-
-
-def start(scene):
-    scene.steward.post(scene.url("start-teaching"))
-    work()
-
-
-def teach(scene, answers, refit_every=1):
-    asked = []
-    for turn in range(1, answers + 1):
-        question = scene.ask(page="teaching")
-        asked.append((question["task"].left.key, question["task"].right.key))
-        scene.answer(question, "match" if TRUTH[asked[-1][0]] == TRUTH[asked[-1][1]] else "distinct")
-        if turn % refit_every == 0:
-            work()
-    return asked
 
 
 def model(version):
@@ -121,7 +94,7 @@ def test_the_editor_scores_two_records_as_the_run_did(learned):
     keys = {"one": question["task"].left.key, "other": question["task"].right.key}
     answer = learned.owner.get(learned.url("rules-answer", "pair"), keys).context["answer"]
     assert (answer.score, answer.is_provisional) == (question["task"].score, False)
-    assert "×" in text(learned.steward.get(learned.url("review")))
+    assert "Together" in text(learned.steward.get(learned.url("review")))
 
 
 def test_written_rules_say_that_they_do_not_learn(matched):
