@@ -1,9 +1,95 @@
 """Grade identifiers."""
 
-from matching.compare.grades import Grader, equal_or_conflict
-from matching.normalise import NormalisedRecords
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from matching.compare.grades import CONFLICT, PARTIAL, SLIP, UNSTATED, Grader, Grades
+from matching.compare.value_pairs import by_values, first_that_holds, lengths, typing_errors
+from matching.core import Flags, Ints
+from matching.normalise import AS_A_FLOAT, CheckDigits, Column, NormalisedRecords, where
+
+_SHORTEST_WITH_SLIPS = 5
+"""Shorter codes are so close together that most are one slip from another."""
+_SHORTEST_INSIDE = 7
+_LONGEST_READ, _SAMPLE, _MOSTLY = 64, 200, 0.8
 
 
 def identifier(normalised: NormalisedRecords, field: str) -> Grader:
-    columns = [normalised.column(field + part) for part in ("",)]
-    return lambda left, right: [equal_or_conflict(column, left, right) for column in columns]
+    """Grade a VAT number, a bank account, a national id or a code of no known kind."""
+    kind = normalised.fields[field].type
+    column = _lenient(normalised, field) if kind == "identifier" else normalised.column(field)
+    country = _countries(normalised, field, column)
+
+    @cache
+    def check_digits() -> CheckDigits:
+        rows = np.flatnonzero(column.present)
+        rows = rows[:: len(rows) // _SAMPLE + 1]
+        return CheckDigits(kind, _at(column, rows), _at(country, rows))
+
+    def by_spelling(one: Ints, other: Ints) -> Grades:
+        return _by_spelling(column.values.gather(one), column.values.gather(other))
+
+    def grade(left: Ints, right: Ints) -> list[Grades]:
+        grades = by_values(column, by_spelling, left, right)
+        stated = country.present[left] & country.present[right]
+        grades[stated & (country.codes[left] != country.codes[right]) & (grades != UNSTATED)] = CONFLICT
+        if len(slips := np.flatnonzero(grades == SLIP)):
+            one, other = left[slips], right[slips]
+            countries = _at(country, np.where(country.present[one], one, other))
+            are_real = list(map(check_digits().vouch_for, _at(column, one), _at(column, other), countries))
+            grades[slips[are_real]] = CONFLICT
+        return [grades]
+
+    return grade
+
+
+def _at(column: Column, rows: Ints) -> list[str]:
+    return Column(column.codes[rows], column.values).text().to_list()
+
+
+def _countries(normalised: NormalisedRecords, field: str, column: Column) -> Column:
+    """The countries of VAT numbers' prefixes. An IBAN's is part of its value."""
+    if normalised.fields[field].type == "vat_number":
+        return normalised.column(f"{field}.country")
+    return Column(np.broadcast_to(np.int32(-1), len(column.codes)), column.values.clear())
+
+
+def _lenient(normalised: NormalisedRecords, field: str) -> Column:
+    """Plain identifiers without what a spreadsheet does to them, and without the words in a column of numbers."""
+    column, as_floats = normalised.column(field), normalised.text(f"{field}.original").str.contains(AS_A_FLOAT)
+    if as_floats.any():
+        whole = normalised.text(f"{field}.original").filter(as_floats).str.extract(AS_A_FLOAT)
+        column = Column.of(where(column.text(), as_floats, lambda _: whole))
+    codes, has_digits = column.values.str.strip_chars_start("0"), column.values.str.contains(r"\d")
+    if has_digits.sum() >= _MOSTLY * len(codes):
+        codes = where(codes, ~has_digits, lambda words: words.str.head(0))
+    return column.derive(codes)
+
+
+def _by_spelling(one: pl.Series, other: pl.Series) -> Grades:
+    """SLIP for one typing error, and PARTIAL where one is the other with a prefix or a suffix."""
+    sizes = lengths(one), lengths(other)
+    longer, shorter = np.maximum(*sizes), np.minimum(*sizes)
+    # One error leaves the first two characters or the last two as they were.
+    same_end = ((one.str.head(2) == other.str.head(2)) | (one.str.tail(2) == other.str.tail(2))).to_numpy()
+    slip = same_end & (longer - shorter <= 1) & (longer >= _SHORTEST_WITH_SLIPS) & (longer <= _LONGEST_READ)
+    slip[slip] = typing_errors(one.filter(slip), other.filter(slip)) == 1
+    inside = same_end & (longer > shorter + 1) & (shorter >= _SHORTEST_INSIDE)
+    inside[inside] = _extends(one.filter(inside), other.filter(inside))
+    abroad = slip.copy()
+    abroad[slip] = _are_of_two_countries(one.filter(slip), other.filter(slip))
+    return first_that_holds((abroad, CONFLICT), (slip, SLIP), (inside, PARTIAL), otherwise=CONFLICT)
+
+
+def _extends(one: pl.Series, other: pl.Series) -> Flags:
+    orders = (pl.lit(one), pl.lit(other)), (pl.lit(other), pl.lit(one))
+    found = pl.any_horizontal(long.str.starts_with(short) | long.str.ends_with(short) for long, short in orders)
+    return pl.select(found).to_series().to_numpy()
+
+
+def _are_of_two_countries(one: pl.Series, other: pl.Series) -> Flags:
+    """Whether each starts with two letters and a digit, and the letters differ."""
+    prefixed = one.str.contains(r"^[a-z]{2}\d") & other.str.contains(r"^[a-z]{2}\d")
+    return (prefixed & (one.str.head(2) != other.str.head(2))).to_numpy()

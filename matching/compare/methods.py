@@ -172,6 +172,14 @@ METHODS = {
     "date_distance": _along("Close in date", "days", numeric.days, "date", "datetime"),
     "datetime_distance": _along("Close in date and time", "seconds", numeric.seconds, "datetime", "date"),
     "numeric_distance": _along("Close in amount", "", numeric.amounts, "number"),
+    "geo_distance": Method(
+        "Close on the map",
+        "How far apart two places are, in metres.",
+        distance=_of_values(numeric.metres_apart),
+        unit="metres",
+        default_distance=50,
+        types=("coordinates",),
+    ),
 }
 _BY_DISTANCE = [name for name, method in METHODS.items() if method.distance]
 _BY_SIMILARITY = [name for name, method in METHODS.items() if method.similarity]

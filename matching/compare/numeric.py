@@ -13,6 +13,7 @@ from matching.io import DECIMAL
 from matching.normalise import Column
 
 SHORTEST_LOCAL_NUMBER = 6
+_EARTH_RADIUS = 6_371_009
 
 
 def days(values: pl.Series) -> pl.Series:
@@ -40,6 +41,19 @@ def gaps(points: pl.Series) -> Similarity:
 
     def measure(left: Ints, right: Ints) -> Floats:
         return (points.gather(left) - points.gather(right)).abs().cast(pl.Float64).fill_null(np.inf).to_numpy()
+
+    return measure
+
+
+def metres_apart(places: pl.Series) -> Similarity:
+    """The distance over the Earth's surface between normalised coordinates, by the haversine formula."""
+    degrees = places.str.split_exact(" ", 1).struct.unnest().cast(pl.Float64)
+    latitude, longitude = (np.radians(part.to_numpy()) for part in degrees)
+
+    def measure(left: Ints, right: Ints) -> Floats:
+        north, east = (np.sin((angle[left] - angle[right]) / 2) ** 2 for angle in (latitude, longitude))
+        haversine = north + np.cos(latitude[left]) * np.cos(latitude[right]) * east
+        return np.asarray(2 * _EARTH_RADIUS * np.arcsin(np.sqrt(haversine.clip(0, 1))))
 
     return measure
 

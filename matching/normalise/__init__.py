@@ -1,10 +1,12 @@
 """Normalise values for comparison. The originals are never changed."""
 
+from matching.normalise.addresses import POST_BOX
+from matching.normalise.check_digits import CheckDigits
 from matching.normalise.companies import company_name, is_dummy
 from matching.normalise.contacts import mailbox
 from matching.normalise.dates import read_dates, read_moments, time
 from matching.normalise.formats import AmbiguousFormatError, infer_format
-from matching.normalise.identifiers import recognise_identifier
+from matching.normalise.identifiers import AS_A_FLOAT, recognise_identifier
 from matching.normalise.names import given_names, look_up_names, surnames
 from matching.normalise.placeholders import find_placeholders, is_placeholder
 from matching.normalise.records import (
@@ -18,15 +20,30 @@ from matching.normalise.records import (
 )
 from matching.normalise.rewriting import cleaned_up, filtered_out, looked_up, rewritten
 from matching.normalise.settings import FieldSettings, OneOrMore, Placeholders
-from matching.normalise.text import compact, fold, fold_letters, spellings, where, word_list
+from matching.normalise.text import (
+    UNSPACED,
+    any_of,
+    compact,
+    fold,
+    fold_letters,
+    replace_words,
+    spellings,
+    substitute,
+    where,
+    word_list,
+)
 from matching.normalise.types import FIELD_TYPES, FieldType
 from matching.normalise.vocabulary import WORD_LISTS, Vocabulary
 
 __all__ = [
+    "AS_A_FLOAT",
     "FIELD_TYPES",
     "MISSING",
+    "POST_BOX",
+    "UNSPACED",
     "WORD_LISTS",
     "AmbiguousFormatError",
+    "CheckDigits",
     "Column",
     "FieldSettings",
     "FieldType",
@@ -34,6 +51,7 @@ __all__ = [
     "OneOrMore",
     "Placeholders",
     "Vocabulary",
+    "any_of",
     "cleaned_up",
     "compact",
     "company_name",
@@ -55,8 +73,10 @@ __all__ = [
     "read_dates",
     "read_moments",
     "recognise_identifier",
+    "replace_words",
     "rewritten",
     "spellings",
+    "substitute",
     "surnames",
     "time",
     "where",

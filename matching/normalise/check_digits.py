@@ -47,7 +47,29 @@ NATIONAL_SCHEMES = (
     *("pe.ruc", "pl.pesel", "pl.regon", "ro.cnp", "ru.ogrn", "se.orgnr", "se.personnummer", "tr.tckimlik", "za.idnr"),
 )
 """The modules of python-stdnum for numbers of people and companies that have a check digit."""
-_TRIED_FIRST, _MOST_ZEROS_LOST = 12, 3
+_TRIED_FIRST, _MOST_ZEROS_LOST, _MAJORITY = 12, 3, 0.6
+
+
+class CheckDigits:
+    """The check digits of one column. They mean nothing where most of its values fail them."""
+
+    def __init__(self, type_name: str, codes: Sequence[str], countries: Sequence[str | None]) -> None:
+        """Take a sample of the column's normalised values, each with the country that it states, if any."""
+        if type_name == "iban":
+            self._schemes = {"iban"}
+        else:
+            unmarked = [code for code, country in zip(codes, countries, strict=True) if not country]
+            best = best_scheme([*vat_schemes(), *NATIONAL_SCHEMES], unmarked, _MAJORITY)
+            self._schemes = {f"{country}.vat" for country in countries if country} | ({best} if best else set())
+        self._count = sum(map(self._pass, zip(codes), countries)) > _MAJORITY * len(codes)
+
+    def vouch_for(self, one: str, other: str, country: str | None) -> bool:
+        """Whether both codes are real ones, so that neither is a slip for the other."""
+        return self._count and self._pass((one, other), country)
+
+    def _pass(self, codes: Sequence[str], country: str | None) -> bool:
+        schemes = [f"{country}.vat"] if country else self._schemes
+        return any(all(passes(scheme, code) for code in codes) for scheme in schemes)
 
 
 def vat_schemes() -> list[str]:

@@ -1,23 +1,129 @@
 """Normalise the names of companies."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
-from matching.normalise.text import Parts, replace_words
+from matching.normalise.text import UNSPACED, Parts, any_of, extract, fold_letters, replace_words, substitute, where
 from matching.normalise.vocabulary import Vocabulary
+
+CARE_OF = r"\bc ?[/\\] ?o\b"
+_SORTED_LAST = r"^(?:z{3,} ?|zz |x{3,} )+| (?:z{3,}|x{4,})$"
+"""Matches the letters that people put before a dead account's name to send it to the end of a list."""
+_POINTER = r" (?:see|use|siehe|voir|ver|usar|zie|now)(?: vendor| supplier| account)?(?: no| nr)? [a-z]{0,2}\d{4,}$"
+_OPENS, _CLOSES = r"[(\[*#!<]", r"[)\]*#!>:]"
 
 
 def company_name(values: pl.Series, vocabulary: Vocabulary) -> Parts:
-    """Drop a leading "the", give common words one spelling, and split off the legal form."""
-    forms = vocabulary.spellings("legal_forms")
-    # "S. A. R. L." folds to single letters.
-    forms = forms | {" ".join(form): form for form in forms.values() if " " not in form and len(form) <= 4}
-    name = vocabulary.folded(values).str.replace("^the ", "")
-    stem = name.str.replace(f" (?:{'|'.join(forms)})$", "")
-    ending = pl.select(pl.lit(name).str.slice(pl.lit(stem).str.len_chars() + 1)).to_series()
-    stem = replace_words(stem, vocabulary.spellings("company_words"))
-    return {"": stem, "legal_form": ending.replace(forms), "alias": stem.str.extract(" trading as (.+)")}
+    """Drop remarks and a leading "the", split off the legal form and any other name, and spell common words one way."""
+    name = _without_remarks(values, vocabulary)
+    # A name must come first, as T.A. Smith is not trading as Smith.
+    trading_as = rf"(\w\w) {any_of(vocabulary.spellings('trading_as'))} (.+)"
+    alias, name = extract(name, trading_as, 2), substitute(name, trading_as, "$1")
+    forms = _LegalForms(vocabulary)
+    branch = _branch(values, name, forms, vocabulary)
+    name = where(name, branch.is_not_null(), lambda some: _without_ending(some, branch.drop_nulls()))
+    stem, form = forms.split(name)
+    alias = where(alias, alias.is_not_null(), lambda some: forms.split(some.str.strip_prefix("the "))[0])
+    stem = where(stem, branch.is_not_null(), lambda some: some + " " + branch.drop_nulls())
+    words = vocabulary.spellings("company_words")
+    stem, alias, branch = (replace_words(part, words) for part in (stem, alias, branch))
+    return {"": stem, "legal_form": form, "alias": alias, "branch": branch}
+
+
+def _without_remarks(values: pl.Series, vocabulary: Vocabulary) -> pl.Series:
+    """Folded names without what is said about the account, and without whoever receives its post."""
+    status = any_of(vocabulary.spellings("status_words"))
+    set_apart = rf"{_OPENS}\s*{status}\s*{_CLOSES}|^\W*{status}\s*(?:{_CLOSES}|- |_)|(\S.*?){CARE_OF}.*"
+    punctuated = values.str.contains(r"[)\]*#!>:_/\\]|- ")
+    name = vocabulary.folded(where(values, punctuated, lambda some: substitute(fold_letters(some), set_apart, "$1 ")))
+    name = replace_words(name, dict.fromkeys(vocabulary.spellings("markers"), ""))
+    name = _cut(_cut(name, _SORTED_LAST), _POINTER)
+    name = _cut(_cut(name, f" {any_of(vocabulary.spellings('care_of'))} .*"), f"(?: {status}| the)+$")
+    return name.str.strip_prefix("the ")
+
+
+def _cut(text: pl.Series, pattern: str) -> pl.Series:
+    return substitute(text, pattern, "")
+
+
+def _without_ending(text: pl.Series, ending: pl.Series) -> pl.Series:
+    return pl.select(pl.lit(text).str.strip_suffix(pl.lit(ending)).str.strip_chars_end()).to_series()
+
+
+def _branch(values: pl.Series, name: pl.Series, forms: "_LegalForms", vocabulary: Vocabulary) -> pl.Series:
+    """The end of a name, from a word such as "branch", if a legal form or punctuation parts it from the rest."""
+    word = any_of(vocabulary.spellings("branch_words"))
+    branch = extract(name, f" ({word}(?: .*)?)$")
+    if len(rows := branch.is_not_null().arg_true()):
+        some = branch.gather(rows)
+        follows_form = forms.at_end(_without_ending(name.gather(rows), some))[1] != ""
+        is_parted = follows_form | fold_letters(values.gather(rows)).str.contains(rf"(?:\s[-–/]|[,(])\s*{word}\b")
+        # In "Harbour Co Store Ltd" the name goes on to its legal form.
+        branch = branch.scatter(rows.filter(~is_parted | (forms.at_end(some)[1] != "") & ~follows_form), None)
+    return branch
+
+
+class _LegalForms:
+    """Finds legal forms. Spaces inside one are ignored, as in "S. A. R. L." or a name that overflows its column."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._forms = vocabulary.spellings("legal_forms")
+        self._standard = {spelling.replace(" ", ""): form for spelling, form in self._forms.items()}
+        free = {self._forms.get(form) for form in vocabulary.spellings("free_legal_forms")}
+        self._free = [
+            spelling
+            for spelling, form in self._forms.items()
+            if form in free and (len(spelling) > 2 or not spelling.isascii())
+        ]
+
+    def split(self, names: pl.Series) -> tuple[pl.Series, pl.Series]:
+        """Each name without its legal form, and the form's standard spelling, which is empty if there is none."""
+        names = self._parted(names)
+        stem, form = self.at_end(names)
+        free = any_of(self._free)
+        found = names.filter(form == "").str.contains(f"(?:^| ){free} ")
+        if len(rows := (form == "").arg_true().filter(found)):
+            parts = names.gather(rows).str.extract_groups(f"^(|.*? )({free}) (.*)$").struct.unnest()
+            before, written, after = parts
+            stem, form = stem.scatter(rows, before + after), form.scatter(rows, self._standardised(written))
+        return stem, form
+
+    def at_end(self, names: pl.Series) -> tuple[pl.Series, pl.Series]:
+        stem = names.str.replace(f" {any_of(map(' ?'.join, self._standard))}$", "")
+        ending = pl.select(pl.lit(names).str.strip_prefix(pl.lit(stem))).to_series()
+        return stem, self._standardised(ending)
+
+    def _standardised(self, written: pl.Series) -> pl.Series:
+        distinct = written.unique()
+        return written.replace(distinct, distinct.str.replace_all(" ", "", literal=True).replace(self._standard))
+
+    def _parted(self, names: pl.Series) -> pl.Series:
+        """Put spaces round the legal forms of scripts that have none."""
+        forms = any_of(form for form in self._forms if len(form) > 1 and min(form) >= "\u3040")
+
+        def parted(some: pl.Series) -> pl.Series:
+            return some.str.replace(f" ?({forms}) ?", " $1 ").str.strip_chars()
+
+        return where(names, names.str.contains(rf"{UNSPACED}|\p{{Hangul}}"), parted)
 
 
 def is_dummy(names: pl.Series, vocabulary: Vocabulary) -> pl.Series:
-    """Which normalised names are those of accounts that stand for no one company, such as one-time vendors."""
-    return names.str.contains(r"\bone time vendor\b")
+    """Which normalised names are those of accounts that stand for no one company, such as one-time vendors.
+
+    Such a name has a dummy word and nothing that could name a firm, so "Diverse Supplier Solutions" is not one.
+    """
+
+    def listed(*lists: str) -> Iterable[str]:
+        words = pl.Series([word for name in lists for word in vocabulary.spellings(name)])
+        return replace_words(words, vocabulary.spellings("company_words"))
+
+    dummy, account = any_of(listed("dummy_words")), any_of(listed("account_words"))
+    found = names.str.contains(f"(?:^| ){dummy}(?: |$)").fill_null(False)
+    if len(rows := found.arg_true()):
+        some, filler = names.gather(rows) + " ", rf"{dummy}|{account}|[a-z]|[0-9]+"
+        # A country counts only beside a word for an account: "Sundry UK" may be a firm.
+        placed = some.str.contains(f"^(?:(?:{filler}|{any_of(listed('countries'))}) )+$")
+        is_bare = some.str.contains(f"^(?:(?:{filler}) )+$")
+        found = found.scatter(rows, is_bare | placed & some.str.contains(f"(?:^| ){account} "))
+    return found

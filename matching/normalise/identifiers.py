@@ -3,7 +3,7 @@
 import polars as pl
 
 from matching.normalise.check_digits import NATIONAL_SCHEMES, VAT_SHAPES, best_scheme, passes, vat_schemes
-from matching.normalise.text import Parts, compact, where
+from matching.normalise.text import Parts, any_of, compact, substitute, where
 from matching.normalise.vocabulary import Vocabulary
 
 AS_A_FLOAT = r"^\s*(\d+)[.,]00?\s*$"
@@ -20,7 +20,7 @@ _IBAN = r"^[a-z]{2}[0-9]{2}[a-z0-9]{11,30}$"
 # American social security and employer numbers, and British national insurance numbers, have no check digit.
 _NATIONAL_BY_SHAPE = r"(?i)^(?:\d{3}-\d\d-\d{4}|\d\d-\d{7}|[a-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d])$"
 _ENOUGH_DIGITS = r"(?:[0-9][^0-9]*){4}"
-_REMARK = r"(?i)[x*•]{3}[\s-]*\d{4}\s*$|^\D*\p{L}{4}[\s.:]+(?:(?:19|20)\d\d|\d\d?[./]\d\d?[./]\d{2,4})\W*$"
+_REMARK = r"(?i)[x*•]{2}[\s-]*\d{4}\s*$|^\D*\p{L}{4}\D*\s(?:(?:19|20)\d\d|\d\d?[./]\d\d?[./]\d{2,4})\W*$"
 """Matches a masked number, as ***-**-1234, and words with a date, as "applied for 2021"."""
 _FILLER = r"^[a-z]{0,3}(?:0+|9{6,}|[0-9]{2}0{10,})(?:b[0-9]{2})?$"
 _SAMPLE, _FEWEST_CHECKED, _MOST = 100, 5, 0.8
@@ -52,11 +52,10 @@ iban = national_id
 def _code(values: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     """Letters and digits, without a label such as "VAT no.". Empty for words and fillers."""
     text = vocabulary.whole(values)
-    code = compact(where(text, text.str.contains(AS_A_FLOAT), lambda some: some.str.replace(AS_A_FLOAT, "$1")))
-    labels = sorted({label.replace(" ", "") for label in vocabulary.spellings("identifier_labels")}, key=len)[::-1]
-    label = "|".join(labels)
+    code = compact(substitute(text, AS_A_FLOAT, "$1"))
+    label = any_of(label.replace(" ", "") for label in vocabulary.spellings("identifier_labels"))
     # The country's letters may follow a label, but no more: an Italian tax code starts with any six letters.
-    labelled = f"^(?:{label})([a-z]{{0,3}}[0-9]{{2}}[a-z]{{0,4}}[0-9]{{3}})|([0-9]{{6}})(?:{label})$"
+    labelled = f"^{label}([a-z]{{0,3}}[0-9]{{2}}[a-z]{{0,4}}[0-9]{{3}})|([0-9]{{6}}){label}$"
     code = where(code, code.str.contains("^[a-z]{3}|[a-z]{3}$"), lambda some: some.str.replace(labelled, "$1$2"))
     is_blank = ~code.str.contains(_ENOUGH_DIGITS) | code.str.contains(_FILLER) | text.str.contains(_REMARK)
     return code.scatter(is_blank.arg_true(), "")

@@ -1,6 +1,6 @@
 """The folding that every kind of text gets, and the word lists that types draw on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 
@@ -9,6 +9,8 @@ from anyascii import anyascii
 
 Parts = dict[str, pl.Series]
 """A normalised value under the empty name, and what was split out of it under other names."""
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
+"""Matches a character of a script that has no spaces between its words."""
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
 
@@ -17,6 +19,23 @@ def where(values: pl.Series, applies: pl.Series, change: Callable[[pl.Series], p
     """Change only some values. Finding those that need it is often far cheaper than changing them all."""
     rows = applies.arg_true()
     return values.clone().scatter(rows, change(values.gather(rows))) if len(rows) else values
+
+
+def substitute(values: pl.Series, pattern: str, replacement: str) -> pl.Series:
+    """Replace every match. Testing for a pattern is much cheaper than finding its groups, so that is done first."""
+    return where(values, values.str.contains(pattern), lambda some: some.str.replace_all(pattern, replacement))
+
+
+def extract(values: pl.Series, pattern: str, group: int = 1) -> pl.Series:
+    """One of the pattern's groups, or null. It is quicker than `str.extract` where few values match."""
+    rows = values.str.contains(pattern).arg_true()
+    found = pl.repeat(None, len(values), dtype=pl.String, eager=True)
+    return found.scatter(rows, values.gather(rows).str.extract(pattern, group)) if len(rows) else found
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for any of some folded phrases, which prefers the longest."""
+    return f"(?:{'|'.join(sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase)))})"
 
 
 def fold(values: pl.Series) -> pl.Series:

@@ -80,7 +80,12 @@ FIELD_TYPES = {
         _words(companies.company_name),
         method="word_by_word",
         weight=5,
-        parts={"legal_form": "legal form", "alias": "name that it trades under", "numerals": "numbers in it"},
+        parts={
+            "legal_form": "legal form",
+            "alias": "name that it trades under",
+            "branch": "branch that it names",
+            "numerals": "numbers in it",
+        },
         derived={"numerals": numerals},
         telling=True,
     ),
@@ -90,12 +95,12 @@ FIELD_TYPES = {
         method="qgram",
         weight=3,
         parts={
+            "name": "street's name alone",
             "number": "house number",
             "flat": "flat number",
             "postcode": "postcode in it",
             "outward": "outward part of its postcode",
         },
-        derived={"number": addresses.house_number},
         telling=True,
     ),
     "postcode": FieldType(
@@ -149,7 +154,7 @@ FIELD_TYPES = {
         "Bank account (IBAN)", _words(identifiers.iban), method="normalised_exact", weight=4, telling=True
     ),
     "coordinates": FieldType(
-        "Latitude and longitude", _words(coordinates.coordinates), method="normalised_exact", weight=2, separator="; "
+        "Latitude and longitude", _words(coordinates.coordinates), method="geo_distance", weight=2, separator="; "
     ),
     "date": FieldType(
         "Date", _whole(dates.date), method="normalised_exact", weight=3, parts={"year": "year"}, format="date_order"
