@@ -214,7 +214,7 @@ def _design(size: int | None, seed: int | None, labels: pl.DataFrame | Table | N
     earlier = None if labels is None else find_design(_table("labels", labels))
     if earlier and seed in (None, earlier.seed):
         return replace(earlier, size=size)
-    return Design(1 if seed is None else seed, size, points(rules.thresholds.merge))
+    return Design(1 if seed is None else seed, size, points(rules.thresholds.merge), wider=True)
 
 
 def _tables(data: Data) -> list[Table]:

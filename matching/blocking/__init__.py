@@ -12,7 +12,7 @@ from matching.blocking.candidates import (
 )
 from matching.blocking.deterministic import first_alike, star_pairs
 from matching.blocking.keys import TAKES, KeyPart, build_keys, display_key, key_parts
-from matching.blocking.nearest import nearest_rows
+from matching.blocking.nearest import WideSearch, nearest_rows
 from matching.blocking.pair_sets import ListedPairs, PairSet, pair_set
 from matching.blocking.rules import BLOCKING_METHODS, Blocking, BlockingRule, BlockingScope, nearness_entries
 
@@ -32,6 +32,7 @@ __all__ = [
     "ListedPairs",
     "PairChunk",
     "PairSet",
+    "WideSearch",
     "build_keys",
     "display_key",
     "find_candidates",

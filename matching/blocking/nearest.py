@@ -23,6 +23,7 @@ _HIGHEST_FLOOR = 0.4
 _TIGHT = 0.9, 0.75, 0.6
 """The cosines at which records are gathered into groups that look outside themselves."""
 _ASKING_FOR_A_GROUP = 8
+_WIDE_POSTINGS, _WIDE_SHORTLIST = 5_000, 60
 _CLOSE = 0.45
 _CLOSE_FOLLOWED = 20
 
@@ -62,9 +63,7 @@ def nearest_rows(
     none = np.zeros(0, np.int64)
     if entries.height < 2 or (asks is not None and not asks[entries["row"].to_numpy()].any()):
         return none, none
-    # Ties go to the earlier row, so this makes the outcome independent of the records' order.
-    entries = entries.sort(pl.exclude("row"), "row")
-    rows, texts = entries["row"].to_numpy().astype(np.int64), entries.drop("row")
+    rows, texts = _in_order_of_text(entries)
     effort = effort or Effort.affordable(texts, count)
     vectors = record_vectors(texts, trigrams=effort.trigrams)
     del entries, texts
@@ -76,6 +75,28 @@ def nearest_rows(
     )
     left, right = pair_ends(pl.concat(found)) if found else (none, none)
     return rows[left], rows[right]
+
+
+class WideSearch:
+    """A search that gives a few of the `entries` of a file of any size the effort that a small file's records get."""
+
+    def __init__(self, entries: pl.DataFrame) -> None:
+        self._rows, texts = _in_order_of_text(entries)
+        vectors = record_vectors(texts, trigrams=Effort.affordable(texts, 1).trigrams)
+        self._postings = Postings(vectors, np.arange(len(self._rows)), _WIDE_POSTINGS)
+
+    def nearest(self, asking: Ints, groups: Ints) -> pl.DataFrame:
+        """Some dozens of rows for each that asks, outside its group and the nearest first: left, right and cosine."""
+        places = np.flatnonzero(np.isin(self._rows, asking))
+        found = _best(self._postings.search(places, _WIDE_SHORTLIST, 0, groups[self._rows]), _WIDE_SHORTLIST)
+        left, right = pair_ends(found)
+        return found.with_columns(left=self._rows[left], right=self._rows[right])
+
+
+def _in_order_of_text(entries: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
+    """The rows and their texts. Ties go to the earlier, so this order makes a search independent of the records'."""
+    entries = entries.sort(pl.exclude("row"), "row")
+    return entries["row"].to_numpy().astype(np.int64), entries.drop("row")
 
 
 def _across(

@@ -11,7 +11,7 @@ from matching.core import Ints, batch_slices, expand_counts, pair_codes, pair_ro
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-_WORK_IN_A_BATCH = 1_000_000
+_POSTINGS_IN_A_BATCH = 1_000_000
 _TOKENS_IN_A_BATCH = 1_000_000
 _SCORE_STEPS = 4095
 
@@ -38,15 +38,15 @@ class Postings:
     def search(self, asking: Ints, shortlist: int, least: float, groups: Ints | None = None) -> pl.DataFrame:
         """About `shortlist` rows for each that asks, outside its group: `left`, `right` and a `cosine` over `least`."""
 
-        def found(batch: slice) -> pl.DataFrame:
-            rows = asking[batch]
+        def found(rows: Ints) -> pl.DataFrame:
             codes = np.concatenate([self._sharing(rows, shortlist, groups), self._adjacent(rows)])
             left, right = pair_rows(pl.Series(codes).sort().unique(maintain_order=True).to_numpy())
             apart = left != right if groups is None else groups[left] != groups[right]
             return with_cosines(self._vectors, left[apart], right[apart]).filter(pl.col("cosine") > least)
 
-        work = np.full(len(asking), min(self._budget, len(self._among)) + 64)
-        return pl.concat(threaded(found, batch_slices(work, _WORK_IN_A_BATCH)))
+        size = _POSTINGS_IN_A_BATCH // (min(self._budget, len(self._among)) + 64) + 1
+        batches = (asking[at : at + size] for at in range(0, len(asking), size))
+        return pl.concat([with_cosines(self._vectors, asking[:0], asking[:0]), *threaded(found, batches)])
 
     def _usable(self, vectors: "csr_matrix[Any]") -> "csr_matrix[Any]":
         numbers = self._numbers[vectors.indices]

@@ -1,8 +1,8 @@
 """Labels from files, random samples of pairs, and precision and recall from both."""
 
-from matching.evaluation.counts import Counts, count_by_threshold, scores_of
+from matching.evaluation.counts import Counts, count_by_threshold, scores_of, were_compared
 from matching.evaluation.differences import Contrast, contrast_runs
-from matching.evaluation.estimates import HIDDEN_SHARE, Audit, Estimate, Interval
+from matching.evaluation.estimates import HIDDEN_SHARE, UNSEEN_SHARE, Audit, Estimate, Interval
 from matching.evaluation.label_files import (
     LABEL_SPELLINGS,
     find_design,
@@ -21,7 +21,6 @@ from matching.evaluation.samples import (
     Design,
     draw_sample,
     proof_draws,
-    were_compared,
 )
 from matching.evaluation.splits import LEFT_OUT, split_pairs
 from matching.evaluation.targets import (
@@ -31,6 +30,7 @@ from matching.evaluation.targets import (
     labels_needed,
     lowest_threshold,
 )
+from matching.evaluation.wider import NEAREST_SHOWN, RECORDS_DRAWN, WIDER
 
 __all__ = [
     "DEFAULT_SIZE",
@@ -39,7 +39,11 @@ __all__ = [
     "LAST_SEED",
     "LEFT_OUT",
     "MOST_DRAWS",
+    "NEAREST_SHOWN",
+    "RECORDS_DRAWN",
+    "UNSEEN_SHARE",
     "VETOED",
+    "WIDER",
     "Audit",
     "Contrast",
     "Counts",

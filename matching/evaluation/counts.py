@@ -8,7 +8,7 @@ import polars as pl
 
 from matching.blocking import CandidatePairs
 from matching.cluster import DISTINCT, MATCH
-from matching.core import pair_ends
+from matching.core import Flags, pair_ends
 from matching.model import FULL, NO_VETO, Vetoes, points
 
 THRESHOLDS = [hundredths / 100 for hundredths in range(50, 101, 2)]
@@ -64,3 +64,17 @@ def scores_of(pairs: pl.DataFrame, kept: pl.DataFrame, candidates: CandidatePair
         allowed &= candidates.by_row["source"][left] != candidates.by_row["source"][right]
     score = pl.when(pl.Series(candidates.is_deterministic_match(left, right))).then(FULL).otherwise("score")
     return found.select(score=pl.when(pl.Series(allowed)).then(score)).to_series()
+
+
+def were_compared(pairs: pl.DataFrame, candidates: CandidatePairs) -> Flags:
+    """Whether the run gave each pair a score. An exact copy has its original's, and is a sure match for that."""
+    left, right = pair_ends(pairs)
+    one, other = (
+        (left, right) if candidates.link else np.sort(candidates.by_row["merged_copy"][np.array([left, right])], axis=0)
+    )
+    found = np.logical_or.reduce(
+        [candidates.is_deterministic_match(left, right), *(held.holds(one, other) for held in candidates.pair_sets)]
+    )
+    return np.asarray(
+        found & (candidates.by_row["source"][left] != candidates.by_row["source"][right]) if candidates.link else found
+    )

@@ -1,8 +1,8 @@
-"""Precision and recall among all compared pairs, from the answers to a random sample of them."""
+"""Precision, recall and the matches that blocking missed, from the answers to a random sample of pairs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -10,15 +10,20 @@ import polars as pl
 from matching.cluster import DISTINCT, MATCH
 from matching.core import Flags, Floats
 from matching.evaluation.bounds import at_least, at_most
+from matching.evaluation.wider import WIDER
 
 TWO_SIDED, ONE_SIDED = 0.975, 0.95
 """The quantiles of a 95% interval, and of a 95% bound."""
 HIDDEN_SHARE = 0.05
-"""The one assumption behind recall, about large strata in which no match was drawn.
+"""The assumption behind recall among compared pairs, about large strata in which no match was drawn.
 
 Such a stratum hides no more matches than were missed elsewhere or, if that is more, than this share of all matches.
 """
+UNSEEN_SHARE = 0.02
+"""The assumption behind the matches that blocking missed: the least alike pairs that were never compared, among which
+no match was drawn, hide no more than this share of the matches that were compared."""
 _HAYSTACK_DRAWS = 10
+_RARE = 1_000
 _MOST_UNMEASURED = 0.1
 """The largest share of pairs that may lie in strata without any answer, for there to be an estimate."""
 
@@ -59,6 +64,9 @@ class Side:
     def fewest_wrong(self, confidence: float) -> Floats:
         return at_least(self.sizes, self.answers + self.unknown + self.taught, self.wrong).at(1 - confidence)
 
+    def part(self, at: Any) -> "Side":
+        return Side(self.sizes[at], self.right[at], self.wrong[at], self.unknown[at], self.taught[at])
+
     @property
     def answers(self) -> Floats:
         return self.right + self.wrong
@@ -72,6 +80,8 @@ class Audit:
     apart: Side
     by_score: Flags
     """For each stratum, from the lowest scores up, whether it is a range of scores. That of vetoed pairs is not."""
+    wider: Side | None = None
+    """The strata of pairs that were never compared, the most alike first, if the sample has any."""
 
     @classmethod
     def of(cls, sizes: pl.DataFrame, draws: pl.DataFrame, thresholds: Sequence[int]) -> Self:
@@ -98,16 +108,48 @@ class Audit:
             counts = (count(draws, kind, merged=merged) for kind in kinds)
             return Side(count(sizes, pl.col("pairs"), merged=merged), *counts)
 
-        return cls(side(MATCH, DISTINCT, merged=True), side(DISTINCT, MATCH, merged=False), strata >= 0)
+        merged, apart = side(MATCH, DISTINCT, merged=True), side(DISTINCT, MATCH, merged=False)
+        compared, wider = strata > WIDER, np.flatnonzero(strata <= WIDER)[::-1]
+        return cls(
+            merged.part(np.s_[:, compared]),
+            apart.part(np.s_[:, compared]),
+            strata[compared] >= 0,
+            apart.part(np.s_[0, wider]) if len(wider) else None,
+        )
+
+    def missed_by_blocking(self, known: int = 0) -> Interval | None:
+        """How many matches were never compared: at least the `known` ones. None until each stratum has an answer.
+
+        The less alike pairs are, the fewer match. So the strata below one in which many draws found no match count
+        only by `UNSEEN_SHARE`, unless some were drawn there too.
+        """
+        if (wider := self.wider) is None or not (wider.answers + wider.taught).all():
+            return None
+        # No model is asked about these pairs, so it does not matter which of them one was fitted on.
+        answers, doubted = wider.answers + wider.taught, wider.wrong + wider.unknown
+        is_clean = (doubted == 0) & (answers >= np.minimum(_HAYSTACK_DRAWS, wider.sizes))
+        # The first stratum is too small to rule anything out.
+        last = np.flatnonzero(doubted).max(initial=0)
+        beyond = is_clean & (np.arange(len(answers)) > last)
+        counted = np.cumsum(beyond) - beyond == 0
+        # The strata's sizes are estimates too. Only the share drawn is sure, so matches are bounded as rare events.
+        sizes, draws = (_RARE * one[counted] for one in (wider.sizes, answers + wider.unknown))
+        low = at_least(sizes, draws, wider.wrong[counted]).at(1 - TWO_SIDED)
+        high = at_most(sizes, draws, doubted[counted]).at(TWO_SIDED)
+        compared = self._matches(self.merged, self.merged.right) + self._matches(self.apart, self.apart.wrong)
+        high = high + min(UNSEEN_SHARE * compared[0], (wider.sizes - answers)[~counted].sum())
+        value = max((wider.sizes * wider.wrong / answers).sum(), known)
+        return Interval(*(float(np.rint(end)) for end in (np.clip(low, known, value), value, max(high, value))))
 
     def estimates(self, uncompared: int = 0) -> list[Estimate]:
-        """Precision and recall at each threshold. Each of the `uncompared` known matches counts as one miss."""
+        """Precision and recall at each threshold. Misses include blocking's, of which `uncompared` are known."""
         merged, apart = self.merged, self.apart
+        lost = self.missed_by_blocking(uncompared) or Interval(uncompared, uncompared, uncompared)
         if not merged.sizes.size:
             return [Estimate()] * len(merged.sizes)
         measured = merged.answers + apart.answers > 0
         merges, judged = merged.sizes.sum(axis=1), (merged.sizes * measured).sum(axis=1)
-        found, missed = self._matches(merged, merged.right), self._matches(apart, apart.wrong) + uncompared
+        found, missed = self._matches(merged, merged.right), self._matches(apart, apart.wrong) + lost.value
         unmeasured = ((merged.sizes + apart.sizes) * ~measured).sum(axis=1)
         has_precision = (judged > 0) & (merges - judged <= _MOST_UNMEASURED * merges)
         has_recall = (found + missed > 0) & (unmeasured <= _MOST_UNMEASURED * (found + missed))
@@ -117,12 +159,18 @@ class Audit:
         )
 
         def lowest_recall(heaviest: Floats | float) -> Floats:
-            return _share(*fewest, *(apart.most_wrong(level, heaviest) + uncompared for level in (0.5, TWO_SIDED)))
+            middle, end = (apart.most_wrong(level, heaviest) for level in (0.5, TWO_SIDED))
+            margin = np.hypot(end - middle, lost.high - lost.value)
+            return _share(*fewest, middle + lost.value, middle + lost.value + margin)
 
-        highest_recall = 1 - _share(*(apart.fewest_wrong(level) + uncompared for level in (0.5, TWO_SIDED)), *most)
+        middle, end = (apart.fewest_wrong(level) for level in (0.5, TWO_SIDED))
+        margin = np.hypot(middle - end, lost.value - lost.low)
+        highest_recall = 1 - _share(middle + lost.value, middle + lost.value - margin, *most)
         precision = np.array([fewest[1], found * merges / np.maximum(judged, 1), most[1]]) / np.maximum(merges, 1)
         value = found / np.maximum(found + missed, 1e-9)
-        recall = np.array([lowest_recall(self._heaviest(found, missed)), value, highest_recall])
+        recall = np.array(
+            [lowest_recall(self._heaviest(found, missed)), value, highest_recall]
+        )
         return [
             Estimate(
                 _interval(*precision[:, at]) if has_precision[at] else None,

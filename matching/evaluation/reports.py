@@ -1,7 +1,7 @@
 """A run judged by a file of labels: plain counts, and estimates where the file holds a random sample."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import overload
 
 import polars as pl
@@ -9,9 +9,10 @@ import polars as pl
 from matching.blocking import CandidatePairs
 from matching.cluster import MATCH
 from matching.core import in_sorted, pair_codes, pair_ends
-from matching.evaluation.counts import Counts, count_by_threshold, scores_of
+from matching.evaluation.counts import Counts, count_by_threshold, scores_of, were_compared
 from matching.evaluation.estimates import Audit, Estimate, Interval
-from matching.evaluation.samples import Design, draw_sample, were_compared
+from matching.evaluation.samples import Design, draw_sample
+from matching.evaluation.wider import WIDER
 from matching.learning import training_labels
 from matching.model import Scores, Vetoes, points
 from matching.pipeline import Prepared
@@ -20,7 +21,7 @@ from matching.rules import RuleSet
 
 @dataclass(frozen=True)
 class Judged(Counts):
-    """The plain counts at a threshold, and the estimates for all compared pairs."""
+    """The plain counts at a threshold, and the estimates for the whole run."""
 
     estimated_precision: Interval | None = None
     estimated_recall: Interval | None = None
@@ -44,7 +45,10 @@ class Evaluation(Sequence[Judged]):
     """The size of the sample that the labels describe, if they do."""
     unanswered: int = 0
     tested: Estimate = field(default_factory=Estimate, repr=False)
-    """The estimate that `shortfalls` tests: as `current`, but an uncompared match counts by its sampling weight."""
+    """The estimate that `shortfalls` tests: as `current`, but until the sample's draws among uncompared pairs are all
+    answered, an uncompared match counts by the sampling weight that its label has."""
+    missed_by_blocking: Interval | None = None
+    """The estimated number of matches that were never compared. If there is one, recall counts them."""
 
     @overload
     def __getitem__(self, at: int) -> Judged: ...
@@ -95,8 +99,12 @@ def judge_run(
     draws = with_answers(drawn.pairs, labels, rules)
     audit = Audit.of(drawn.sizes, draws, thresholds)
     rows = list(map(Judged.of, counts, audit.estimates(lost.height)))
-    tested = audit.estimates(round((1 / lost["chance"].fill_null(1)).sum()))[at]
-    return Evaluation(rows, rows[at], lost.height, draws.height, draws["label"].null_count(), tested)
+    if audit.wider and not draws.filter(pl.col("stratum") <= WIDER)["label"].has_nulls():
+        tested = audit.estimates(lost.height)[at]
+    else:
+        tested = replace(audit, wider=None).estimates(round((1 / lost["chance"].fill_null(1)).sum()))[at]
+    missed = audit.missed_by_blocking(lost.height)
+    return Evaluation(rows, rows[at], lost.height, draws.height, draws["label"].null_count(), tested, missed)
 
 
 def with_answers(draws: pl.DataFrame, labels: pl.DataFrame, rules: RuleSet) -> pl.DataFrame:

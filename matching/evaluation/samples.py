@@ -6,31 +6,30 @@ again from another run is mostly the same pairs, whose answers are already there
 """
 
 import re
-from dataclasses import dataclass
-from hashlib import blake2b
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from matching.blocking import CandidatePairs
-from matching.core import Flags, Floats, InputError, Ints, expand_counts, in_sorted, pair_codes, pair_ends, splitmix64
-from matching.io import Records
+from matching.core import Floats, InputError, Ints, expand_counts, in_sorted, pair_codes, pair_ends
+from matching.evaluation.lottery import Lottery
+from matching.evaluation.wider import draw_wider
 from matching.model import FULL, NO_VETO, PAIRS_IN_A_CHUNK, Scores, Vetoes, deterministic_matches
 from matching.pipeline import Prepared
 
 DEFAULT_SIZE, MOST_DRAWS, LAST_SEED = 400, 10_000, 999_999_999
-_WRITTEN = re.compile(r"seed (\d{1,9}) size (\d{1,5}) merge (\d{1,5})(?: proof (\d{1,5}) from (\d{1,5}))?")
+_WRITTEN = re.compile(r"seed (\d{1,9}) size (\d{1,5}) merge (\d{1,5})(?: proof (\d{1,5}) from (\d{1,5}))?( wider)?")
 _LISTED_BELOW_FLOOR = 20_000
-_Tickets = NDArray[np.uint64]
 VETOED = -1
-"""The stratum of pairs that only a veto keeps apart. Every other is known by its lowest score."""
+"""The stratum of pairs that only a veto keeps apart. Those above it are known by their lowest scores."""
 _EDGES = (0, 10, 100, 300, 1000, 3000, 4000, 5000, 6000, 7000, 8000, 9000, 9500, 9900, FULL)
 """The strata's lowest scores. They are close together at both ends, where a learned rule puts most pairs."""
 _VETOED_FROM = 8000
 _SHARE_OF_MERGES = 0.45
 _THINNING = 0.1
+_ONE_WIDER_IN = 5
 _FIRST_DRAWS = 2
 """Every stratum gets this many before any gets more."""
 
@@ -46,6 +45,8 @@ class Design:
     proof: int = 0
     """At least this many draws are spread evenly over the pairs that score `proof_from` or more."""
     proof_from: int = FULL
+    wider: bool = False
+    """Whether up to a fifth of the draws look for matches among the pairs that were never compared."""
 
     def __post_init__(self) -> None:
         for count in (self.size, self.proof or 1):
@@ -59,13 +60,13 @@ class Design:
     def __str__(self) -> str:
         """The design as words and whole numbers for one cell, which no spreadsheet rewrites."""
         proof = f" proof {self.proof} from {self.proof_from}" if self.proof else ""
-        return f"seed {self.seed} size {self.size} merge {self.merge}{proof}"
+        return f"seed {self.seed} size {self.size} merge {self.merge}{proof}{' wider' * self.wider}"
 
     @classmethod
     def parse(cls, text: str) -> Self:
         if not (found := _WRITTEN.fullmatch(" ".join(text.lower().split()))):
             raise InputError(f"{text!r} does not describe a sample. Restore the cell, or empty it.")
-        return cls(*(int(number) for number in found.groups() if number))
+        return replace(cls(*(int(number) for number in found.groups()[:-1] if number)), wider=bool(found[6]))
 
     @property
     def aim(self) -> int:
@@ -77,7 +78,7 @@ class Design:
 class Drawn:
     """A drawn sample, with the sizes of its strata.
 
-    In both frames `score` is null for pairs that no threshold would merge: vetoed, or below the floor.
+    In both frames `score` is null for pairs that no threshold would merge: vetoed, below the floor, or never compared.
     """
 
     design: Design
@@ -88,10 +89,20 @@ class Drawn:
 
 
 def draw_sample(prepared: Prepared, candidates: CandidatePairs, scores: Scores, design: Design) -> Drawn:
-    """Draw the sample that a design describes from a run's compared pairs."""
-    return draw_from(
-        _population(prepared, candidates, scores, design.seed), design, prepared.rules.thresholds.lowest_kept
-    )
+    """Draw the sample that a design describes from a run."""
+    lottery, floor = Lottery(prepared.records, design.seed), prepared.rules.thresholds.lowest_kept
+    compared = _population(prepared, candidates, scores, lottery)
+    if not (count := design.wider * design.size // _ONE_WIDER_IN):
+        return draw_from(compared, design, floor)
+    merges = compared.filter(~pl.col("vetoed"), pl.col("score") >= design.merge)
+    wider = draw_wider(prepared, candidates, merges, lottery, count)
+    drawn = draw_from(compared, replace(design, size=design.size - wider.height), floor)
+    sizes = wider.select("stratum", "pairs").unique(maintain_order=True)
+    wider = wider.with_columns(chance=pl.len().over("stratum") / pl.col("pairs")).drop("pairs")
+    # The two kinds are spread evenly among each other, so that any first part has both.
+    both = (one.with_columns(turn=(pl.int_range(pl.len()) + 0.5) / pl.len()) for one in (drawn.pairs, wider))
+    pairs = pl.concat(both, how="diagonal_relaxed").sort("turn", maintain_order=True).drop("turn")
+    return Drawn(design, pairs, pl.concat([drawn.sizes, sizes], how="diagonal_relaxed"))
 
 
 def draw_from(pairs: pl.DataFrame, design: Design, floor: int) -> Drawn:
@@ -130,40 +141,12 @@ def proof_draws(proof: Ints | int, sizes: Floats) -> Floats:
     return np.asarray(np.minimum(np.ceil(proof * sizes / np.maximum(sizes.sum(axis=-1, keepdims=True), 1)), sizes))
 
 
-def were_compared(pairs: pl.DataFrame, candidates: CandidatePairs) -> Flags:
-    """Whether the run gave each pair a score. An exact copy has its original's, and is a sure match for that."""
-    left, right = pair_ends(pairs)
-    one, other = (
-        (left, right) if candidates.link else np.sort(candidates.by_row["merged_copy"][np.array([left, right])], axis=0)
-    )
-    found = np.logical_or.reduce(
-        [candidates.is_deterministic_match(left, right), *(held.holds(one, other) for held in candidates.pair_sets)]
-    )
-    return np.asarray(
-        found & (candidates.by_row["source"][left] != candidates.by_row["source"][right]) if candidates.link else found
-    )
-
-
-class _Lottery:
-    """Gives each pair its ticket: a pseudo-random number from the seed and its records' sources and keys."""
-
-    def __init__(self, records: Records, seed: int) -> None:
-        # Polars' own hashes may change with its version, and a sample has to outlive that.
-        names = records.ids.select(pl.concat_str(pl.lit(str(seed)), "source", "source_key", separator="\n"))
-        digests = (blake2b(name, digest_size=8).digest() for name in names.to_series().cast(pl.Binary))
-        self._marks = np.frombuffer(b"".join(digests), "<u8")
-
-    def tickets(self, left: Ints, right: Ints) -> _Tickets:
-        return splitmix64(self._marks[left] + self._marks[right])
-
-
-def _population(prepared: Prepared, candidates: CandidatePairs, scores: Scores, seed: int) -> pl.DataFrame:
+def _population(prepared: Prepared, candidates: CandidatePairs, scores: Scores, lottery: Lottery) -> pl.DataFrame:
     """The pairs to draw from: left, right, score, vetoed, ticket and sampling_weight.
 
     Below the floor only the lowest tickets are listed, with a sampling weight to match. Deterministic matches are
     listed as stars, as clustering reads them.
     """
-    lottery = _Lottery(prepared.records, seed)
     deterministic = deterministic_matches(candidates, prepared.normalised, [])
     vetoes = Vetoes(prepared.rules.vetoes, prepared.normalised).first(*pair_ends(deterministic))
     parts = (
@@ -180,7 +163,7 @@ def _population(prepared: Prepared, candidates: CandidatePairs, scores: Scores, 
     return pairs.with_columns(ticket=lottery.tickets(*pair_ends(pairs)))
 
 
-def _below_floor(prepared: Prepared, candidates: CandidatePairs, scores: Scores, lottery: _Lottery) -> pl.DataFrame:
+def _below_floor(prepared: Prepared, candidates: CandidatePairs, scores: Scores, lottery: Lottery) -> pl.DataFrame:
     """List and score the pairs below the floor that have the lowest tickets.
 
     The run's own sample of these cannot be used: it goes by row numbers, which every load shifts.

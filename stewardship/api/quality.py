@@ -26,7 +26,9 @@ class AtThreshold(BaseModel):
     precision: float | None = Field(description="A plain count over the labels, as is `recall`.")
     recall: float | None
     estimated_precision: Interval | None = Field(description="For the whole run, with a 95% interval.")
-    estimated_recall: Interval | None = Field(description="Among compared pairs. Null until a sample supports it.")
+    estimated_recall: Interval | None = Field(
+        description="Null until a sample supports it. Among compared pairs while `missed_by_blocking` is null."
+    )
 
     @classmethod
     def of(cls, row: Judged) -> Self:
@@ -59,6 +61,7 @@ class Quality(BaseModel):
     current: AtThreshold = Field(description="At the merge threshold.")
     thresholds: list[AtThreshold]
     uncompared_matches: int = Field(description="Labelled matches that blocking never compared. Each is a miss.")
+    missed_by_blocking: Interval | None = Field(description="The estimated number of matches that were never compared.")
     sample: Sample | None
 
 
@@ -70,6 +73,7 @@ def get_quality(request: Request, campaign_id: int) -> Quality:
         current=AtThreshold.of(found.current),
         thresholds=list(map(AtThreshold.of, found.rows)),
         uncompared_matches=found.uncompared,
+        missed_by_blocking=found.missed_by_blocking,
         sample=Sample.of(found.sample, found.drawing) if found.sample else None,
     )
 

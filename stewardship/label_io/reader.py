@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from matching.cluster import Implications
 from matching.core import InputError
-from matching.evaluation import VETOED, Design, find_design
+from matching.evaluation import VETOED, WIDER, Design, find_design
 from matching.io import Given, Layout, Table, decode, json_objects, objects_table, parse_table, without_guard
 from matching.model import points
 from stewardship.campaigns.models import Campaign
@@ -185,10 +185,11 @@ def _row(position: int, answer: Answer, verdict: str, left: Found, right: Found)
 
 def _draw(claim: Claim, details: Mapping[str, str]) -> Draw | None:
     """The draw that a row describes, if any. `match --sample` only numbers its strata, so its pairs are drawn again."""
-    stratum = re.fullmatch(r"vetoed|from (\S+)", details.get("stratum", "").lower())
+    stratum = re.fullmatch(r"vetoed|from (\S+)|never compared ([1-9])", details.get("stratum", "").lower())
     if not (stratum and details["sample"] and (chance := _share(details["chance"], "chance"))):
         return None
     lowest = points(_share(stratum[1], "stratum") or 0) if stratum[1] else VETOED
+    lowest = WIDER + 1 - int(stratum[2]) if stratum[2] else lowest
     design, (left, right) = str(Design.parse(details["sample"])), claim.ends
     return Draw(left_id=left, right_id=right, design=design, stratum=lowest, chance=chance)
 

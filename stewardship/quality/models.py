@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 from django.conf import settings
 from django.db import models
 
-from matching.evaluation import VETOED, Design
+from matching.evaluation import VETOED, WIDER, Design
 from matching.model import FULL
 from stewardship.campaigns.models import Campaign
 from stewardship.jobs.models import Job
@@ -84,6 +84,8 @@ class Draw(models.Model):
 
     @property
     def stratum_name(self) -> str:
+        if self.stratum <= WIDER:
+            return f"never compared {WIDER - self.stratum + 1}"
         return "vetoed" if self.stratum == VETOED else f"from {self.stratum / FULL:g}"
 
     @property

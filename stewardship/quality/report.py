@@ -6,7 +6,7 @@ from functools import cached_property
 
 import polars as pl
 
-from matching.evaluation import VETOED, Audit, Estimate, Judged, count_by_threshold
+from matching.evaluation import VETOED, WIDER, Audit, Estimate, Interval, Judged, count_by_threshold
 from matching.model import points
 from stewardship.labels.frames import Tally, tally_labels
 from stewardship.labels.models import Verdict
@@ -19,8 +19,10 @@ from stewardship.runs.models import Publication, Run
 @dataclass(frozen=True)
 class Stratum:
     lowest: int | None
-    """Its lowest score. None for the pairs that only a veto keeps apart."""
+    """Its lowest score. None for the pairs that only a veto keeps apart, or that were never compared."""
     below: int | None
+    wider: int | None
+    """Its place by likeness, from 1, if its pairs were never compared."""
     pairs: int
     drawn: int
     same: int
@@ -52,16 +54,23 @@ class DrawnSample:
             taught=(pl.col("taught") & label.is_not_null()).sum(),
         ).row(0, named=True)
 
+    @property
+    def looks_wider(self) -> bool:
+        return any(one.wider for one in self.strata)
+
     @cached_property
     def strata(self) -> list[Stratum]:
-        """The strata, from the highest scores down."""
+        """The strata, from the highest scores down to the least alike pairs that were never compared."""
         stratum, label = pl.col("stratum"), pl.col("label")
         answers = self.draws.group_by("stratum").agg(
             drawn=pl.len(), same=(label == Verdict.MATCH.value).sum(), different=(label == Verdict.DISTINCT.value).sum()
         )
         found = self.sizes.group_by("stratum").agg(pl.col("pairs").sum()).join(answers, "stratum", "left").fill_null(0)
         rows = found.sort("stratum", descending=True).select(
-            pl.when(stratum != VETOED).then(stratum), stratum.shift().alias("below"), pl.exclude("stratum")
+            pl.when(stratum > VETOED).then(stratum),
+            stratum.shift().alias("below"),
+            pl.when(stratum <= WIDER).then(WIDER + 1 - stratum).alias("wider"),
+            pl.exclude("stratum"),
         )
         return [Stratum(*row) for row in rows.iter_rows()]
 
@@ -79,6 +88,11 @@ class Quality:
     stale: int
     sample: Sample | None
     drawing: DrawnSample | None
+    missed_by_blocking: Interval | None
+
+    @property
+    def recall_title(self) -> str:
+        return "Recall" if self.missed_by_blocking else "Recall among compared pairs"
 
     @cached_property
     def labels(self) -> dict[str, int]:
@@ -107,14 +121,16 @@ def report(publication: Publication) -> Quality:
     uncompared, merge = unscored.get(Miss.Reason.UNCOMPARED, 0), run.rules.thresholds.merge
     counts = count_by_threshold(tallies, also=[merge])
     thresholds, estimates, drawing = [points(row.threshold) for row in counts], [Estimate()] * len(counts), None
+    missed = None
     if sample and sample.run_id == run.pk:
         drawing = DrawnSample(sample, stratum_sizes(sample), answered_draws(sample))
-        estimates = Audit.of(drawing.sizes, drawing.draws, thresholds).estimates(uncompared)
+        audit = Audit.of(drawing.sizes, drawing.draws, thresholds)
+        estimates, missed = audit.estimates(uncompared), audit.missed_by_blocking(uncompared)
     rows = list(map(Judged.of, counts, estimates))
     # A pair that has just been answered is not stored either, until a worker has applied the decision.
     is_applied = not publication.campaign.decisions.filter(pk__gt=publication.last_decision).exists()
     left_out = absent if is_applied else 0
     stale = publication.campaign.labels.filter(is_stale=True).count()
     return Quality(
-        run, rows, rows[thresholds.index(points(merge))], tallies, uncompared, left_out, stale, sample, drawing
+        run, rows, rows[thresholds.index(points(merge))], tallies, uncompared, left_out, stale, sample, drawing, missed
     )

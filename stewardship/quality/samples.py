@@ -93,7 +93,7 @@ def _design(campaign: Campaign, size: int, *, afresh: bool, seed: int | None) ->
     if held and not afresh and not held.job.error:
         raise InputError("Another seed gives another sample. Draw a new one, or leave the seed out to keep this one.")
     following = held.design.seed % LAST_SEED + 1 if held else 1
-    return Design(following if seed is None else seed, size, points(run.rules.thresholds.merge))
+    return Design(following if seed is None else seed, size, points(run.rules.thresholds.merge), wider=True)
 
 
 def _store(sample: Sample, run: Run, rows: list[dict[str, Any]], attempt: Attempt) -> None:

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from matching.core import InputError
-from matching.evaluation import DEFAULT_SIZE, HIDDEN_SHARE, LAST_SEED, MOST_DRAWS
+from matching.evaluation import DEFAULT_SIZE, HIDDEN_SHARE, LAST_SEED, MOST_DRAWS, NEAREST_SHOWN, RECORDS_DRAWN, UNSEEN_SHARE
 from matching.model import FULL
 from stewardship.campaigns.access import CampaignRequest, for_members, for_owners
 from stewardship.campaigns.models import Campaign
@@ -67,6 +67,7 @@ def quality(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
             "advice": advise(found, wanted.share) if wanted.is_valid() else None,
             "sample_form": SampleForm(initial={"size": found.sample.design.size} if found.sample else None),
             "hidden_share": HIDDEN_SHARE,
+            "wider": {"records": RECORDS_DRAWN, "nearest": NEAREST_SHOWN, "unseen_share": UNSEEN_SHARE},
         }
     return render(request, "quality/quality.html#live" if request.htmx else "quality/quality.html", context)
 
@@ -141,7 +142,7 @@ def _chart(found: Quality) -> Chart | None:
     if any(row.estimated_precision or row.estimated_recall for row in rows):
         precision = [(row.threshold, row.estimated_precision) for row in rows]
         recall = [(row.threshold, row.estimated_recall) for row in rows]
-        return interval_chart({"Precision": precision, "Recall among compared pairs": recall}, merge)
+        return interval_chart({"Precision": precision, found.recall_title: recall}, merge)
     series = {
         name: [(row.threshold, getattr(row, name.lower())) for row in rows] for name in ("Precision", "Recall", "F1")
     }

@@ -124,14 +124,14 @@ def test_narrower_blocking_fails_the_test_of_recall_although_compared_pairs_are_
     least = wide.current.estimated_recall.value - 0.05
     narrow = written(blocking={"passes": [{"name": "street", "key": [{"field": "city"}, {"field": "company"}]}]})
     found = matching.evaluate(RECORDS, filled(sheet), narrow)
-    assert (wide.shortfalls(recall=least), wide.uncompared_matches) == ([], 0)
-    assert found.uncompared_matches > 0
+    assert wide.shortfalls(recall=least) == []
+    assert found.uncompared_matches > wide.uncompared_matches
     assert "recall" in found.shortfalls(recall=least)[0]
 
 
-def test_a_run_without_pairs_has_an_empty_sample():
+def test_a_run_without_pairs_has_only_uncompared_ones_in_its_sample():
     result = matching.match(RECORDS.unique("city"), written(), sample=400)
-    assert result.sample.is_empty()
+    assert (result.summary["candidate_pairs"], result.sample.height) == (0, 80)
     labels = pl.DataFrame({"left_key": [""], "right_key": "", "label": "", "sample": "seed 1 size 9 merge 8000"})
     assert matching.evaluate(RECORDS.unique("city"), labels, written()).current.estimated_recall is None
 

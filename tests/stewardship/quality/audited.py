@@ -28,12 +28,11 @@ def verdict(one, other):
 
 
 def true_rates(scene):
-    """Precision and recall among the pairs that share a city, counted pair by pair."""
-    city = dict(TRUTH.select("id", "city").iter_rows())
-    compared = [(a, b) for a, b in combinations(ENTITY, 2) if city[a] and city[a].lower() == city[b].lower()]
+    """Precision and recall, counted pair by pair."""
     merges = scene.campaign.publication.pairs().filter(score__gte=9000).values_list("left__key", "right__key")
     merged = Counter(verdict(*pair) for pair in merges)
-    return merged["match"] / merged.total(), merged["match"] / sum(verdict(*pair) == "match" for pair in compared)
+    matches = sum(verdict(*pair) == "match" for pair in combinations(ENTITY, 2))
+    return merged["match"] / merged.total(), merged["match"] / matches
 
 
 def draw(scene, size, **more):

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import matching
+from matching.evaluation import WIDER
 from stewardship.audit.models import Entry
 from stewardship.jobs.models import Step
 from stewardship.jobs.scheduler import MAX_ATTEMPTS
@@ -298,4 +299,22 @@ def test_a_what_if_that_narrows_the_blocking_shows_the_recall_that_it_costs(audi
     run.refresh_from_db()
     live, draft = (run.comparison[side]["estimates"]["recall"]["value"] for side in ("live", "draft"))
     assert draft < live
-    assert f"Recall among compared pairs {live:.1%}" in text(audited.owner.get(audited.url("run", run.number)))
+    assert f"Recall, by the sample {live:.1%}" in text(audited.owner.get(audited.url("run", run.number)))
+
+
+def test_matches_that_blocking_missed_are_asked_in_the_audit_and_lower_recall(scene):
+    scene.matched_copy(SUPPLIERS, RULES.replace("key: city", "key: name"))
+    draw(scene, 200)
+    assert "Matches that blocking missed not measured yet" in text(page(scene))
+    assert "Recall among compared pairs" in text(page(scene))
+    drawn = scene.campaign.draws.filter(stratum__lte=WIDER).values_list("left__key", "right__key")
+    keys = next(keys for keys in drawn if verdict(*keys) == "match")
+    scene.answer(scene.question(*keys, "audit"), "match")
+    assert scene.campaign.labels.get().decision.origin == "audit"
+    answer_sample(scene)
+
+    assert estimates(scene)[1].low <= true_rates(scene)[1] <= estimates(scene)[1].high < 0.8
+    shown = text(page(scene))
+    assert "The estimate assumes that a missed match is among those" in shown
+    assert "Recall among compared pairs" not in shown
+    assert "never compared 1" in {row["stratum"] for row in scene.export("labels")}

@@ -59,6 +59,7 @@ def _json(found: matching.Evaluation) -> str:
         "thresholds": [asdict(row) | {rate: getattr(row, rate) for rate in _RATES} for row in found],
         "merge_threshold": found.current.threshold,
         "uncompared_matches": found.uncompared_matches,
+        "missed_by_blocking": found.missed_by_blocking and asdict(found.missed_by_blocking),
         "sample": {"draws": found.draws, "unanswered": found.unanswered} if found.draws else None,
     }
     return json.dumps(document, indent=2)
@@ -75,12 +76,18 @@ def _tables(found: matching.Evaluation) -> str:
 
 
 def _estimates(found: matching.Evaluation) -> list[str]:
-    rows = [("threshold", "precision", "recall among compared pairs")]
+    missed = found.missed_by_blocking
+    rows = [("threshold", "precision", "recall" if missed else "recall among compared pairs")]
     rows += [
         (_shown(row.threshold), _interval(row.estimated_precision), _interval(row.estimated_recall)) for row in found
     ]
     lines = [f"Estimates for the whole run with 95% intervals, from a random sample of {found.draws:,} pairs."]
     lines += ["{:>11}{:>30}{:>30}".format(*row) for row in rows]
+    if missed:
+        lines.append(
+            f"Recall counts the matches that blocking missed: about {missed.value:,.0f} ({missed.low:,.0f} to "
+            f"{missed.high:,.0f}). That assumes that a wider search finds them, mostly among its most alike pairs."
+        )
     bare, recall = found.current.recall_assuming_nothing, found.current.estimated_recall
     if recall and bare is not None and bare < recall.low:
         lines.append(
