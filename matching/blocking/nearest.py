@@ -19,7 +19,7 @@ _POSTINGS_IN_ALL = 40_000_000
 _POSTINGS_FOR_A_RECORD = 50, 5_000
 _SHORTLISTED_IN_ALL = 1_000_000
 _RECORDS_WITH_ANY_NEIGHBOUR = 30_000
-_HIGHEST_FLOOR = 0.4
+_HIGHEST_FLOOR = 0.3
 _TIGHT = 0.9, 0.75, 0.6
 """The cosines at which records are gathered into groups that look outside themselves."""
 _ASKING_FOR_A_GROUP = 8

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 _POSTINGS_IN_A_BATCH = 1_000_000
 _TOKENS_IN_A_BATCH = 1_000_000
 _SCORE_STEPS = 4095
+_SHARE_IN_RAREST = 0.25
+"""How much of the least cosine the rarest tokens must give, for the others to be worth adding up."""
 
 
 class Postings:
@@ -39,8 +41,9 @@ class Postings:
         """About `shortlist` rows for each that asks, outside its group: `left`, `right` and a `cosine` over `least`."""
 
         def found(rows: Ints) -> pl.DataFrame:
-            codes = np.concatenate([self._sharing(rows, shortlist, groups), self._adjacent(rows)])
-            left, right = pair_rows(pl.Series(codes).sort().unique(maintain_order=True).to_numpy())
+            codes = np.concatenate([self._sharing(rows, shortlist, least, groups), self._adjacent(rows)])
+            codes.sort()
+            left, right = pair_rows(codes[np.diff(codes, prepend=-1) > 0])
             apart = left != right if groups is None else groups[left] != groups[right]
             return with_cosines(self._vectors, left[apart], right[apart]).filter(pl.col("cosine") > least)
 
@@ -54,7 +57,7 @@ class Postings:
         parts = vectors.data[kept], numbers[kept], np.searchsorted(kept, vectors.indptr)
         return type(vectors)(parts, shape=(vectors.shape[0], len(self._tokens)))
 
-    def _sharing(self, rows: Ints, shortlist: int, groups: Ints | None) -> Ints:
+    def _sharing(self, rows: Ints, shortlist: int, least: float, groups: Ints | None) -> Ints:
         """The codes of each row's pairs with those that have most in common with it in its rarest tokens."""
         queries = self._usable(self._vectors[rows])
         queries.sort_indices()
@@ -62,9 +65,11 @@ class Postings:
         queries.data[read[1:] - np.repeat(read[queries.indptr[:-1]], np.diff(queries.indptr)) > self._budget] = 0
         queries.eliminate_zeros()
         shared = queries @ self._postings
-        counts = np.diff(shared.indptr)
+        shared.data[shared.data < least * _SHARE_IN_RAREST] = 0
         if groups is not None:
-            shared.data[np.repeat(groups[rows], counts) == groups[self._among][shared.indices]] = 0
+            shared.data[np.repeat(groups[rows], np.diff(shared.indptr)) == groups[self._among[shared.indices]]] = 0
+        shared.eliminate_zeros()
+        counts = np.diff(shared.indptr)
         # One sort of integers ranks every row's finds: by row, then score, then the row found.
         ranked = np.repeat(np.arange(len(rows)) << 44, counts)
         ranked |= ((1 - shared.data.clip(max=1)) * _SCORE_STEPS).astype(np.int64) << 32

@@ -168,9 +168,7 @@ class Audit:
         highest_recall = 1 - _share(middle + lost.value, middle + lost.value - margin, *most)
         precision = np.array([fewest[1], found * merges / np.maximum(judged, 1), most[1]]) / np.maximum(merges, 1)
         value = found / np.maximum(found + missed, 1e-9)
-        recall = np.array(
-            [lowest_recall(self._heaviest(found, missed)), value, highest_recall]
-        )
+        recall = np.array([lowest_recall(self._heaviest(found, missed)), value, highest_recall])
         return [
             Estimate(
                 _interval(*precision[:, at]) if has_precision[at] else None,

@@ -11,7 +11,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from matching.core import InputError
-from matching.evaluation import DEFAULT_SIZE, HIDDEN_SHARE, LAST_SEED, MOST_DRAWS, NEAREST_SHOWN, RECORDS_DRAWN, UNSEEN_SHARE
+from matching.evaluation import (
+    DEFAULT_SIZE,
+    HIDDEN_SHARE,
+    LAST_SEED,
+    MOST_DRAWS,
+    NEAREST_SHOWN,
+    RECORDS_DRAWN,
+    UNSEEN_SHARE,
+)
 from matching.model import FULL
 from stewardship.campaigns.access import CampaignRequest, for_members, for_owners
 from stewardship.campaigns.models import Campaign

@@ -43,7 +43,7 @@ def test_an_admin_draws_a_sample_answers_it_and_drafts_a_threshold(site, open_pa
     press(page, "Import 145 labels")
     expect(page.get_by_text("Imported 145 labels.")).to_be_visible()
     expect(watcher.locator(".figures")).to_contain_text("150 of 150")
-    expect(watcher.get_by_text("95% sure to be from")).to_have_count(2)
+    expect(watcher.locator(".figures > div:nth-child(-n + 2)").get_by_text("95% sure to be from")).to_have_count(2)
 
     watcher.get_by_label("I need").fill("60")
     press(watcher, "Find the threshold")

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import matching
-from matching.evaluation import WIDER
+from matching.evaluation import WIDER, wider
 from stewardship.audit.models import Entry
 from stewardship.jobs.models import Step
 from stewardship.jobs.scheduler import MAX_ATTEMPTS
@@ -60,7 +60,8 @@ def test_until_a_sample_is_answered_nothing_is_measured(run):
     assert "matches that merge not measured yet" in text(page(run))
 
 
-def test_a_sample_of_every_pair_gives_the_true_figures_with_no_doubt(run):
+def test_a_sample_of_every_pair_gives_the_true_figures_with_no_doubt(run, monkeypatch):
+    monkeypatch.setattr(wider, "NEAREST_SHOWN", 15)  # so that a fifth of the largest sample holds them all
     draw(run, 10_000)
     answer_sample(run)
     for found, true in zip(estimates(run), true_rates(run), strict=True):
