@@ -161,7 +161,7 @@ class Audit:
         def lowest_recall(heaviest: Floats | float) -> Floats:
             middle, end = (apart.most_wrong(level, heaviest) for level in (0.5, TWO_SIDED))
             margin = np.hypot(end - middle, lost.high - lost.value)
-            return _share(*fewest, middle + lost.value, middle + lost.value + margin)
+            return _share(fewest[0], fewest[1], middle + lost.value, middle + lost.value + margin)
 
         middle, end = (apart.fewest_wrong(level) for level in (0.5, TWO_SIDED))
         margin = np.hypot(middle - end, lost.value - lost.low)

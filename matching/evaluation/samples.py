@@ -66,7 +66,8 @@ class Design:
     def parse(cls, text: str) -> Self:
         if not (found := _WRITTEN.fullmatch(" ".join(text.lower().split()))):
             raise InputError(f"{text!r} does not describe a sample. Restore the cell, or empty it.")
-        return replace(cls(*(int(number) for number in found.groups()[:-1] if number)), wider=bool(found[6]))
+        seed, size, merge, proof, proof_from, wider = found.groups()
+        return cls(int(seed), int(size), int(merge), int(proof or 0), int(proof_from or FULL), bool(wider))
 
     @property
     def aim(self) -> int:
