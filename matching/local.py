@@ -8,10 +8,10 @@ from pathlib import Path
 import polars as pl
 
 from matching import learning, pipeline, results
-from matching.autoconfig import Proposal, propose
+from matching.autoconfig import Proposal, align_sources, entities_for, propose
 from matching.blocking import BlockingReport, CandidatePairs
 from matching.cluster import binding_labels, no_labels
-from matching.core import InputError, Progress, Watcher
+from matching.core import InputError, Progress, Watcher, not_among
 from matching.evaluation import (
     Design,
     Evaluation,
@@ -23,12 +23,13 @@ from matching.evaluation import (
     review_queue,
     with_answers,
 )
-from matching.io import Formats, Records, Roles, Table
+from matching.io import Formats, Records, Roles, SourceSettings, Table
 from matching.model import Scores, points
 from matching.results import Result, give_ids, label_warnings, read_previous, summarise
-from matching.rules import RuleError, RuleSet, checked_rules, read_rules
+from matching.rules import ENTITIES, RuleError, RuleSet, checked_rules, read_rules
 
 Data = pl.DataFrame | Table | Mapping[str, pl.DataFrame] | Sequence[Table]
+Keys = str | Mapping[str, str]
 Rules = RuleSet | Mapping[str, object] | str | Path
 
 
@@ -36,8 +37,9 @@ def match(
     data: Data,
     rules: Rules | None = None,
     *,
-    id_column: str | None = None,
+    id_column: Keys | None = None,
     link: bool = False,
+    entity: str | None = None,
     threshold: float | None = None,
     formats: Formats | None = None,
     labels: pl.DataFrame | Table | None = None,
@@ -51,7 +53,8 @@ def match(
     """Find the records that are the same thing, and build a golden record for each entity.
 
     `data` is one frame, or frames by source name. `rules` is a rule set, its settings as a dict, or the path
-    of its YAML; without it one is proposed from the data. `labels` has `left_key`, `right_key` and `label`.
+    of its YAML; without it one is proposed from the data. `id_column` is the key column of all sources, or
+    of each by its name. `entity` is one of `ENTITIES`. `labels` has `left_key`, `right_key` and `label`.
     They bind, and teach a model that is being fitted; one that `rules` already hold changes only with `refit`.
     `ask` is the number of `questions` wanted, and `sample` the size of a random sample for an audit. Unless `seed`
     asks for another, it continues the one that `labels` hold.
@@ -60,7 +63,7 @@ def match(
     steps = Progress(progress)
     if ask < 0:
         raise InputError(f"The number of questions cannot be {ask}.")
-    start = _set_up(data, rules, _Choices(id_column, link, threshold, formats), steps)
+    start = _set_up(data, rules, _Choices(id_column, link, entity, threshold, formats), steps)
     records = start.records
     given = no_labels() if labels is None else find_labels(_table("labels", labels), records)
     known_labels, binding = given.filter(pl.col("right") < len(records)), binding_labels(given, len(records))
@@ -106,15 +109,16 @@ def evaluate(
     labels: pl.DataFrame | Table,
     rules: Rules | None = None,
     *,
-    id_column: str | None = None,
+    id_column: Keys | None = None,
     link: bool = False,
+    entity: str | None = None,
     threshold: float | None = None,
     formats: Formats | None = None,
     progress: Watcher | None = None,
 ) -> Evaluation:
     """Judge pair scores against labels, by threshold. The labels neither bind nor teach. Options are as in `match`."""
     steps = Progress(progress)
-    start = _set_up(data, rules, _Choices(id_column, link, threshold, formats), steps)
+    start = _set_up(data, rules, _Choices(id_column, link, entity, threshold, formats), steps)
     table = _table("labels", labels)
     judged, design = find_drawn_labels(table, start.records), find_design(table)
     run = _score(start, no_labels(), steps, refit=False)
@@ -127,8 +131,9 @@ def evaluate(
 class _Choices:
     """What the caller sets over the rule set."""
 
-    id_column: str | None
+    id_column: Keys | None
     link: bool
+    entity: str | None
     threshold: float | None
     formats: Formats | None
 
@@ -157,16 +162,25 @@ class _Scored:
 def _set_up(data: Data, rules: Rules | None, choices: _Choices, steps: Progress) -> _Start:
     if choices.threshold is not None and not (0 < choices.threshold <= 1 and points(choices.threshold)):
         raise InputError(f"The threshold must be from 0.0001 to 1, not {choices.threshold:g}.")
+    if choices.entity not in (None, *ENTITIES):
+        raise InputError(f"What one entity is: {not_among(str(choices.entity), list(ENTITIES))}")
     tables = _tables(data)
+    key, keys = _keys(choices.id_column, tables)
     if rules is None:
         with steps.step("propose"):
-            proposed = propose(tables, Roles(key=choices.id_column), link=choices.link, formats=choices.formats)
+            proposed = _propose(tables, key, keys, choices)
         rule_set = proposed.prepared.rules
         rule_set = rule_set if choices.threshold is None else rule_set.with_threshold(choices.threshold)
         return _Start(pipeline.checked(proposed.prepared.records, rule_set), rule_set, proposed)
     rule_set = read_rules(rules) if isinstance(rules, str | Path) else checked_rules(rules)
-    if choices.id_column:
-        rule_set = rule_set.with_key(choices.id_column)
+    if key:
+        rule_set = rule_set.with_key(key)
+    for name, column in keys.items():
+        rule_set = rule_set.with_source(rule_set.source(name).model_copy(update={"key": column}))
+    if choices.entity:
+        if rule_set.learned_rule is None:
+            raise InputError("Only a learned rule asks what one entity is, and these rules have none.")
+        rule_set = rule_set.model_copy(update={"entity": choices.entity})
     if choices.link:
         rule_set = rule_set.model_copy(update={"mode": "link"})
     if choices.threshold is not None:
@@ -179,6 +193,37 @@ def _set_up(data: Data, rules: Rules | None, choices: _Choices, steps: Progress)
         if isinstance(rules, str | Path):
             raise RuleError(error.faults, "\n".join(f"{rules}: {fault}" for fault in error.faults)) from None
         raise
+
+
+def _keys(id_column: Keys | None, tables: Sequence[Table]) -> tuple[str | None, dict[str, str]]:
+    """Give the key column that all sources have, or else each source's own."""
+    if id_column is None or isinstance(id_column, str):
+        return id_column or None, {}
+    names = [table.name for table in tables]
+    for name in id_column:
+        if name not in names:
+            raise InputError(f"A key column is given for a source that is not there: {not_among(name, names)}")
+    if len(id_column) == len(names) and len(columns := set(id_column.values())) == 1:
+        return columns.pop(), {}
+    return None, dict(id_column)
+
+
+def _propose(tables: Sequence[Table], key: str | None, keys: Mapping[str, str], choices: _Choices) -> Proposal:
+    renames = {source.name: source.rename for source in align_sources(tables)}
+    sources = [
+        SourceSettings(name=name, key=keys.get(name), rename=renames.get(name, {}))
+        for name in sorted({*keys, *renames})
+    ]
+    proposed = propose(
+        tables, Roles(key=key), link=choices.link, formats=choices.formats, sources=sources, entity=choices.entity
+    )
+    fields = proposed.prepared.rules.fields
+    if choices.entity and (fitting := entities_for(fields)) and choices.entity not in fitting:
+        raise InputError(
+            f"The field {fields[0].name!r} names these records, so one entity is {' or '.join(map(repr, fitting))}, "
+            f"and not {choices.entity!r}."
+        )
+    return proposed
 
 
 def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool) -> _Scored:

@@ -96,6 +96,7 @@ TEMPLATES = [
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
                 "stewardship.web.templatetags.figures",
+                "stewardship.campaigns.templatetags.titles",
                 "template_partials.templatetags.partials",
             ],
         },

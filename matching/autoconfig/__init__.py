@@ -2,11 +2,11 @@
 
 from matching.autoconfig.alignment import guess_renames
 from matching.autoconfig.columns import profile
-from matching.autoconfig.fields import ChosenFields, choose_fields
+from matching.autoconfig.fields import ChosenFields, choose_fields, entities_for
 from matching.autoconfig.headers import hints
 from matching.autoconfig.kinds import KINDS, UNUSED
 from matching.autoconfig.proposal import Proposal, propose
-from matching.autoconfig.reading import Reading, read_columns
+from matching.autoconfig.reading import Reading, align_sources, read_columns
 
 __all__ = [
     "KINDS",
@@ -14,7 +14,9 @@ __all__ = [
     "ChosenFields",
     "Proposal",
     "Reading",
+    "align_sources",
     "choose_fields",
+    "entities_for",
     "guess_renames",
     "hints",
     "profile",

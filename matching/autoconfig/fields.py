@@ -17,6 +17,7 @@ from matching.normalise import FIELD_TYPES, FieldSettings, Placeholders
 
 MOST_FIELDS = 16
 _NAMES = ("person_name", "company_name")
+_NOTHING = "There is nothing to match on: every column is empty, is left out, or is a key, a source or a timestamp."
 _COMPOSED = {
     "person_name": "name",
     "company_name": "company",
@@ -39,10 +40,10 @@ class ChosenFields:
     columns: dict[str, Profile] = field(default_factory=dict)
     """What each column that has any value was taken for."""
 
-    @property
-    def subject(self) -> str | None:
-        """Whether the records are of a `person` or a `company`. None for other things."""
-        return {"person_name": "person", "company_name": "company"}.get(self.fields[0].type)
+
+def entities_for(fields: Sequence[FieldSettings]) -> tuple[str, ...]:
+    """What one entity can be under chosen fields, the stricter first. Only people and companies have a choice."""
+    return {"person_name": ("person", "household"), "company_name": ("site", "legal_entity")}.get(fields[0].type, ())
 
 
 def choose_fields(
@@ -62,7 +63,9 @@ def choose_fields(
     uses = {found: use for name, use in (uses or {}).items() if (found := find_column(names, name))}
     kinds = {name: use for name, use in uses.items() if use != UNUSED}
     given = {find_column(names, name) for name in upkeep if name} - kinds.keys()
-    sheet = read_sheet(records.values.select(n for n in names if n not in given), records.ids["table"], kinds, headers)
+    if not (values := [column for column in records.values if column.name not in given]):
+        raise InputError(_NOTHING)
+    sheet = read_sheet(pl.DataFrame(values), records.ids["table"], kinds, headers)
     unused = dict.fromkeys(names, "It is blank in all or nearly all records.")
     unused |= {name: "It identifies the record within its source." for name in names if name in given}
     columns = []
@@ -76,7 +79,7 @@ def choose_fields(
         else:
             columns.append(column)
     if not columns:
-        raise InputError("There is nothing to match on: every column is empty, or is a key, a source or a timestamp.")
+        raise InputError(_NOTHING)
     drafts, repeats = compose(sheet, columns)
     agreement = measure_agreement(records.values, drafts)
     naming = max(drafts, key=lambda draft: _names_it(draft, drafts, sheet, agreement[draft], link))

@@ -177,7 +177,7 @@ def _name_lines(columns: list[Profile], sample: pl.DataFrame) -> Found:
     for first, second in pairwise(columns):
         if first.kind != "company_name" or second.kind not in ("text", "company_name", "person_name", "street"):
             continue
-        both = sample.select(first.name, second.name).drop_nulls().head(500)
+        both = pl.DataFrame([sample[first.name], sample[second.name]]).drop_nulls().head(500)
         if both.is_empty():
             continue
         lengths = both[first.name].str.len_chars()

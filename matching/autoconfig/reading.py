@@ -1,14 +1,14 @@
 """Read tables as a proposal does: align the sources, and choose the fields. A preview shows the same reading."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from matching.autoconfig.alignment import guess_renames
 from matching.autoconfig.fields import ChosenFields, choose_fields
-from matching.io import Formats, Records, Roles, SourceSettings, Table, gather_records, shared_names
-from matching.normalise import FIELD_TYPES, AmbiguousFormatError, FieldSettings, infer_format
+from matching.io import DATE_ORDERS, Formats, Records, Roles, SourceSettings, Table, gather_records, shared_names
+from matching.normalise import FIELD_TYPES, AmbiguousFormatError, infer_format, read_dates
 
 
 @dataclass(frozen=True)
@@ -36,44 +36,80 @@ def read_columns(
     keys = [source.key and source.rename.get(source.key, source.key) for source in settings.values()]
     chosen = choose_fields(records, [*(name for _, name in roles), *keys], link=link, uses=uses, headers=headers)
 
-    def is_clear(setting: str, columns: Sequence[str]) -> bool:
-        """Whether every source either says or shows how it writes these dates or numbers."""
-        unsaid = [
-            table.name
-            for table in tables
-            if not getattr(formats, setting, None)
-            and not (table.name in settings and getattr(settings[table.name].formats, setting))
-        ]
-        try:
-            for name in unsaid:
-                rows = records.ids["table"] == name
-                infer_format(setting, [records.column(column).filter(rows) for column in columns], str)
-        except AmbiguousFormatError:
-            return False
-        return True
+    given = {name: _given_formats(formats, settings.get(name)) for name in sorted(table.name for table in tables)}
 
-    def readable(field: FieldSettings) -> FieldSettings:
-        setting = FIELD_TYPES[field.type].format
-        # A birth date that is read the wrong way round would part a person from themselves, so that is worth asking.
-        matters = len(tables) > 1 and chosen.columns[field.read_from[0]].kind == "birth_date"
-        if setting is None or matters or is_clear(setting, field.read_from):
-            return field
-        return field.model_copy(update={"type": "text"})
+    def unclear(setting: str, columns: Sequence[str]) -> list[str]:
+        """The sources that neither say nor show how they write these dates or numbers."""
+        unsaid = (name for name, said in given.items() if getattr(said, setting) is None)
+        return [name for name in unsaid if _is_ambiguous(setting, _of_table(records, name, columns))]
+
+    def read_as(setting: str, *kinds: str) -> list[str]:
+        typed = (one for one in chosen.fields if FIELD_TYPES[one.type].format == setting)
+        return [name for one in typed for name in one.read_from if not kinds or chosen.columns[name].kind in kinds]
+
+    births = read_as("date_order", "birth_date")
+    for name in unclear("date_order", births):
+        if order := _likelier_order(records, name, births):
+            source = settings.get(name) or SourceSettings(name=name)
+            given[name] = given[name].model_copy(update={"date_order": order})
+            own = source.formats.model_copy(update={"date_order": order})
+            settings[name] = source.model_copy(update={"formats": own})
+    doubtful = {
+        name for setting in Formats.model_fields if unclear(setting, read_as(setting)) for name in read_as(setting)
+    }
+    fields = [
+        one.model_copy(update={"type": "text"}) if one.read_from[0] in doubtful - {*births} else one
+        for one in chosen.fields
+    ]
 
     def dated(role: str) -> str | None:
-        dates = (one for one in chosen.columns.values() if one.type in ("date", "datetime") and one.hints(role))
-        return getattr(roles, role) or next((one.name for one in dates if is_clear("date_order", [one.name])), None)
+        dates = (one.name for one in chosen.columns.values() if one.type in ("date", "datetime") and one.hints(role))
+        clear = (name for name in dates if not unclear("date_order", [name, *read_as("date_order")]))
+        return getattr(roles, role) or next(clear, None)
 
-    return Reading(
-        records,
-        roles.model_copy(update={role: dated(role) for role in ("created", "updated")}),
-        list(settings.values()),
-        ChosenFields([readable(field) for field in chosen.fields], chosen.unused, chosen.columns),
+    roles = roles.model_copy(update={role: dated(role) for role in ("created", "updated")})
+    return Reading(records, roles, list(settings.values()), replace(chosen, fields=fields))
+
+
+def _given_formats(formats: Formats | None, source: SourceSettings | None) -> Formats:
+    return (formats or Formats()).model_copy(update=source.formats.model_dump(exclude_none=True) if source else {})
+
+
+def _of_table(records: Records, table: str, columns: Sequence[str]) -> list[pl.Series]:
+    return [records.column(name).filter(records.ids["table"] == table) for name in columns]
+
+
+def _is_ambiguous(setting: str, columns: list[pl.Series]) -> bool:
+    try:
+        if columns:
+            infer_format(setting, columns, str)
+    except AmbiguousFormatError:
+        return True
+    return False
+
+
+def _likelier_order(records: Records, table: str, columns: Sequence[str]) -> str | None:
+    """Choose the order under which a source shares more birth dates with the others. None if the user must say.
+
+    A source on its own agrees with itself under either.
+    """
+    is_own = records.ids["table"] == table
+    own, others = (
+        pl.concat([records.column(name).filter(rows).rename("") for name in columns]).unique()
+        for rows in (is_own, ~is_own)
     )
+    one_way = read_dates(others, "dmy")
+    certain = one_way.filter(one_way == read_dates(others, "mdy")).implode()
+    shared = {order: read_dates(own, order).is_in(certain).sum() for order in DATE_ORDERS}
+    if shared["dmy"] != shared["mdy"]:
+        return max(shared, key=shared.__getitem__)
+    return "dmy" if one_way.is_null().all() else None
 
 
 def align_sources(tables: Sequence[Table]) -> list[SourceSettings]:
     """Give each table's columns the names that the tables before it, in the order of their names, have for them."""
+    if len(tables) < 2:
+        return []
     first, *others = sorted(tables, key=lambda table: table.name)
     known, sources = first.values, []
     for table in others:

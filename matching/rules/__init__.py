@@ -1,7 +1,7 @@
 """The rule set: its settings, their checks and their YAML."""
 
 from matching.rules.checks import Fault, RuleError, check_columns, checked_rules, missing_columns
-from matching.rules.ruleset import MODES, RuleSet, infer_formats
+from matching.rules.ruleset import ENTITIES, MODES, RuleSet, infer_formats
 from matching.rules.schema import Shape, shapes
 from matching.rules.yaml_text import (
     STARTERS,
@@ -15,6 +15,7 @@ from matching.rules.yaml_text import (
 )
 
 __all__ = [
+    "ENTITIES",
     "MODES",
     "STARTERS",
     "Fault",

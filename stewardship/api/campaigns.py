@@ -25,6 +25,9 @@ router = Router(tags=["Campaigns and rule sets"])
 class NewCampaign(Sent):
     name: Text = Field(min_length=1, max_length=100)
     mode: Literal["dedupe", "link"] = "dedupe"
+    entity: Literal["site", "legal_entity", "person", "household"] | None = Field(
+        None, description="What proposed rules take for one entity. Left out, a company at one site, or a person."
+    )
 
 
 class Campaign(BaseModel):
@@ -79,7 +82,8 @@ def list_campaigns(request: Request, paging: Query[Paging]) -> object:
 def add_campaign(request: Request, sent: NewCampaign) -> object:
     """Create a campaign. Only an admin can."""
     require_admin(request.user)
-    return Status(201, Campaign.of(allowed(request, create_campaign(sent.name, request.user, sent.mode).pk)))
+    campaign = create_campaign(sent.name, request.user, sent.mode, sent.entity)
+    return Status(201, Campaign.of(allowed(request, campaign.pk)))
 
 
 @router.get("/campaigns/{int:campaign_id}", response=Campaign)

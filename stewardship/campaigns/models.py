@@ -1,6 +1,6 @@
 """Campaigns, their members and the versions of their rules."""
 
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from django.conf import settings
 from django.db import models
@@ -17,6 +17,13 @@ class Campaign(models.Model):
     name = models.CharField(max_length=100)
     mode = models.CharField(max_length=10, choices={name: mode.title for name, mode in MODES.items()}, default="dedupe")
     """The goal that proposed rules start with. From then on the rule set says it."""
+    entity = models.CharField(max_length=20, blank=True)
+    """What one entity is in proposed rules. Blank for the stricter choice."""
+    is_entity_chosen = models.BooleanField(default=False)
+    column_uses = models.JSONField(default=dict)
+    """What an owner said that some columns hold, for proposed rules. They go by their shared names."""
+    column_titles = models.JSONField(default=dict)
+    """What some columns are called on screens."""
     needs_validation = models.BooleanField(default=False)
     double_percent = models.PositiveSmallIntegerField(default=0)
     """The share of pairs that two stewards answer, blind to each other."""
@@ -41,6 +48,20 @@ class Campaign(models.Model):
 
     def latest_rule_set(self) -> "RuleSetVersion | None":
         return self.rule_sets.order_by("number").last()
+
+    def title_of(self, name: str) -> str:
+        """What a column or a field is called on screens."""
+        return self._titles.get(name, name)
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        titles: dict[str, str] = self.column_titles
+        latest = self.latest_rule_set() if titles else None
+        of_fields = {
+            field.name: ", ".join(dict.fromkeys(titles[name] for name in field.read_from if name in titles))
+            for field in (latest.rules.fields if latest else [])
+        }
+        return {name: title for name, title in of_fields.items() if title} | titles
 
 
 class Role(models.TextChoices):

@@ -4,14 +4,16 @@ import sys
 from argparse import _ArgumentGroup
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
 
 import matching
-from matching.core import Watcher
+from matching.core import InputError, Watcher
 from matching.io import DATE_ORDERS, DECIMAL_MARKS, SEPARATORS, Table
+from matching.rules import ENTITIES
 from stewardship.commands.terminal import PlainCommand, warn
 from stewardship.limits import LIMITS
 
@@ -60,18 +62,51 @@ def read_answers(path: Path) -> Table:
 def add_matching_arguments(parser: CommandParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="each is a source named after its stem")
     parser.add_argument("--rules", type=Path, metavar="F", help="a rule set; otherwise one is proposed from the data")
-    parser.add_argument("--id-column", metavar="C", help="the key column; otherwise the rule set's, or the row number")
+    parser.add_argument(
+        "--id-column",
+        action="append",
+        metavar="C",
+        help="the key column, otherwise the rule set's or the row number; repeat it for each file, or write FILE=C",
+    )
     parser.add_argument("--link", action="store_true", help="only pairs across files, one to one")
+    parser.add_argument("--entity", choices=ENTITIES, help="what one entity is; otherwise a site, or a person")
     parser.add_argument("--threshold", type=float, metavar="T", help="overrides the merge threshold")
 
 
 def matching_arguments(options: dict[str, Any]) -> dict[str, Any]:
+    tables = [read_input(path, options) for path in options["files"]]
     return {
-        "data": [read_input(path, options) for path in options["files"]],
+        "data": tables,
+        "id_column": _key_columns(options["id_column"] or [], options["files"], tables),
         "rules": options["rules"] and matching.read_rules(options["rules"], limits=LIMITS),
         "formats": formats(options),
-        **{name: options[name] for name in ("id_column", "link", "threshold")},
+        **{name: options[name] for name in ("link", "entity", "threshold")},
     }
+
+
+def _key_columns(given: list[str], paths: list[Path], tables: list[Table]) -> str | dict[str, str] | None:
+    """Read `--id-column`: one for all files, one for each in their order, or FILE=COLUMN for some."""
+    sources = {
+        called: table.name
+        for path, table in zip(paths, tables, strict=True)
+        for called in (str(path), path.name, table.name)
+    }
+    named, plain = {}, []
+    for text in given:
+        file, equals, column = text.partition("=")
+        if equals and file in sources:
+            named[sources[file]] = column
+        else:
+            plain.append(text)
+    if len(plain) <= 1 and not named:
+        return next(iter(plain), None)
+    others = [table.name for table in tables if table.name not in named]
+    if len(plain) not in (0, 1, len(others)):
+        raise InputError(
+            f"--id-column is given {len(given)} times for {len(tables)} file{'s' * (len(tables) > 1)}. "
+            "Give it once for all, once for each, or as FILE=COLUMN."
+        )
+    return named | dict(zip(others, cycle(plain), strict=False))
 
 
 @contextmanager

@@ -1,9 +1,13 @@
 """Propose rules from the loaded records."""
 
+from functools import partial
+
 from django.db import transaction
 
-from matching.autoconfig import propose
+from matching.autoconfig import entities_for, propose
 from matching.io import Roles
+from matching.normalise import AmbiguousFormatError
+from matching.rules import infer_formats
 from stewardship.campaigns.changes import add_version
 from stewardship.jobs.attempts import Attempt
 from stewardship.sources.columns import are_rules_provisional
@@ -18,10 +22,19 @@ def propose_rules(attempt: Attempt) -> None:
         return
     tables, sources = [stored.table for stored in stored_tables(loads)], [one.confirmed_settings for one in loads]
     # A campaign that is to link may still be waiting for its second source.
-    proposed = propose(tables, Roles(), link=campaign.mode == "link" and len(tables) > 1, sources=sources)
-    rules = proposed.prepared.rules.model_copy(update={"mode": campaign.mode, "sources": sources})
+    link, entity = campaign.mode == "link" and len(tables) > 1, campaign.entity or None
+    how = partial(propose, tables, Roles(), link=link, sources=sources, uses=campaign.column_uses)
+    prepared, note = how(entity=entity).prepared, "Proposed from the data"
+    if entity and entity not in (entities_for(prepared.rules.fields) or [entity]):
+        prepared, note = how().prepared, f"{note}, which holds no {entity.replace('_', ' ')}"
+    rules = prepared.rules.model_copy(update={"mode": campaign.mode, "sources": sources})
+    try:
+        infer_formats(rules, prepared.records)
+    except AmbiguousFormatError:
+        # Formats are left for each run to infer, but for those that only the proposal could settle.
+        rules = rules.model_copy(update={"sources": prepared.rules.sources})
     with transaction.atomic():
         attempt.guard()
         campaign.lock()
         if are_rules_provisional(campaign):
-            add_version(campaign, with_keys(rules, campaign), None, "Proposed from the data")
+            add_version(campaign, with_keys(rules, campaign), None, note)

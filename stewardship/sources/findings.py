@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 
-import polars as pl
 from pydantic import BaseModel
 
-from matching.autoconfig import guess_renames, profile
 from matching.core import InputError
-from matching.io import Formats, Layout, SheetFault, Table, find_column
-from matching.normalise import FIELD_TYPES, infer_format
-from stewardship.sources.columns import campaign_columns
+from matching.io import Formats, Layout, SheetFault, SourceSettings, Table, find_column
+from matching.normalise import infer_format
+from stewardship.sources.columns import free_name, source_so_far
 from stewardship.sources.deltas import marker_of
 from stewardship.sources.difference import difference_of
 from stewardship.sources.keys import key_fault, likely_key
@@ -17,11 +15,10 @@ from stewardship.sources.layouts import Reader
 from stewardship.sources.models import Load
 from stewardship.sources.resemblance import Resemblance, resemblances
 from stewardship.sources.risks import Risk, copy_risks, record_risks
-from stewardship.sources.tables import current_loads, current_versions, stored_tables
+from stewardship.sources.uses import Use, guess_shared_names, plan_of
 
 _ROWS_SHOWN = 8
 _CHARACTERS_SHOWN = 100
-_ROWS_TO_COMPARE = 5_000
 
 
 class Choices(BaseModel):
@@ -35,14 +32,10 @@ class Choices(BaseModel):
 
 class Column(BaseModel):
     name: str
-    type: str
+    use: Use = Use()
     key_fault: str = ""
     same_as: str | None = None
     """The campaign's column of another name that it seems to be."""
-
-    @property
-    def type_title(self) -> str:
-        return FIELD_TYPES[self.type].title
 
 
 class Candidate(BaseModel):
@@ -70,6 +63,10 @@ class Findings(BaseModel):
     notes: tuple[str, ...] = ()
     key: str | None = None
     """The likely key column of a new source."""
+    are_rules_provisional: bool = False
+    """Whether this load will have rules proposed afresh, so that the use of its columns can be chosen."""
+    entities: tuple[str, ...] = ()
+    """What one entity can be for such records, the stricter first."""
     format_doubts: dict[str, str] = {}
     """For each format that the values do not settle, why."""
     removal_column: str = ""
@@ -133,7 +130,7 @@ def _candidate(one: Resemblance) -> Candidate:
 
 
 def _describe(found: Findings, table: Table) -> None:
-    found.columns = [Column(name=column.name, type=profile(column).type) for column in table.values]
+    found.columns = [Column(name=name) for name in table.values.columns]
     found.rows = [tuple(cell[:_CHARACTERS_SHOWN] for cell in row) for row in table.values.head(_ROWS_SHOWN).rows()]
     found.row_count, found.notes, found.sheets = table.values.height, table.warnings, table.sheets
 
@@ -145,29 +142,24 @@ def _usual_marker(before: Load, table: Table) -> str | None:
 
 
 def _guess_settings(found: Findings, load: Load, before: Load | None, table: Table) -> None:
-    """Guess a snapshot's key and the shared names of its new columns, and note the formats that stay in doubt."""
+    """Guess a snapshot's key and the shared names of its new columns, and say how each column will be used."""
     had = before.columns if before else []
-    is_new = [not find_column(had, name) for name in table.values.columns]
-    renames = guess_renames(_samples(load), table.values.head(_ROWS_TO_COMPARE)) if any(is_new) else {}
-    for column, new in zip(found.columns, is_new, strict=True):
-        column.same_as = renames.get(column.name) if new else None
+    new = [name for name in table.values.columns if not find_column(had, name)]
+    renames = guess_shared_names(load.campaign, table) if new else {}
+    for column in found.columns:
+        column.same_as = renames.get(column.name) if column.name in new else None
         column.key_fault = "" if before else key_fault(table, column.name)
     if before is None:
         found.key = likely_key([table.values[column.name] for column in found.columns if not column.key_fault])
+    earlier = source_so_far(before) if before else SourceSettings(name=free_name(load), key=found.key)
+    guessed = {one.name: one.same_as for one in found.columns if one.same_as not in (None, *earlier.rename.values())}
+    plan = plan_of(load.campaign, table, earlier.model_copy(update={"rename": guessed | earlier.rename}))
+    found.entities, found.are_rules_provisional = plan.entities, plan.is_proposed
+    for column in found.columns:
+        column.use = plan.uses.get(column.name, column.use)
     for setting in Formats.model_fields:
-        if columns := [table.values[one.name] for one in found.columns if FIELD_TYPES[one.type].format == setting]:
+        if columns := [table.values[one.name] for one in found.columns if one.use.format == setting]:
             try:
                 infer_format(setting, columns, lambda row: f"{table.title}, {table.place(row)}")
             except InputError as error:
                 found.format_doubts[setting] = str(error)
-
-
-def _samples(load: Load) -> pl.DataFrame:
-    """Read some of the campaign's records, under their shared column names."""
-    names, known = campaign_columns(load.campaign), pl.DataFrame()
-    for current in current_loads(load.campaign):
-        assert current.source
-        (stored,) = stored_tables([current], [current_versions(current.source)[:_ROWS_TO_COMPARE]])
-        sample = dict(zip(names.get(current.source.name, []), stored.table.values, strict=False))
-        known = pl.concat([known, pl.DataFrame(sample)], how="diagonal")
-    return known.fill_null("")

@@ -1,19 +1,22 @@
 """The forms under a file's preview. They are checked against the worker's findings, so they never parse the file."""
 
-from itertools import count
 from typing import Any
 
 from django import forms
 
+from matching.autoconfig import KINDS, UNUSED
 from matching.core import InputError
-from matching.io import DATE_ORDERS, DECIMAL_MARKS, Formats, SourceSettings, find_column, shared_names, source_name
-from stewardship.campaigns.models import Campaign
-from stewardship.sources.columns import campaign_columns, own_name
+from matching.io import DATE_ORDERS, DECIMAL_MARKS, Formats, SourceSettings, find_column, shared_names
+from matching.rules import ENTITIES
+from stewardship.campaigns.changes import TITLE_LENGTH, ColumnChoices
+from stewardship.sources.columns import campaign_columns, free_name, lenient_shared_names, own_name
 from stewardship.sources.findings import Findings
 from stewardship.sources.loads import settings_so_far
 from stewardship.sources.models import Load
 from stewardship.sources.risks import Risk, column_risks
 from stewardship.web.uploads import format_field
+
+_USES = {UNUSED: "Leave it out"} | {name: kind.title for name, kind in KINDS.items()}
 
 
 class ConfirmationForm(forms.Form):
@@ -41,6 +44,9 @@ class ConfirmationForm(forms.Form):
         assert self.earlier
         return self.earlier
 
+    def column_choices(self) -> ColumnChoices:
+        return ColumnChoices()
+
 
 class SnapshotForm(ConfirmationForm):
     name = forms.CharField(label="Name of the new source", max_length=100, help_text="The system that it comes from.")
@@ -60,9 +66,11 @@ class SnapshotForm(ConfirmationForm):
             del self.fields["name"], self.fields["key"]
             self.initial = dict(self.earlier.formats)
         else:
-            self.initial = {"name": _free_name(load.campaign, source_name(load.file_name)), "key": found.key}
+            self.initial = {"name": free_name(load), "key": found.key}
             self.fields["key"].choices = self._key_choices()  # type: ignore[attr-defined]
         self._add_mapping()
+        self._add_uses()
+        self._add_entity()
         self.column_fault = ""
         try:
             shared_names(self.columns, (settings := self.source_settings()).rename, [], load.file_name)
@@ -70,8 +78,25 @@ class SnapshotForm(ConfirmationForm):
         except InputError as error:
             self.column_fault = str(error)
 
-    def mapping(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.fields if name.startswith("column-")]
+    def column_rows(self) -> list[dict[str, Any]]:
+        """Each column with its `same_as`, `use` and `title` fields, as far as it has them."""
+        prefixes = {"same_as": "column", "use": "use", "title": "title"}
+        return [
+            {"column": column}
+            | {name: self[f"{prefix}-{at}"] for name, prefix in prefixes.items() if f"{prefix}-{at}" in self.fields}
+            for at, column in enumerate(self.found.columns)
+        ]
+
+    def column_choices(self) -> ColumnChoices:
+        names = lenient_shared_names(self.columns, self.source_settings().rename, self.known)
+
+        def changed(prefix: str) -> dict[str, str]:
+            fields = {f"{prefix}-{at}": name for at, name in enumerate(names)}
+            sent = (field for field in fields if field in self.data and field in self.changed_data)
+            return {fields[field]: self.cleaned_data[field] for field in sent}
+
+        entity = self.cleaned_data.get("entity") or None
+        return ColumnChoices(changed("use"), changed("title"), "" if entity in self.found.entities[:1] else entity)
 
     def clean_name(self) -> str:
         if settings_so_far(self.load.campaign, name := self.cleaned_data["name"]):
@@ -111,8 +136,36 @@ class SnapshotForm(ConfirmationForm):
             guess = column.same_as if column.same_as not in earlier.values() else None
             initial = earlier.get(column.name) or guess or find_column(self.known, column.name)
             offered = choices | ({initial: initial} if initial else {})
-            field = forms.ChoiceField(label=column.name, required=False, choices=offered, initial=initial)
-            self.fields[f"column-{at}"] = field
+            field = forms.ChoiceField(required=False, choices=offered, initial=initial)
+            self._add_cell(f"column-{at}", field, f"{column.name} is the same as")
+
+    def _add_uses(self) -> None:
+        campaign = self.load.campaign
+        for at, column in enumerate(self.found.columns):
+            mapped = self.fields.get(f"column-{at}")
+            shared = (mapped and mapped.initial) or column.name
+            if self.found.are_rules_provisional:
+                chosen = campaign.column_uses.get(shared, "")
+                choices = {"": "Work it out again" if chosen else f"Found: {column.use.title}"} | _USES
+                use = forms.ChoiceField(required=False, choices=choices, initial=chosen)
+                self._add_cell(f"use-{at}", use, f"{column.name} holds")
+            title = forms.CharField(required=False, max_length=TITLE_LENGTH, initial=campaign.column_titles.get(shared))
+            self._add_cell(f"title-{at}", title, f"Title of {column.name}")
+
+    def _add_cell(self, name: str, field: forms.Field, label: str) -> None:
+        field.label = field.widget.attrs["aria-label"] = label
+        self.fields[name] = field
+
+    def _add_entity(self) -> None:
+        campaign, fitting = self.load.campaign, self.found.entities
+        if fitting and not (campaign.is_entity_chosen and campaign.entity in ("", *fitting)):
+            self.fields["entity"] = forms.ChoiceField(
+                label="What counts as one?",
+                required=False,
+                choices={name: ENTITIES[name].title for name in fitting},
+                initial=fitting[0],
+                widget=forms.RadioSelect,
+            )
 
     def _earlier_name(self, at: int) -> str | None:
         rename = self.earlier.rename if self.earlier else {}
@@ -138,9 +191,3 @@ class SnapshotForm(ConfirmationForm):
 def _box(risk: Risk) -> str:
     """Name a risk's box. The name has the count, so that a tick cannot accept more than was shown beside it."""
     return f"accept-{risk.kind}-{risk.count}"
-
-
-def _free_name(campaign: Campaign, stem: str) -> str:
-    stem = stem.strip()[:95] or "source"
-    names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-    return next(name for name in names if not settings_so_far(campaign, name))

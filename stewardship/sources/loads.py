@@ -5,22 +5,21 @@ from dataclasses import asdict
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import Q
 
 from matching.core import InputError
 from matching.io import Formats, Layout, SourceSettings, header_key, source_name
 from stewardship.accounts.models import User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
+from stewardship.campaigns.changes import ColumnChoices, choose_for_columns
 from stewardship.campaigns.models import Campaign
-from stewardship.jobs.models import UNFINISHED, State
+from stewardship.jobs.models import State
 from stewardship.jobs.scheduler import end_job, queue_locked, start_job
+from stewardship.sources.columns import HAS_RECORDS
 from stewardship.sources.models import Load, Preview, Source
 from stewardship.sources.previews import as_previewed, delete_previews, is_stale
 from stewardship.sources.risks import EVERY_RISK, MAX_REMOVED
 from stewardship.web.uploads import keep_upload
-
-_HAS_RECORDS = Q(generation__gt=0) | Q(loads__job__state__in=UNFINISHED)
 
 
 def receive(
@@ -46,13 +45,16 @@ def confirm(load: Load, layout: Layout, settings: SourceSettings) -> None:
         delete_previews(load.previews.all())
 
 
-def confirm_preview(preview: Preview, settings: SourceSettings, accepted_risks: dict[str, int]) -> bool:
+def confirm_preview(
+    preview: Preview, settings: SourceSettings, accepted_risks: dict[str, int], choices: ColumnChoices, user: User
+) -> bool:
     """Store a file as its preview read it, unless another load has come between."""
     previewed = as_previewed(preview)
     with queue_locked(previewed.campaign.serial_queue):
         if is_stale(preview):
             return False
         previewed.accepted_risks = accepted_risks
+        choose_for_columns(previewed.campaign, choices, user)
         confirm(previewed, previewed.read_as, settings)
     return True
 
@@ -97,14 +99,18 @@ def start_load(
         load = receive(campaign, upload, user, known if delta else None)
         load.removal_column, load.max_removed = removal_column, max_removed
         load.is_named_after_file, load.accepted_risks = is_named_after_file, EVERY_RISK if force else {}
-        settings = settings or SourceSettings(name=source, key=key or None)
+        if settings is None:
+            # Rules that were written ahead of the file may already say what its columns are.
+            latest = campaign.latest_rule_set()
+            settings = latest.rules.source(source) if latest else SourceSettings(name=source)
+            settings, load.guesses_columns = settings.model_copy(update={"key": key or None}), not settings.rename
         written = settings.formats.model_copy(update=formats.model_dump(exclude_none=True) if formats else {})
         confirm(load, layout or Layout(), settings.model_copy(update={"formats": written}))
     return load
 
 
 def settings_so_far(campaign: Campaign, name: str) -> SourceSettings | None:
-    source, latest = campaign.sources.filter(_HAS_RECORDS, name=name).first(), campaign.latest_rule_set()
+    source, latest = campaign.sources.filter(HAS_RECORDS, name=name).first(), campaign.latest_rule_set()
     if source is None:
         return None
     last = source.current_load()

@@ -57,6 +57,8 @@ class Load(models.Model):
     """Whether the source's earlier loads fill the gaps in `layout`."""
     is_named_after_file = models.BooleanField(default=False)
     """Nobody chose its source, so a new one may be an existing one under another file name."""
+    guesses_columns = models.BooleanField(default=False)
+    """Nobody saw its preview, so a worker pairs a new source's columns with the campaign's."""
     source_settings = models.JSONField(default=dict)
     """The column names and formats that were confirmed with it, for the rule set."""
     removal_column = models.TextField(blank=True)

@@ -16,6 +16,7 @@ from stewardship.sources.models import Load, Record, RecordVersion, Source
 from stewardship.sources.resemblance import resemblances
 from stewardship.sources.risks import column_risks, copy_risks, record_risks, refuse_unaccepted
 from stewardship.sources.tables import record_ids, with_keys
+from stewardship.sources.uses import guess_shared_names
 from stewardship.storage.rows import delete_unreferenced, insert_rows, update_rows
 
 
@@ -54,8 +55,15 @@ def _checked(load: Load, before: Load | None) -> Difference:
     reader, settings = Reader(load), load.confirmed_settings
     table, _ = reader.read(before)
     others = [sheet for sheet in table.sheets if sheet != table.shown.sheet]
+    warnings = list(table.warnings)
+    if load.guesses_columns:
+        settings = settings.model_copy(update={"rename": guess_shared_names(load.campaign, table)})
+        load.source_settings = settings.model_dump()
+        warnings += [
+            f"The column {own!r} was taken for the campaign's {ours!r}." for own, ours in settings.rename.items()
+        ]
     Load.objects.filter(pk=load.pk).update(
-        warnings=table.warnings, shown_layout=asdict(table.shown), other_sheets=others
+        warnings=warnings, shown_layout=asdict(table.shown), other_sheets=others, source_settings=load.source_settings
     )
     found = difference_of(load, before, table, settings.key)
     risks = record_risks(load, before, found)

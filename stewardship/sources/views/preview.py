@@ -42,7 +42,7 @@ def preview(request: CampaignRequest, campaign: Campaign, load_id: int) -> HttpR
     form = kind(request.POST if request.method == "POST" else None, load, found)
     if not form.is_valid():
         return _render(request, load, context | {"form": form})
-    if not confirm_preview(made, form.source_settings(), form.accepted_risks()):
+    if not confirm_preview(made, form.source_settings(), form.accepted_risks(), form.column_choices(), request.user):
         return _count_again(request)
     if "match" in request.POST:
         return redirect("start-run", campaign.pk, preserve_request=True)

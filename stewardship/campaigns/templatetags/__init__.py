@@ -1,0 +1,1 @@
+"""Template filters that need a campaign."""
