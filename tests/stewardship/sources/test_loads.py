@@ -16,7 +16,7 @@ from tests.stewardship.sources.sending import send, stored
 def test_the_preview_shows_rows_types_and_a_likely_key(scene):
     response = scene.owner.get(scene.upload(SUPPLIERS))
     assert "7 rows, 6 columns" in text(response)
-    assert "phone Phone number" in text(response)
+    assert "Found: Phone number" in text(response)
     assert response.context["form"].initial["key"] == "id"
     assert not Record.objects.exists()
 
@@ -131,14 +131,14 @@ FURTHER = "no,Firma,Ort,Telefon\nk1,Vance Medical,Bath,01225 496777\nk2,Tilney F
 
 def test_a_further_source_comes_with_a_guess_of_its_columns(matched):
     form = matched.owner.get(matched.upload(FURTHER, "crm.csv")).context["form"]
-    guessed = {field.label: field.value() for field in form.mapping()}
+    guessed = {row["column"].name: row["same_as"].value() for row in form.column_rows()}
     assert guessed.items() >= {"Firma": "name", "Ort": "city", "Telefon": "phone"}.items()
 
 
 def test_the_guess_takes_in_a_first_file_that_was_still_being_stored(scene):
     scene.owner.post(scene.upload(SUPPLIERS), {"name": "erp", "key": "id"})
     form = scene.owner.get(scene.upload(FURTHER, "crm.csv")).context["form"]
-    assert {field.label: field.value() for field in form.mapping()}["Firma"] == "name"
+    assert {row["column"].name: row["same_as"].value() for row in form.column_rows()}["Firma"] == "name"
 
 
 def test_confirmed_columns_become_a_new_version_that_keeps_the_rules(matched):
