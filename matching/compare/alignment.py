@@ -8,13 +8,13 @@ import polars as pl
 
 from matching.compare.grades import CONFLICT, PARTIAL, SLIP, UNLIKE, UNSTATED, VARIANT, Grades
 from matching.compare.spellings import Lexicon, without_digraphs
-from matching.compare.value_pairs import first_that_holds, lengths, typing_errors
+from matching.compare.value_pairs import ends_with, first_that_holds, lengths, starts_with, typing_errors
 from matching.core import Flags, Floats, Ints, batch_slices, expand_counts, in_sorted, pair_codes
 from matching.normalise import UNSPACED, Column, Vocabulary, replace_words, substitute, where
 
 _MOST_WORDS, _MOST_CHARACTERS = 30, 250
 _WORDS_IN_A_BATCH = 200_000
-_MOST_WORD_PAIRS = 25
+_MOST_WORD_PAIRS = 16
 """Words left over on the two sides are compared with each other only if that makes at most this many pairs."""
 _LONGEST_ACRONYM, _LONGEST_FIRST_ABBREVIATION, _SHORTEST_CUT = 6, 4, 8
 _NARROWEST_COLUMN, _SHORTEST_REGROUPED = 20, 5
@@ -79,13 +79,21 @@ class Alignment:
         self._is_optional = words.values.is_in(list(wording.optional)).to_numpy()
         self._may_be_and = words.values.is_in(_LETTERS_FOR_AND).to_numpy()
         self._values = values.str.head(_MOST_CHARACTERS)
+        # Names that share no word, and neither start nor end alike, are unlike without a closer look.
+        self._signatures = np.bitwise_or.reduceat(np.int64(1) << words.codes % 63, self._starts)
+        ends = (self._values.str.head(1), self._values.str.tail(3))
+        self._ends = np.column_stack([end.hash().to_numpy().astype(np.uint16) for end in ends])
         self._is_long = lengths(values) > _MOST_CHARACTERS
         self._may_be_cut = (lengths(values) >= _NARROWEST_COLUMN) & (True if whole is None else ~whole)
         self._unspaced = _unspaced(self._values).hash().to_numpy()
 
     def __call__(self, left: Ints, right: Ints) -> Grades:
-        cuts = batch_slices(self._sizes[left] + self._sizes[right], _WORDS_IN_A_BATCH)
-        return np.concatenate([np.zeros(0, np.uint8), *(self._graded(left[cut], right[cut]) for cut in cuts)])
+        grades = np.full(len(left), UNLIKE, np.uint8)
+        may_share_a_word = (self._signatures[left] & self._signatures[right]) != 0
+        at = np.flatnonzero(may_share_a_word | (self._ends[left] == self._ends[right]).any(axis=1))
+        for cut in batch_slices(self._sizes[left[at]] + self._sizes[right[at]], _WORDS_IN_A_BATCH):
+            grades[at[cut]] = self._graded(left[at[cut]], right[at[cut]])
+        return grades
 
     def _graded(self, left: Ints, right: Ints) -> Grades:
         words = self._paired(left, right)
@@ -152,10 +160,13 @@ class Alignment:
         def text(places: Ints) -> pl.Series:
             return lexicon.words.gather(words.word[places])
 
-        # 1 5 is not 15, but a long number may be written in groups.
-        may_split = ~lexicon.is_number[words.word[whole]] | (size >= _SHORTEST_REGROUPED)
-        split = np.flatnonzero((size == length[first] + length[first + 1]) & may_split)
-        split = split[(text(first[split]) + text(first[split] + 1) == text(whole[split])).to_numpy()]
+        # The first half may be abbreviated, as in Masch.-Bau. 1 5 is not 15, but a long number may be in groups.
+        spare = size - length[first] - length[first + 1]
+        is_code = lexicon.has_digit[words.word[whole]]
+        is_abbreviated = (spare > 1) & ~is_code & (np.minimum(length[first], length[first + 1]) > 2)
+        split = np.flatnonzero((spare == 0) & (~is_code | (size >= _SHORTEST_REGROUPED)) | is_abbreviated)
+        split = split[starts_with(text(whole[split]), text(first[split]))]
+        split = split[ends_with(text(whole[split]), text(first[split] + 1))]
         words.account_for(np.concatenate([whole[split], first[split], first[split] + 1]), VARIANT)
 
         last = (first + size - 1).clip(max=len(words.name) - 1)
@@ -172,7 +183,7 @@ class Alignment:
 
     def _judged(self, words: _Words, is_shared: Flags, is_cut: Flags) -> Grades:
         lexicon, word = self._lexicon, words.word
-        is_left = (words.grade == UNSTATED) & ~(self._may_be_and[word] & (words.at > 0) & ~words.is_last)
+        is_left = words.grade == UNSTATED
         left_over, paired = words.count(is_left), words.count(words.grade != UNSTATED)
         fewer, more = left_over.min(axis=0), left_over.max(axis=0)
         weight = self._weight[word]
@@ -181,8 +192,10 @@ class Alignment:
         are_alike = (shared >= _MUCH_ALIKE * (shared + lacking)) | starts_alike & (fewer <= paired.min(axis=0))
         decides = self._is_deciding[word]
         if self._wording.marks_decide:
-            decides = decides | lexicon.has_digit[word] | lexicon.is_letter[word] & ((words.at > 1) | words.is_last)
-            decides |= lexicon.is_letter[word] & (words.at == 1) & ~np.roll(lexicon.is_letter[word], 1)
+            # The first two letters may be a person's initials, and some letters between words mean "and".
+            is_initial = (words.at == 0) | (words.at == 1) & np.roll(lexicon.is_letter[word], 1)
+            is_mark = lexicon.is_letter[word] & (words.is_last | ~is_initial & ~self._may_be_and[word])
+            decides |= lexicon.has_digit[word] | is_mark
         if self._wording.deciding:
             added = np.flatnonzero(is_left & ~decides & np.tile(are_alike & (fewer == 0), 2)[words.name])
             decides[added] = lexicon.resemble(word[added], list(self._wording.deciding))

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from matching.compare.grades import CONFLICT, PARTIAL, SLIP, UNSTATED, Grader, Grades
-from matching.compare.value_pairs import by_values, first_that_holds, lengths, typing_errors
+from matching.compare.value_pairs import by_values, ends_with, first_that_holds, lengths, starts_with, typing_errors
 from matching.core import Flags, Ints
 from matching.normalise import AS_A_FLOAT, CheckDigits, Column, NormalisedRecords, where
 
@@ -84,9 +84,7 @@ def _by_spelling(one: pl.Series, other: pl.Series) -> Grades:
 
 
 def _extends(one: pl.Series, other: pl.Series) -> Flags:
-    orders = (pl.lit(one), pl.lit(other)), (pl.lit(other), pl.lit(one))
-    found = pl.any_horizontal(long.str.starts_with(short) | long.str.ends_with(short) for long, short in orders)
-    return pl.select(found).to_series().to_numpy()
+    return starts_with(one, other) | starts_with(other, one) | ends_with(one, other) | ends_with(other, one)
 
 
 def _are_of_two_countries(one: pl.Series, other: pl.Series) -> Flags:

@@ -44,7 +44,7 @@ class Method:
     types: tuple[str, ...] = ()
     """The field types that it can compare, if not all. A join reads its column as the first."""
     line: Callable[[pl.Series], pl.Series] | None = None
-    """Where distance is distance along a line, each value's point on it. A join then sorts."""
+    """Each value's point on a line, along which no two are further apart than their distance. A join then sorts."""
     bounds: Callable[[pl.Series], tuple[Similarity, Similarity]] | None = None
     """Builds a cheap upper bound on `similarity` and a lower bound on `distance`, to prune pairs by."""
     bucket: Callable[[pl.Series], pl.Series] | None = None
@@ -179,6 +179,7 @@ METHODS = {
         unit="metres",
         default_distance=50,
         types=("coordinates",),
+        line=numeric.metres_north,
     ),
 }
 _BY_DISTANCE = [name for name, method in METHODS.items() if method.distance]

@@ -45,15 +45,20 @@ def gaps(points: pl.Series) -> Similarity:
     return measure
 
 
+def metres_north(places: pl.Series) -> pl.Series:
+    """How far normalised coordinates are from the equator."""
+    return places.str.split_exact(" ", 1).struct[0].cast(pl.Float64) * np.radians(_EARTH_RADIUS)
+
+
 def metres_apart(places: pl.Series) -> Similarity:
-    """The distance over the Earth's surface between normalised coordinates, by the haversine formula."""
+    """The distance over the Earth's surface between normalised coordinates, by the haversine formula, rounded up."""
     degrees = places.str.split_exact(" ", 1).struct.unnest().cast(pl.Float64)
     latitude, longitude = (np.radians(part.to_numpy()) for part in degrees)
 
     def measure(left: Ints, right: Ints) -> Floats:
         north, east = (np.sin((angle[left] - angle[right]) / 2) ** 2 for angle in (latitude, longitude))
         haversine = north + np.cos(latitude[left]) * np.cos(latitude[right]) * east
-        return np.asarray(2 * _EARTH_RADIUS * np.arcsin(np.sqrt(haversine.clip(0, 1))))
+        return np.asarray(np.ceil(2 * _EARTH_RADIUS * np.arcsin(np.sqrt(haversine.clip(0, 1)))))
 
     return measure
 

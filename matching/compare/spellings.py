@@ -44,7 +44,7 @@ class Lexicon:
         near = (self.length[long] - self.length[short] <= 2) & (self._fewest_edits(short, long) <= 2)
         are_known = (self._meaning[short] > 0) & (self._meaning[long] > 0)
         may_be = (near | (self.initial[short] == self.initial[long])) & ~self.is_number[short] & ~self.is_number[long]
-        return np.where(are_known, self._meaning[short] == self._meaning[long], may_be)
+        return np.asarray(np.where(are_known, self._meaning[short] == self._meaning[long], may_be))
 
     def resemble(self, places: Ints, words: Sequence[str]) -> Flags:
         """Which of some words are one slip from any of a few long words, or the start of one."""
@@ -82,6 +82,12 @@ class Lexicon:
         found = (
             (self.length[long] >= _SHORTEST_WITH_A_SLIP) & (self.length[long] - self.length[short] <= 2) & ~both_real
         )
+        # Few people mistype a first letter: Fernandez and Hernandez are two names, unless one is a common word.
+        (one, other), *_ = spellings
+        other_initial = (self.initial[short] != self.initial[long]) & (
+            one.str.slice(1) == other.str.slice(1)
+        ).to_numpy()
+        found &= ~other_initial | (commoner >= _COMMONER_THAN_A_SLIP)
         errors = np.minimum(*(typing_errors(one.filter(found), other.filter(found)) for one, other in spellings))
         found[found] = errors <= 1 + (self.length[short[found]] >= _SHORTEST_WITH_TWO)
         return np.asarray(found)

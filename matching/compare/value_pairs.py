@@ -44,3 +44,7 @@ def lengths(values: pl.Series) -> Ints:
 
 def starts_with(text: pl.Series, start: pl.Series) -> Flags:
     return pl.select(pl.lit(text).str.starts_with(pl.lit(start)).fill_null(False)).to_series().to_numpy()
+
+
+def ends_with(text: pl.Series, end: pl.Series) -> Flags:
+    return pl.select(pl.lit(text).str.ends_with(pl.lit(end)).fill_null(False)).to_series().to_numpy()

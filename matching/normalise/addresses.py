@@ -22,6 +22,7 @@ _POSTCODES = (
     (r" [a-z]{1,2}\d", rf"^(.+?) ({_BRITISH}|{_CANADIAN}|{_IRISH})( .*|)$"),
     (r" \d{5}", rf"^({_NUMBERED}|.*\d.* \pL+) (\d{{5}}(?: \d{{3,4}})?|\d{{6,7}})( \D*|)$"),
     (r" \d{5} \pL", r"^(.*\pL.* \d+[a-z]?) (\d{5})( \pL.*)$"),
+    (r"\pL \d{5} \pL+$", r"^(\D+) (\d{5})( \pL+)$"),
     (r" [1-9]\d{3} ?[a-z]{2}(?: |$)", r"^(.*\pL \d+(?: ?\w{1,3})?|.*po_box_\d+) ([1-9]\d{3} ?[a-z]{2})( \D*|)$"),
     (r" \d{4} \pL| \d{3} \d\d \pL", rf"^({_NUMBERED}) (\d{{4}}|\d{{3}} \d\d)( \pL\D*)$"),
     (r"\pL \d{4}$", r"^(.*\d.* (?:nsw|vic|qld|wa|sa|tas|act|nt)) (\d{4})()$"),
@@ -50,6 +51,7 @@ def street(values: pl.Series, vocabulary: Vocabulary) -> Parts:
     kind = any_of(vocabulary.spellings("street_kinds"))
     text = vocabulary.folded(where(values, values.str.contains(r"[/\\#〒]|[A-Za-z\d]-\d"), _by_punctuation))
     text = where(text, text.str.contains(UNSPACED), _spaced)
+    text = substitute(text, r"([a-z]{2}(?:strasse|straat|str|weg|platz|laan))(\d)", "$1 $2")
     text = substitute(text, r"([a-z]{2})(strasse|straat|str|platz|plein|laan)\b", "$1 $2")
     text = _without_care_of(replace_words(text, vocabulary.spellings("street_words")), kind, vocabulary)
     text, local, code = _split_postcode(_joined(text, kind, vocabulary))
@@ -95,7 +97,7 @@ def _joined(text: pl.Series, kind: str, vocabulary: Vocabulary) -> pl.Series:
     text = substitute(text, r"(^| )(ste|apt|unit) (\d{5})\b", "$1${2}_$3")
     text = substitute(text, rf"(^| )({flat}) (?:no |nr )?([a-z]?\d{{1,4}}[a-z]?|[a-z])\b", "$1${2}_$3")
     text = substitute(text, rf"^({kind}(?: des?| du| del)?) (\d{{1,2}}) ((?:\pL+ )*\d{{1,3}}\b)", "${1}_$2 $3")
-    return substitute(text, rf"^(\d+(?: {_COMPASS})?) (\d{{1,3}}) (st|ave)$", "$1 ${2}_$3")
+    return substitute(text, rf"^(\d+(?: {_COMPASS})?) (\d{{1,3}}|[a-h]) ((?:st|ave)(?: {_COMPASS})?)$", "$1 ${2}_$3")
 
 
 def _split_postcode(text: pl.Series) -> tuple[pl.Series, pl.Series, pl.Series]:
@@ -114,6 +116,7 @@ def _parts(text: pl.Series, kind: str, vocabulary: Vocabulary) -> Parts:
     """The street's name, the house number, and the flat: a letter or number after the house's, then any named one."""
     flat_word = any_of(vocabulary.spellings("flat_words"))
     flat = rf"\b(?:{flat_word}_\w+|[a-z\d]+_(?:fl|flat|etage|piso|andar))\b"
+    text = substitute(text, rf"^(\d+[a-z]? .+ {kind}) ([a-z]?\d{{1,3}}[a-z]?)$", "$1 apt_$2")
     joined = text.str.contains("_", literal=True)
     named = where(text.clear(len(text)), joined, lambda _: _flats(text.filter(joined), flat, flat_word))
     box = extract(text, r"po_box_(\d+)")
@@ -169,7 +172,7 @@ def _split_number(number: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 def _to_kind(names: pl.Series, kind: str) -> pl.Series:
     """Cut off what follows the word for the kind of street, but for further such words and a point of the compass."""
-    return names.str.replace(rf"^(.+? {kind}(?: {kind})*(?: {_COMPASS})?)(?: .*)?$", "$1")
+    return names.str.replace(rf"^((?:{_COMPASS} st )?.+? {kind}(?: {kind})*(?: {_COMPASS})?)(?: .*)?$", "$1")
 
 
 def postcode(values: pl.Series, vocabulary: Vocabulary) -> Parts:

@@ -97,6 +97,13 @@ class NormalisedRecords:
     def is_derived(self, reference: str) -> bool:
         return reference not in self._plain and reference not in self._coded
 
+    @property
+    def has_every_part(self) -> bool:
+        """False for a frame that was stored before a type gained a part that cannot be derived."""
+        types = {name: FIELD_TYPES[settings.type] for name, settings in self.fields.items()}
+        held = (f"{name}.{part}" for name, kind in types.items() for part in kind.parts if part not in kind.derived)
+        return not any(map(self.is_derived, held))
+
     def text(self, reference: str, rows: Ints | None = None) -> pl.Series:
         if reference in self._plain:
             text = self._plain.get_column(reference)

@@ -11,7 +11,7 @@ from matching.core import Flags, Ints, threaded
 from matching.io import Records, joined
 from matching.model import Scores
 from matching.normalise import NormalisedRecords
-from matching.pipeline import Finished, Prepared, Resolved
+from matching.pipeline import Finished, Prepared, Resolved, normalised_by
 from matching.survivorship import Golden
 from stewardship.runs.models import Run
 from stewardship.storage.files import Folder, Parted
@@ -46,7 +46,10 @@ class RunFiles:
         self.work.write_all({"ids": prepared.records.ids, "values": prepared.records.values})
 
     def prepared(self) -> Prepared:
-        return Prepared(self.run.rules, Records(self.work.read("ids"), self.work.read("values")), self.normalised())
+        return Prepared(self.run.rules, self._records(), self.normalised())
+
+    def _records(self) -> Records:
+        return Records(self.work.read("ids"), self.work.read("values"))
 
     def normalised(self, rows: Ints | None = None) -> NormalisedRecords:
         """The normalised records: all of them, or those at some rows, which must be sorted."""
@@ -60,7 +63,13 @@ class RunFiles:
             return some.with_columns(pl.col(pl.String) + "")
 
         frame = joined(list(threaded(part, self._normalised.starts())))
-        return NormalisedRecords(frame, {field.name: field for field in self.run.rules.fields})
+        stored = NormalisedRecords(frame, {field.name: field for field in self.run.rules.fields})
+        return stored if stored.has_every_part else self._normalised_again(rows)
+
+    def _normalised_again(self, rows: Ints | None) -> NormalisedRecords:
+        """Normalise the stored values, for a run from before a field's type gained a part."""
+        whole = normalised_by(self._records(), self.run.rules).normalised
+        return whole if rows is None else NormalisedRecords(whole.frame[rows], whole.fields)
 
     def write_candidates(self, candidates: CandidatePairs) -> None:
         frames = {f"pass-{at}": pairs.to_frame() for at, pairs in enumerate(candidates.pair_sets)}

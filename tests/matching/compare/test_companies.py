@@ -12,9 +12,11 @@ NAMES = [
     ("Jäger & Söhne", "Jaeger Soehne", VARIANT),
     ("Tpts Lemoine", "Transports Lemoine", VARIANT),
     ("Norcross Eng. Supplies", "Norcross Engineering Supplies", VARIANT),
+    ("Bearb.-Werk Vogel", "Vogel Bearbeitungswerk", VARIANT),
+    ("Onrcross", "Norcross", SLIP),
     ("NTS", "Norcross Tool Supplies", VARIANT),
     ("Alder Fund II", "Alder Fund 2", VARIANT),
-    ("Ruiz y Soler", "Ruiz Soler", VARIANT),
+    ("Ruiz y Soler", "Ruiz Soler", PARTIAL),
     ("Norcross Holding", "Norcross Holdings", VARIANT),
     ("Price Ltd t/a Quay Cafe", "Quay Cafe", VARIANT),
     ("Price Ltd t/a Quay Cafe", "Hale Ltd t/a Quay Cafe", PARTIAL),
@@ -34,6 +36,8 @@ NAMES = [
     ("Alder Wind East", "Alder Wind West", CONFLICT),
     ("Alder Fund A", "Alder Fund B", CONFLICT),
     ("Alder Fund A", "Alder Fund", CONFLICT),
+    ("Alder Series E Fund", "Alder Series I Fund", CONFLICT),
+    ("Fernandez Packaging", "Hernandez Packaging", CONFLICT),
     ("Alder Fund II", "Alder Fund III", CONFLICT),
     ("Alder Fund I", "Alder Fund II", CONFLICT),
     ("Alder Fund 1", "Alder Fund 12", CONFLICT),
@@ -133,3 +137,10 @@ def test_graders_take_nonsense_and_no_pairs(kind, values):
     rows, grader = np.flatnonzero(normalised.present("f")), ASPECTS[kind].grader(normalised, "f")
     left, right = np.repeat(rows, len(rows)), np.tile(rows, len(rows))
     assert [len(grades) for grades in grader(left, right)] == [len(left)] * len(ASPECTS[kind].names)
+
+
+def test_a_user_can_add_deciding_words_and_phrases():
+    added = [{"name": "deciding_words", "add": ["Marine", "Real Assets"]}]
+    for sister in ("Norcross Marine", "Norcross Real Assets"):
+        assert grades_of("company_name", "Norcross", sister)["words"] == PARTIAL
+        assert grades_of("company_name", "Norcross", sister, word_lists=added)["words"] == CONFLICT

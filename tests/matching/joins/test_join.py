@@ -2,6 +2,7 @@ from collections import Counter
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import product
+from math import dist
 from random import Random
 
 import jellyfish
@@ -58,6 +59,12 @@ CASES = {method: at_least(0.7, similarity) for method, similarity in references.
     ),
     "datetime_distance": (lambda r: str(moment(r)), 5, apart(datetime.fromisoformat, timedelta(seconds=5))),
     "numeric_distance": (lambda r: f"{r.randint(-40, 40) / 100:.2f}", 0.03, apart(Decimal, Decimal("0.03"))),
+    # At the equator a thousandth of a degree is 111 m either way.
+    "geo_distance": (
+        lambda r: f"0.00{r.randrange(9)}; 30.00{r.randrange(9)}",
+        250,
+        lambda a, b: dist(*([float(part) for part in place.split(";")] for place in (a, b))) * 111_195 <= 250,
+    ),
 }
 
 

@@ -37,6 +37,11 @@ from tests.matching.compare.graded import parts_of
         ("P.O. Box 12345", "po box", "12345", None, None),
         ("Postfach 10 11 12, 50667 Köln", "po box", "101112", None, "50667"),
         ("14 Quay Street, PO Box 7", "quay st", "14", None, None),
+        ("12 N. St. Paul Ave", "n st paul ave", "12", None, None),
+        ("12 B Street", "b st", "12", None, None),
+        ("12 Elm Ave 3B", "elm ave", "12", "3 b", None),
+        ("Lindenstr14", "linden st", "14", None, None),
+        ("Am Markt, 04109 Leipzig", "am markt", None, None, "04109"),
         ("Mill Lane", "mill ln", None, None, None),
     ],
 )
