@@ -79,8 +79,9 @@ class Alignment:
         self._is_optional = words.values.is_in(list(wording.optional)).to_numpy()
         self._may_be_and = words.values.is_in(_LETTERS_FOR_AND).to_numpy()
         self._values = values.str.head(_MOST_CHARACTERS)
-        # Names that share no word, and neither start nor end alike, are unlike without a closer look.
-        self._signatures = np.bitwise_or.reduceat(np.int64(1) << words.codes % 63, self._starts)
+        # Names that share the start of no word, and neither start nor end alike, are unlike without a closer look.
+        bit = (without_digraphs(words.values).str.head(3).hash() % 63).cast(pl.Int64).to_numpy()
+        self._signatures = np.bitwise_or.reduceat((1 << bit)[words.codes], self._starts)
         ends = (self._values.str.head(1), self._values.str.tail(3))
         self._ends = np.column_stack([end.hash().to_numpy().astype(np.uint16) for end in ends])
         self._is_long = lengths(values) > _MOST_CHARACTERS

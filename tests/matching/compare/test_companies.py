@@ -14,6 +14,7 @@ NAMES = [
     ("Norcross Eng. Supplies", "Norcross Engineering Supplies", VARIANT),
     ("Bearb.-Werk Vogel", "Vogel Bearbeitungswerk", VARIANT),
     ("Onrcross", "Norcross", SLIP),
+    ("Bähr Möbel", "Moebel Baehr", VARIANT),
     ("NTS", "Norcross Tool Supplies", VARIANT),
     ("Alder Fund II", "Alder Fund 2", VARIANT),
     ("Ruiz y Soler", "Ruiz Soler", PARTIAL),
