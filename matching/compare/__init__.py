@@ -2,6 +2,7 @@
 
 from matching.compare.aspects import ASPECTS
 from matching.compare.comparer import MEASURED, Comparer, RecordComparer, method_name
+from matching.compare.conflicts import CONFLICTS
 from matching.compare.grades import CONFLICT, EQUAL, PARTIAL, SLIP, UNLIKE, UNSTATED, VARIANT, Grades
 from matching.compare.methods import METHODS, Comparison, Method, RuleComparison
 from matching.compare.ngrams import dot_products, gram_counts, tfidf_vectors
@@ -12,6 +13,7 @@ from matching.compare.words import given_names, without_conflicting_words
 __all__ = [
     "ASPECTS",
     "CONFLICT",
+    "CONFLICTS",
     "EQUAL",
     "MEASURED",
     "METHODS",

@@ -36,8 +36,13 @@ class Comparer:
         if self.limit is None and self.method.distance and not self.method.similarity:
             self.limit = self.method.default_distance
         build = (self.method.similarity if self.limit is None else self.method.distance) or equality
-        self.is_equality = build is equality
-        self._measure: Similarity = build(self.column.values, comparison, settings.type)
+        of_records = self.method.of_records
+        self.is_equality = build is equality and not of_records
+        self._measure: Similarity = (
+            of_records(normalised, comparison, self.column)
+            if of_records
+            else build(self.column.values, comparison, settings.type)
+        )
 
     def measure(self, left: Ints, right: Ints) -> Floats:
         """For pairs of the column's codes: the distance if there is a limit on it, otherwise the similarity."""

@@ -10,7 +10,8 @@ from pydantic import Field
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
 
-from matching.compare import edits, ngrams, numeric, phonetic, words
+from matching.compare import conflicts, edits, knowledge, ngrams, numeric, phonetic, words
+from matching.compare.aspects import ASPECTS
 from matching.compare.similarity import Similarity, rapidfuzz_measure
 from matching.core import Advanced, FieldName, OneOf, OnlyFor, Option, Settings, Share
 from matching.normalise import Column, NormalisedRecords, mailbox, where
@@ -49,6 +50,12 @@ class Method:
     """Builds a cheap upper bound on `similarity` and a lower bound on `distance`, to prune pairs by."""
     bucket: Callable[[pl.Series], pl.Series] | None = None
     """Something that any two matching values share. A join then compares only within it."""
+    of_records: Callable[[NormalisedRecords, "Comparison", Column], Similarity] | None = None
+    """Takes the place of `similarity` in a method that reads all the parts of a field, which a join does not have."""
+
+    @property
+    def has_similarity(self) -> bool:
+        return bool(self.similarity or self.of_records)
 
 
 def _as_given(normalised: NormalisedRecords, comparison: "Comparison") -> Column:
@@ -72,6 +79,11 @@ def _dialled(normalised: NormalisedRecords, comparison: "Comparison") -> Column:
     return Column.of(
         normalised.text(f"{comparison.field}.country").fill_null("") + ":" + normalised.text(comparison.field)
     )
+
+
+def _knowledge(normalised: NormalisedRecords, comparison: "Comparison", column: Column) -> Similarity:
+    build = knowledge.graded_similarity if isinstance(comparison, RuleComparison) else conflicts.compatibility
+    return build(normalised, comparison.field, knowledge.example_rows(column))
 
 
 def _scorer(scorer: Callable[..., float], scale: float = 1) -> Builder:
@@ -150,6 +162,14 @@ METHODS = {
         "Each word needs a like word opposite. Numbers must be equal. Knows people's nicknames and initials.",
         lambda values, _, type_name: words.word_by_word(values, people=type_name == "person_name"),
     ),
+    "knowledge": Method(
+        "By what is known of such values",
+        "Bill and William are 0.95 alike. John and Joan are 0, and so are North and South, or two house numbers. "
+        "A veto acts only on such a contradiction.",
+        read=lambda normalised, comparison: knowledge.spellings_of(normalised, comparison.field),
+        types=tuple(ASPECTS),
+        of_records=_knowledge,
+    ),
     "phonetic": Method(
         "Sounds alike (Metaphone)",
         "The share of words that sound like a word opposite. Kathryn matches Catherine.",
@@ -183,7 +203,7 @@ METHODS = {
     ),
 }
 _BY_DISTANCE = [name for name, method in METHODS.items() if method.distance]
-_BY_SIMILARITY = [name for name, method in METHODS.items() if method.similarity]
+_BY_SIMILARITY = [name for name, method in METHODS.items() if method.has_similarity]
 
 
 class Comparison(Settings):

@@ -11,6 +11,8 @@ from matching.core import Flags, Floats, InputError, Ints, not_among
 from matching.io import Formats, Table
 from matching.normalise import FIELD_TYPES, FieldSettings, NormalisedRecords, Vocabulary, fold, infer_format
 
+JOIN_METHODS = {name: method for name, method in METHODS.items() if not method.of_records}
+
 
 @dataclass(frozen=True)
 class Fuzzy:
@@ -24,8 +26,8 @@ class Fuzzy:
 
 class FuzzyColumn:
     def __init__(self, fuzzy: Fuzzy, left: Table, right: Table, formats: Formats) -> None:
-        if fuzzy.method not in METHODS:
-            raise InputError(f"The method {not_among(fuzzy.method, list(METHODS))}")
+        if fuzzy.method not in JOIN_METHODS:
+            raise InputError(f"The method {not_among(fuzzy.method, list(JOIN_METHODS))}")
         self._scale = SOUNDEX_POSITIONS if fuzzy.method == "soundex" else 1
         field = FieldSettings(name="value", type=next(iter(METHODS[fuzzy.method].types), "text"))
         sides = ((left, fuzzy.column), (right, fuzzy.right_column or fuzzy.column))

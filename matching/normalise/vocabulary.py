@@ -1,13 +1,17 @@
 """The words that cleaning a field draws on: the shipped lists, a user's additions to them, and the field's synonyms."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
+from itertools import islice
 
 import polars as pl
 
 from matching.normalise.text import fold, replace_words, spellings, word_list
+
+_NOT_OF_A_FIELD = ("placeholders", "column_values")
+"""Placeholders have a setting of their own, and columns are recognised before there are fields."""
 
 
 @dataclass(frozen=True)
@@ -20,14 +24,20 @@ class WordList:
 def _word_lists() -> dict[str, WordList]:
     found = {}
     for file in sorted(files("matching.normalise").joinpath("words").iterdir(), key=lambda file: file.name):
-        # Placeholders have a setting of their own.
-        if file.name.endswith(".txt") and (name := file.name.removesuffix(".txt")) != "placeholders":
+        if file.name.endswith(".txt") and (name := file.name.removesuffix(".txt")) not in _NOT_OF_A_FIELD:
             with file.open(encoding="utf-8") as lines:
-                first = lines.readline()
-            # A last sentence that ends in a colon leads into the licence.
-            comment = re.sub(r"(?<=\.) [A-Z].*:$", "", first.strip("# \r\n")) if first.startswith("#") else ""
-            found[name] = WordList(name.replace("_", " ").capitalize(), comment)
+                found[name] = WordList(name.replace("_", " ").capitalize(), _first_comment(lines))
     return found
+
+
+def _first_comment(lines: Iterable[str]) -> str:
+    comment = ""
+    for line in lines:
+        if not line.startswith("#") or comment.endswith((".", ":")):
+            break
+        comment = f"{comment} {line[1:].strip()}".strip()
+    # A last sentence that ends in a colon leads into a licence.
+    return re.sub(r"(?<=\.) [A-Z].*:$", "", comment)
 
 
 WORD_LISTS = _word_lists()
@@ -54,14 +64,22 @@ class Vocabulary:
 
     def lines(self, name: str) -> list[list[str]]:
         """The lines of a word list, each as its spellings."""
-        added = ([word for word in _folded(line.split(",")) if word] for line in self.added.get(name, ()))
-        return [*(line.split(", ") for line in word_list(name)), *filter(None, added)]
+        return [*(line.split(", ") for line in word_list(name)), *self._added_lines(name)]
 
     def spellings(self, name: str) -> dict[str, str]:
         """Map every spelling in a word list to the first one on its line."""
         if name not in self.added:
             return spellings(name)
-        return {spelling: line[0] for line in self.lines(name) for spelling in line}
+        standard = dict(spellings(name))
+        for line in self._added_lines(name):
+            # A user's line may start with any known spelling, and then joins that spelling's line.
+            standard |= dict.fromkeys(line, standard.get(line[0], line[0]))
+        return standard
+
+    def _added_lines(self, name: str) -> list[list[str]]:
+        lines = [line.split(",") for line in self.added.get(name, ())]
+        folded = iter(_folded([word for line in lines for word in line]) if lines else ())
+        return [words for line in lines if (words := list(filter(None, islice(folded, len(line)))))]
 
 
 def _folded(words: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from matching.cluster import UNIQUE
-from matching.compare import METHODS, Comparison, method_name
+from matching.compare import CONFLICTS, METHODS, Comparison, method_name
 from matching.core import InputError, Location, not_among, walk_settings
 from matching.io import find_column
 from matching.model import COPY_RULE, EXPRESS_RULE, LABEL_RULE
@@ -125,6 +125,12 @@ def _comparison_faults(at: Location, comparison: Comparison, method: str, field_
     # A cluster is rebuilt from its own records alone, so a veto cannot depend on what the other records hold.
     if at[0] == "vetoes" and method == "tfidf":
         yield Fault((*at, "method"), "A veto cannot use tfidf, which depends on all the other records. Use qgram.")
+    if at[0] == "vetoes" and method == "knowledge":
+        if field_type in types and field_type not in CONFLICTS:
+            advice = "To allow one slip, use levenshtein with a distance of 1."
+            yield Fault((*at, "method"), f"A veto cannot use knowledge on a field of type {field_type}. {advice}")
+        if comparison.min_similarity is not None:
+            yield Fault((*at, "min_similarity"), "Leave this out: a veto by knowledge acts on a contradiction.")
     if comparison.min_similarity is not None and comparison.max_distance is not None:
         yield Fault((*at, "max_distance"), "Give min_similarity or max_distance, not both.")
 

@@ -101,7 +101,7 @@ def _field_type(name: str, kind: FieldType) -> Sequence[str]:
 
 
 def _method(name: str, method: Method) -> Sequence[str]:
-    limits = ["`min_similarity`"] if method.similarity else []
+    limits = ["`min_similarity`"] if method.has_similarity else []
     if method.distance:
         default = "" if method.similarity else f", {method.default_distance:g} by default"
         limits.append(f"`max_distance`{f' in {method.unit}' if method.unit else ''}{default}")

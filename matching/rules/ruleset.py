@@ -92,11 +92,9 @@ class RuleSet(Settings):
 
     @property
     def compares_by_tfidf(self) -> bool:
-        """Whether a written rule or a veto compares by TF-IDF, which makes its scores depend on all the records."""
-        written = (*(rule for rule in self.rules if rule.kind != "learned"), *self.vetoes)
-        return any(
-            isinstance(one, Comparison) and one.method == "tfidf" for part in written for _, one in walk_settings(part)
-        )
+        """Whether a written rule weighs terms by their frequency, which makes its scores depend on all the records."""
+        written = (one for rule in self.rules if rule.kind != "learned" for _, one in walk_settings(rule))
+        return any(isinstance(one, Comparison) and one.method in ("tfidf", "knowledge") for one in written)
 
     @property
     def needs_fitting(self) -> bool:

@@ -5,9 +5,8 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from matching.compare import METHODS
 from matching.io import DATE_ORDERS, DECIMAL_MARKS, Layout
-from matching.joins import threshold_unit
+from matching.joins import JOIN_METHODS, threshold_unit
 from stewardship.accounts.models import User
 from stewardship.joins.lifecycle import start_reading
 from stewardship.joins.models import SIDES, Join
@@ -31,7 +30,9 @@ class FilesForm(forms.Form):
 
 
 class JoinForm(forms.Form):
-    method = forms.ChoiceField(choices={name: method.title for name, method in METHODS.items()}, initial="levenshtein")
+    method = forms.ChoiceField(
+        choices={name: method.title for name, method in JOIN_METHODS.items()}, initial="levenshtein"
+    )
     threshold = forms.FloatField(required=False, min_value=0, initial=1)
     best = forms.BooleanField(required=False, label="Keep only the best of several matches")
     right_prefix = forms.CharField(required=False, max_length=50, label="Prefix for the right file's columns")
@@ -54,7 +55,8 @@ class JoinForm(forms.Form):
 
     def threshold_hints(self) -> dict[str, str]:
         return {
-            name: f"{method.description} The threshold is {threshold_unit(name)}." for name, method in METHODS.items()
+            name: f"{method.description} The threshold is {threshold_unit(name)}."
+            for name, method in JOIN_METHODS.items()
         }
 
     def clean(self) -> None:

@@ -87,8 +87,10 @@ def applicable(model: type[BaseModel], values: Mapping[str, Any], at: Location, 
     if issubclass(model, Comparison):
         siblings["method"] = siblings["method"] or default_method(values.get("field", ""), data)
     rule = data["rules"][at[1]] if at[:1] == ("rules",) and len(at) > 2 else {}
+    is_knowing_veto = at[:1] == ("vetoes",) and siblings.get("method") == "knowledge"
+    not_read = "min_similarity" if is_knowing_veto else _NOT_READ.get(rule.get("kind", ""))
     for shape in shapes(model):
-        if shape.applies(siblings) and shape.name != _NOT_READ.get(rule.get("kind", "")):
+        if shape.applies(siblings) and shape.name != not_read:
             yield shape
 
 

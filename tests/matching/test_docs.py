@@ -17,6 +17,13 @@ def test_the_example_in_the_guide_does_what_the_guide_says():
     assert routed == {"certain": ["4"], "likely": ["1", "2"], "to_check": ["5", "6"], "unique": ["7"]}
 
 
+def test_the_guides_own_cleaning_does_what_its_comment_says():
+    fields = blocks("rules.md", "yaml")[1]
+    rules = matching.parse_rules(fields + "\nrules: [{name: r, compare: [{field: account}, {field: country}]}]")
+    records = "account,country,name,status / C-00417,276,a, / 417,Germany,b, / 417,DE,c,Blocked in May"
+    assert groups(matching.match(frame(records), rules)) == "1 2 | 3"
+
+
 def test_the_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks("python.md", "python")), {})

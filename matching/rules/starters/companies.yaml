@@ -6,7 +6,7 @@ fields:
   - {name: postcode, type: postcode}
   - {name: country, type: country}
   - {name: phone, type: phone}
-  - {name: vat_number, type: identifier}
+  - {name: vat_number, type: vat_number}
 blocking:
   passes:
     - {name: name, key: [name]}
@@ -40,6 +40,6 @@ rules:
     min_evidence: 0.6
 vetoes:
   - {field: vat_number, method: levenshtein, max_distance: 1, swaps: true}
-  - {field: name.numerals}
+  - {field: name, method: knowledge}
 thresholds: {merge: 0.95, review: 0.8}
 survivorship: {record: oldest, fill_gaps: true}

@@ -37,6 +37,8 @@ rules:
       - {field: postcode, weight: 1, missing: ignore}
     min_evidence: 0.65
 vetoes:
+  - {field: first_name, method: knowledge}
   - {field: last_name.generation}
+  - {field: date_of_birth, method: knowledge}
 thresholds: {merge: 0.95, review: 0.8}
 survivorship: {record: oldest, fill_gaps: true}

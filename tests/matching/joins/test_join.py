@@ -9,9 +9,8 @@ import jellyfish
 import polars as pl
 import pytest
 
-from matching.compare.methods import METHODS
 from matching.core.errors import InputError
-from matching.joins import fuzzy_join
+from matching.joins import JOIN_METHODS, fuzzy_join
 from matching.joins.columns import Fuzzy
 from matching.joins.fuzzy_join import join
 from tests.matching import references
@@ -69,7 +68,7 @@ CASES = {method: at_least(0.7, similarity) for method, similarity in references.
 
 
 @pytest.mark.parametrize("exact", [[], [("k", "key")]])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", JOIN_METHODS)
 def test_a_join_gives_what_trying_all_pairs_gives(method, exact, monkeypatch):
     monkeypatch.setattr(fuzzy_join, "PAIRS_IN_A_CHUNK", 100)
     make, threshold, close = CASES[method]
@@ -149,7 +148,7 @@ def test_values_that_the_method_cannot_read_are_pointed_out():
     assert "right, row 2: '438' in the column 'd' cannot be read as a date" in warnings[0]
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", JOIN_METHODS)
 def test_blank_columns_and_empty_sides_match_nothing(method):
     fuzzy, blank, value = [Fuzzy("v", method, 1)], pl.DataFrame({"v": ["", " "]}), pl.DataFrame({"v": ["12"]})
     for left, right in ((blank, blank), (value, blank), (value, value.clear()), (value.clear(), value)):

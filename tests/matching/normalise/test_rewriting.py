@@ -135,6 +135,7 @@ def test_a_filter_can_keep_every_record_out():
 
 
 def test_a_field_can_add_to_a_word_list():
-    words = [{"name": "street_words", "add": ["Rd, Rúad"]}]
+    words = [{"name": "street_words", "add": ["Road, Rúad"]}]
     assert cleaned("4 Mill Ruad", type="street", word_lists=words) == cleaned("4 Mill Road", type="street")
+    assert cleaned("4 Mill Road", type="street", word_lists=words) == cleaned("4 Mill Rd", type="street")
     assert cleaned("4 Mill Ruad", type="street") != cleaned("4 Mill Road", type="street")

@@ -96,6 +96,7 @@ def test_a_gap_in_another_step_does_not_silence_an_answer(matched):
         ("blocking: {passes: [{name: w, method: window, key: name, window: 1}]}", ("1", "7"), "more than 1 places"),
         ("blocking: {express_key: street}", ("5", "6"), "They share the express key"),
         ("vetoes: [{field: name}]", ("5", "6"), "The veto on name holds them apart"),
+        ("vetoes: [{field: street, method: knowledge}]", ("1", "3"), "The veto on street holds them apart"),
         ("", ("1", "99"), "No record has the key “99”"),
         ("", ("", ""), "This is an example"),
     ],

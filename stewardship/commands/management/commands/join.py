@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 import matching
-from matching.compare import METHODS
+from matching.joins import JOIN_METHODS
 from stewardship.commands.files import FileCommand, formats, read_input
 from stewardship.commands.terminal import warn
 
@@ -20,7 +20,9 @@ class Command(FileCommand):
         parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write to")
         repeated: dict[str, Any] = {"action": "append", "default": []}
         parser.add_argument("--fuzzy", metavar="COL[=RIGHTCOL]", help="a column whose values are close", **repeated)
-        parser.add_argument("--method", metavar="M", help=f"one for each --fuzzy: {', '.join(METHODS)}", **repeated)
+        parser.add_argument(
+            "--method", metavar="M", help=f"one for each --fuzzy: {', '.join(JOIN_METHODS)}", **repeated
+        )
         parser.add_argument("--threshold", type=float, metavar="T", help="one for each, in its unit", **repeated)
         parser.add_argument("--exact", metavar="COL[=RIGHTCOL]", help="a column whose values are equal", **repeated)
         parser.add_argument("--best", action="store_true", help="keep only each left row's best match in multi.csv")
