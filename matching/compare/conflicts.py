@@ -103,6 +103,6 @@ def compatibility(normalised: NormalisedRecords, field: str, rows: Ints) -> Simi
     conflicts = [finder(normalised, field) for finder in CONFLICTS[normalised.fields[field].type]]
 
     def similarity(left: Ints, right: Ints) -> Floats:
-        return 1.0 - np.any([conflict(rows[left], rows[right]) for conflict in conflicts], axis=0)
+        return np.where(np.any([conflict(rows[left], rows[right]) for conflict in conflicts], axis=0), 0.0, 1.0)
 
     return similarity

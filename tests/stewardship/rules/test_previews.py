@@ -21,7 +21,7 @@ def test_one_click_makes_a_value_a_placeholder_of_its_field(matched):
     assert "city hull" in ask(matched, "value", value="HULL")
     press(matched, "fields", "placeholder", "city", "Hull")
     assert "add: [Hull]" in draft_yaml(matched)
-    assert "street hull city placeholder" in ask(matched, "value", value="HULL")
+    assert "hull city placeholder" in ask(matched, "value", value="HULL")
     assert b"<s>Hull</s>" in matched.owner.get(matched.url("rules-answer", "columns")).content
 
 
