@@ -47,7 +47,7 @@ def gaps(points: pl.Series) -> Similarity:
 
 def metres_north(places: pl.Series) -> pl.Series:
     """How far normalised coordinates are from the equator."""
-    return places.str.split_exact(" ", 1).struct[0].cast(pl.Float64) * np.radians(_EARTH_RADIUS)
+    return places.str.split_exact(" ", 1).struct[0].cast(pl.Float64) * float(np.radians(_EARTH_RADIUS))
 
 
 def metres_apart(places: pl.Series) -> Similarity:
