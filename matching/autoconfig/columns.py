@@ -8,7 +8,7 @@ import polars as pl
 
 from matching.autoconfig.headers import hints
 from matching.autoconfig.kinds import KINDS
-from matching.autoconfig.values import Values, column_words, sampled_rows, share
+from matching.autoconfig.values import Values, any_of, column_words, sampled_rows, share
 from matching.io import Formats, number_readings
 from matching.normalise import (
     Vocabulary,
@@ -114,10 +114,10 @@ def _listed(column: Profile) -> str | None:
         return "sex"
     if column.hints("sex") and values.folded.n_unique() <= 6:
         return "sex"
-    titles = "|".join(column_words("titles"))
-    if values.listed(column_words("suffixes")) >= 0.7 and values.folded_like(f"^(?:{titles})$") < 0.1:
+    # Sr is senior, and señor too.
+    if values.listed(column_words("suffixes")) >= 0.7 and values.listed({*column_words("titles")} - {"sr"}) < 0.1:
         return "suffix"
-    if values.folded_like(f"^(?:(?:{titles}|sr|m)(?: |$))+$") >= 0.7:
+    if values.folded_like(f"^(?:(?:{any_of('titles')}|m|pan)(?: |$))+$") >= 0.7:
         return "title"
     if values.listed(column_words("statuses")) >= 0.9 and not column.hints("country", "middle"):
         return "status"
@@ -147,12 +147,14 @@ def _moment(column: Profile) -> str | None:
 
 def _official(column: Profile) -> str | None:
     values = column.values
-    if values.with_digits < 0.5 or values.like("(?:[0-9][^0-9]{0,2}){6}") < 0.5 or column.hints("phone"):
+    if values.with_digits < 0.5 or values.like("(?:[0-9][^0-9]{0,2}){6}") < 0.5:
+        return None
+    if column.hints("phone", "postcode") or values.like("^[0-9]{5}-[0-9]{3,4}$") >= 0.5:
         return None
     if values.like(r"^-?[0-9,]+\.[0-9]{1,2}$") - values.like(r"\.0$") >= 0.3 or values.like(r"[a-z]{4}") >= 0.5:
         return None
     if checked := recognise_identifier(values.text):
-        return checked
+        return "vat_number" if checked == "national_id" and column.hints("vat_number") else checked
     bare = values.text.str.to_uppercase().str.replace_all("[ .-]", "")
     abroad = bare.str.head(2).str.to_lowercase().is_in([*spellings("countries"), "el", "xi"])
     if share(abroad & bare.str.contains("^[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}$")) >= 0.7:
@@ -178,7 +180,7 @@ def _phone(column: Profile) -> str | None:
         return None
     if column.hints("phone"):
         return "phone"
-    spaced = first.like(r"^\+|^\(|[0-9]{3}\)?[ /.-]+[0-9]{3}[ .-]+[0-9]{4}$|^0[0-9]{1,4}[ /-]+[0-9].{4}")
+    spaced = first.like(r"^\+|^\(|[0-9]{3}\)?[ /.-]+[0-9]{3}[ .-]+[0-9]{4}$|^0[0-9]{1,5}[ /-]+[0-9].{4}")
     trunk = first.like(r"^0[1-9][0-9]{8,10}$|^00[1-9][0-9]{8,12}$")
     # Numbers at random fit the North American plan too, but not nearly all of a column of them.
     planned = first.like(r"^(?:1?[2-9][0-8][0-9])?[2-9][0-9]{6}$")
@@ -191,7 +193,8 @@ def _postcode(column: Profile) -> str | None:
     if values.with_digits < 0.7:
         return None
     lettered = values.folded_like(f"^(?:{_LETTERED_POSTCODE})$")
-    evident = lettered >= 0.7 or (lettered >= 0.05 and column.could_be_postcodes)
+    evident = column.could_be_postcodes and (lettered >= 0.05 or values.like("^[0-9]{5}-[0-9]{3,4}$") >= 0.3)
+    evident |= lettered >= 0.7
     return "postcode" if evident or column.hints("postcode") else None
 
 
@@ -203,7 +206,7 @@ def _numeric(column: Profile) -> str | None:
         return "coordinates"
     if values.like(r"^[0-9]+(?:\.0)?$") < 0.95 and values.like(r"^[0-9]+(?:-[0-9]+)*$") < 0.95:
         readings = pl.select(pl.coalesce(*number_readings(values.text).values())).to_series()
-        if share(readings.is_not_null()) >= 0.9 and values.like("[0-9] [0-9]+$") < 0.7:
+        if share(readings.is_not_null()) >= 0.9 and values.like(r"[.,%]|\p{Sc}|^-|[A-Z]{3}") >= 0.1:
             return "number"
     digits = values.text.str.count_matches("[0-9]").cast(pl.Int64)
     usual = digits.sort()[len(digits) // 2]
@@ -218,19 +221,20 @@ def _street(column: Profile) -> str | None:
     values = column.values
     if values.with_letters < 0.7 or column.words > 14:
         return None
-    if values.folded_like(f"^(?:{'|'.join(column_words('flats'))}) ?[a-z0-9]{{1,5}}$") >= 0.6:
+    if values.folded_like(f"^{any_of('flats')}(?: no)?(?: [a-z0-9]{{1,5}}|[0-9]+)$") >= 0.6:
         return "flat"
-    words, endings = "|".join(column_words("streets")), "|".join(column_words("street_endings"))
-    named = values.folded.str.contains(f"(?:^| )(?:{words})(?: |$)|(?:{endings})(?: |$)|[路街号]|丁目")
+    words, endings = any_of("streets"), any_of("street_endings")
+    named = values.folded.str.contains(f"(?:^| ){words}(?: |$)|{endings}(?: |$)|[路街号]|丁目")
+    named |= values.folded.str.contains(f"^{any_of('boxes')} [0-9]")
     numbered = values.folded.str.contains("[0-9]")
     shaped = values.folded_like(r"^[0-9]{1,5}[a-z]? [^ ]|[^0-9] [0-9]{1,4}[a-z]?(?: [0-9]+)?$")
-    alone = values.folded_like(f". (?:{words})(?: [nsew]{{1,2}})?$|^(?:{words}) ...|..(?:{endings})$")
+    alone = values.folded_like(f". {words}(?: [nsew]{{1,2}})?$|^{words} ...|..{endings}$")
     evident = share(named & numbered) >= (0.15 if shaped >= 0.7 else 0.4) or (alone >= 0.5 and values.full_names < 0.7)
     hinted = column.hints("street") and (values.with_digits >= 0.3 or alone >= 0.1 or column.hints("street_name"))
     if not evident and not (hinted and values.like(r"^(?:https?:|www\.)") < 0.3):
         return None
     # A postcode comes after the street's own words, and a box's number is none.
-    coded = values.folded.str.replace("(?:box|postfach|postbus) [0-9]+", "box").str.contains(
+    coded = values.folded.str.replace(f"{any_of('boxes')} [0-9]+", "box").str.contains(
         f"[^0-9 ].* (?:{_LETTERED_POSTCODE}|[0-9]{{5}})(?: |$)|[0-9] [0-9]{{4}} [^0-9 ]{{3}}"
     )
     return "address" if share(coded) >= 0.5 else "street"
@@ -240,7 +244,8 @@ def _name(column: Profile) -> str | None:
     values = column.values
     if values.with_letters < 0.7 or column.words > 12:
         return None
-    if share(company_name(values.text, Vocabulary())["legal_form"].fill_null("") != "") >= 0.2 and column.words > 1.5:
+    least = 0.12 if len(values) >= 100 else 0.2
+    if share(company_name(values.text, Vocabulary())["legal_form"].fill_null("") != "") >= least and column.words > 1.5:
         return "company_name"
     if column.hints("category") and not column.hints("name"):
         return None
@@ -262,7 +267,7 @@ def _person(column: Profile) -> str | None:
         return "given" if first >= 0.45 and first > values.surname_at(0) else None
     if min(first, last) >= 0.7 and family < last / 2:
         return "given"
-    titled = values.folded_like(f"^(?:{'|'.join(column_words('titles'))}) ")
+    titled = values.folded_like(f"^{any_of('titles')} ")
     named = max(values.full_names, titled)
     least = 0 if column.hints("person_name") else 0.4 if column.hints("name") else 0.5
     return "person_name" if named >= least and column.words <= 5 and not column.hints("company_name") else None

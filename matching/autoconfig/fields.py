@@ -113,8 +113,10 @@ def _names_it(draft: Draft, drafts: list[Draft], sheet: Sheet, agreement: Agreem
         shape = 0.3 if column.is_a_list or column.words > 25 else 1
         shape *= 1.4 if draft.hints("title", "name") else 1
         shape *= 1 - 0.3 * column.values.with_digits
-        # Beside an address or the like, a few recurring words are a town.
-        shape *= 0.2 if column.words < 2.5 and distinct < 0.3 else 1
+        # A few recurring words are a category, and after a street they are a town.
+        recurs = column.words < 2.5 and distinct < 0.3
+        after_a_street = any(one.type == "street" for one in drafts[: drafts.index(draft)])
+        shape *= 0.05 if after_a_street and (distinct < 0.7 or column.words < 1.8 or draft.hints("place")) else 0.2 if recurs else 1
     else:
         shape = 0.25 if FIELD_TYPES[draft.type].telling and draft.kind != "identifier" else 0.01
     wordy = [one for one in drafts if one.type in (*_NAMES, "text") and _filled_and_distinct(one, sheet)[1] >= 0.05]

@@ -8,7 +8,7 @@ import polars as pl
 
 from matching.autoconfig.columns import Profile, holds_births
 from matching.autoconfig.kinds import NAME_PARTS
-from matching.autoconfig.values import column_words, share
+from matching.autoconfig.values import any_of, column_words, share
 from matching.normalise import Vocabulary, company_name
 
 Found = Iterator[tuple[Profile, str]]
@@ -18,7 +18,17 @@ _OF_A_BUSINESS = ("street", "address", "vat_number", "iban", "phone")
 
 def read_together(columns: list[Profile], sample: pl.DataFrame) -> list[Profile]:
     """Refine the kinds of one source's columns, which are in its order. `sample` has null for a blank."""
-    for step in (_coordinates, _split_date, _towns, _name_parts, _address_parts, _postcode, _business, _name_lines):
+    for step in (
+        _coordinates,
+        _split_date,
+        _towns,
+        _name_parts,
+        _streets,
+        _address_parts,
+        _postcode,
+        _business,
+        _name_lines,
+    ):
         kinds = {column.name: kind for column, kind in step(columns, sample) if not column.chosen}
         columns = [replace(column, kind=kinds.get(column.name, column.kind)) for column in columns]
     return columns
@@ -84,12 +94,15 @@ def _name_parts(columns: list[Profile], sample: pl.DataFrame) -> Found:
     short = [one for one in columns if one.is_wordy and one.words <= 2.3 and not one.hints("place", "category")]
     possible = [one for one in short if one.kind in ("text", "person_name") and not _is_initial(one)]
     possible = [one for one in possible if one.kind == "text" or one.values.given_at(0) < one.values.surname_at(0)]
+    best = None if "surname" in kinds else max(possible, key=as_surname, default=None)
     if "surname" not in kinds:
-        best = max(possible, key=as_surname, default=None)
         if best and as_surname(best) >= 0.25:
             yield best, "surname"
         elif len(givens) > 1:
             yield max((columns[at] for at in givens[::-1]), key=lambda one: one.values.surname_at(-1)), "surname"
+    for before, one, after in zip(columns, columns[1:], columns[2:], strict=False):
+        if one in possible and before.kind == "given" and (after is best or after.kind == "surname"):
+            yield one, "middle"
     for before, one in pairwise(columns):
         if one.kind == "text" and _is_initial(one) and (distance(one) == 1 or before.kind in NAME_PARTS):
             yield one, "middle"
@@ -105,6 +118,22 @@ def _is_initial(column: Profile) -> bool:
     return column.values.folded_like(r"^\p{L}$") >= 0.9 and column.values.listed(column_words("variants")) < 0.9
 
 
+def _streets(columns: list[Profile], sample: pl.DataFrame) -> Found:
+    """Know streets whose words are in no list by their house numbers, and by the postcode that follows."""
+    if any(one.type == "street" and one.kind != "flat" for one in columns):
+        return
+    for at, one in enumerate(columns):
+        if one.kind not in ("text", "person_name") or not 1 <= one.words <= 6 or one.values.with_letters < 0.9:
+            continue
+        numbered = one.values.folded_like("(?:^| )[0-9]{1,3}[a-z]?(?: |$)") >= 0.7
+        numbered |= any(map(_could_be_house_numbers, columns[max(0, at - 1) : at + 2]))
+        worded = one.values.folded_like(f"(?:^| ){any_of('streets')}(?: |$)|{any_of('street_endings')}(?: |$)")
+        coded = any(other.kind == "postcode" or other.could_be_postcodes for other in columns[at + 1 : at + 6])
+        if numbered and worded >= (0.05 if coded else 0.25):
+            yield one, "street"
+            return
+
+
 def _address_parts(columns: list[Profile], sample: pl.DataFrame) -> Found:
     streets = [at for at, one in enumerate(columns) if one.kind == "street" and not one.hints("second")]
     for at in streets or [at for at, one in enumerate(columns) if one.kind == "street"][:1]:
@@ -116,7 +145,8 @@ def _address_parts(columns: list[Profile], sample: pl.DataFrame) -> Found:
                 yield number, "house_number"
                 after = [one for one in after if one is not number]
         for one, following in zip(after, [*after[1:], None], strict=False):
-            if one.hints("flat") and one.kind in ("text", "integer", "identifier"):
+            bare = _could_be_house_numbers(one) and one.filled < 0.9 * street.filled and not one.hints("category")
+            if (bare or one.hints("flat")) and one.kind in ("text", "integer", "identifier"):
                 yield one, "flat"
             elif _is_second_line(one, street, following):
                 yield one, "street_line"
@@ -138,18 +168,22 @@ def _is_second_line(column: Profile, street: Profile, following: Profile | None)
     if column.kind == "street":
         return column.filled < 0.7 * street.filled
     # A town is as well filled as its street, and no other town follows it.
-    before_a_town = following is not None and following.is_wordy and following.values.like("....") >= 0.8
+    before_a_town = following is not None and following.is_wordy and following.values.folded.n_unique() >= 100
     return column.filled < 0.92 * street.filled and (before_a_town or column.values.with_digits >= 0.3)
 
 
 def _postcode(columns: list[Profile], sample: pl.DataFrame) -> Found:
-    """Take bare numbers for postcodes only where they follow a street."""
+    """Take bare numbers for postcodes where they follow a street, or where many different names share each."""
+    if any(one.kind == "postcode" for one in columns):
+        return
+    fitting = [one for one in columns if one.kind in ("identifier", "integer", "text") and one.could_be_postcodes]
     streets = [at for at, one in enumerate(columns) if one.kind == "street"]
-    if streets and all(one.kind != "postcode" for one in columns):
-        for one in columns[streets[0] + 1 : streets[0] + 6]:
-            if one.kind in ("identifier", "integer", "text") and one.could_be_postcodes:
-                yield one, "postcode"
-                return
+    found = [one for one in fitting if streets and 0 < columns.index(one) - streets[0] <= 5]
+    if names := [one for one in columns if one.kind in ("person_name", "company_name", "surname")]:
+        coded = (one for one in fitting if one.kind == "identifier" and not one.hints("key", "category"))
+        found += [one for one in coded if one.distinct <= 0.6 * names[0].distinct]
+    for one in found[:1]:
+        yield one, "postcode"
 
 
 def _business(columns: list[Profile], sample: pl.DataFrame) -> Found:

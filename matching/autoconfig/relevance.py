@@ -64,12 +64,13 @@ def _counts(draft: Draft, agreement: Agreement, repeats: bool, of_parties: bool)
     """Whether a code, date, amount or status does say something in this file."""
     if draft.kind == "status" or (of_parties and draft.kind == "number"):
         return False
-    if _is_a_variant(draft):
+    is_a_model = not of_parties and draft.kind == "identifier" and draft.columns[0].values.with_letters >= 0.8
+    if _is_a_variant(draft) or (is_a_model and repeats):
         return True
     if agreement.pairs < 10:
         return agreement.observed > 0 if of_parties and agreement.pairs else repeats
     # A code that most duplicates do not share would speak against them.
-    return agreement.is_evident and agreement.kappa >= (0.3 if draft.kind == "identifier" or of_parties else 0.1)
+    return agreement.is_evident and (agreement.kappa >= 0.3 or not of_parties)
 
 
 def _is_a_variant(draft: Draft) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from matching.core import Ints
-from matching.normalise import fold, given_names, read_moments, surnames, word_list
+from matching.normalise import fold, given_names, read_moments, spellings, surnames, word_list
 
 _TO_INSPECT = 500
 
@@ -78,7 +78,7 @@ class Values:
     @cached_property
     def _name_words(self) -> list[list[str]]:
         """The words of each distinct value, without titles such as Dr. One common town must not pass for many names."""
-        titles = column_words("titles")
+        titles = set(column_words("titles"))
         distinct = self.folded.unique(maintain_order=True)
         return [[word for word in value.split() if word not in titles] or [""] for value in distinct]
 
@@ -113,10 +113,36 @@ class Values:
         return fmean(map(is_a_name, self._name_words))
 
 
+@cache
 def column_words(group: str) -> list[str]:
-    """The values by which one kind of column is known."""
+    """The words by which one kind of column is known. Most are those that its cleaner knows."""
+
+    def listed(name: str) -> list[str]:
+        return [word for line in word_list(name) for word in line.split(", ")]
+
+    def spelt(name: str, standards: Collection[str]) -> list[str]:
+        return [*standards, *(word for word, standard in spellings(name).items() if standard in standards)]
+
+    match group:
+        case "titles":
+            return spelt("name_words", ("mr", "mrs", "dr"))
+        case "suffixes":
+            return [*listed("generations"), *spelt("name_words", ("phd",))]
+        case "sexes":
+            return [word for word in listed("sexes") if not word[0].isdigit()]
+        case "streets":
+            return spelt("street_words", listed("street_kinds"))
+        case "flats":
+            return [word for word in spelt("street_words", listed("flat_words")) if len(word) > 1]
+        case "boxes":
+            return listed("post_boxes")
     lines = (line.split(": ") for line in word_list("column_values"))
     return [word for name, words in lines if name == group for word in words.split(", ")]
+
+
+def any_of(group: str) -> str:
+    """A pattern for the words of a group."""
+    return f"(?:{'|'.join(column_words(group))})"
 
 
 @cache
