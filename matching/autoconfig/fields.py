@@ -82,7 +82,7 @@ def choose_fields(
         raise InputError(_NOTHING)
     drafts, repeats = compose(sheet, columns)
     agreement = measure_agreement(records.values, drafts)
-    naming = max(drafts, key=lambda draft: _names_it(draft, drafts, sheet, agreement[draft], link))
+    naming = _naming(drafts, sheet, agreement, link)
     reasons = {draft: why_unused(draft, naming, sheet, agreement[draft], link=link) for draft in drafts}
     kept = sorted(
         (draft for draft in drafts if not reasons[draft]),
@@ -103,8 +103,16 @@ def _filled_and_distinct(draft: Draft, sheet: Sheet) -> tuple[float, float]:
     return len(text) / sheet.sample.height, text.n_unique() / max(1, len(text))
 
 
+def _naming(drafts: list[Draft], sheet: Sheet, agreement: Mapping[Draft, Agreement], link: bool) -> Draft:
+    """Find the field that says what a record is: its name or title. Files tend to have it before their other words."""
+    wordy = (one for one in drafts if one.type in (*_NAMES, "text") and _filled_and_distinct(one, sheet)[1] >= 0.05)
+    first = next(wordy, None)
+    return max(
+        drafts, key=lambda one: _names_it(one, drafts, sheet, agreement[one], link) * (1.3 if one is first else 1)
+    )
+
+
 def _names_it(draft: Draft, drafts: list[Draft], sheet: Sheet, agreement: Agreement, link: bool) -> float:
-    """How likely a field is to be the one that says what a record is: its name or title."""
     filled, distinct = _filled_and_distinct(draft, sheet)
     column = draft.columns[0]
     if draft.type in _NAMES:
@@ -116,14 +124,18 @@ def _names_it(draft: Draft, drafts: list[Draft], sheet: Sheet, agreement: Agreem
         # A few recurring words are a category, and after a street they are a town.
         recurs = column.words < 2.5 and distinct < 0.3
         after_a_street = any(one.type == "street" for one in drafts[: drafts.index(draft)])
-        shape *= 0.05 if after_a_street and (distinct < 0.7 or column.words < 1.8 or draft.hints("place")) else 0.2 if recurs else 1
+        shape *= (
+            0.05
+            if after_a_street and (distinct < 0.7 or column.words < 1.8 or draft.hints("place"))
+            else 0.2
+            if recurs
+            else 1
+        )
     else:
         shape = 0.25 if FIELD_TYPES[draft.type].telling and draft.kind != "identifier" else 0.01
-    wordy = [one for one in drafts if one.type in (*_NAMES, "text") and _filled_and_distinct(one, sheet)[1] >= 0.05]
-    leads = 1.3 if wordy and draft is wordy[0] else 1
     shared = 0.01 if link and len(draft.origins(sheet)) < min(2, len(set(sheet.origins))) else 1
     agrees = 0.5 + max(0, agreement.kappa) if agreement.pairs >= 30 else 1
-    return float(shape * leads * shared * agrees * filled**2 * distinct**0.3)
+    return float(shape * shared * agrees * filled**2 * distinct**0.3)
 
 
 def _worth(draft: Draft, sheet: Sheet, agreement: Agreement) -> float:

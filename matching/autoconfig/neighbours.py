@@ -157,7 +157,7 @@ def _address_parts(columns: list[Profile], sample: pl.DataFrame) -> Found:
 def _could_be_house_numbers(column: Profile) -> bool:
     short = column.values.folded_like("^[0-9]{1,5} ?[a-z]?(?: [0-9]{1,4})?$") >= 0.8
     small = column.values.folded_like("^[0-9]{1,3}(?:[^0-9]|$)") >= 0.2
-    return short and small and not column.hints("key") and (column.distinct < 1 or len(column.values) < 50)
+    return short and small and (column.distinct < 1 or (len(column.values) < 50 and not column.hints("key")))
 
 
 def _is_second_line(column: Profile, street: Profile, following: Profile | None) -> bool:

@@ -41,6 +41,7 @@ def test_a_full_name_and_a_one_line_address_are_read_with_another_sources_parts(
 def test_a_name_that_overflows_is_joined_and_a_vat_number_finds_its_bare_twin():
     reading = read(suppliers(), link=True)
     assert reading.sources[0].rename == {
+        "row_id": "KEY",
         "exemption": "FISCAL",
         "payee": "LINE_A",
         "area": "PCD",
@@ -78,7 +79,9 @@ def test_clutter_is_left_out_with_a_reason(make):
 
 def test_clutter_is_found_in_a_file_too_large_for_a_sample_to_hold_its_pairs():
     records = companies(12_000, copies=(1,) * 30 + (2,), blanks=0, typos=0)
-    shared = records.select(code="7" + pl.col("entity").str.slice(1).cast(pl.Int64).mul(7919).cast(pl.String).str.zfill(9))
+    shared = records.select(
+        code="7" + pl.col("entity").str.slice(1).cast(pl.Int64).mul(7919).cast(pl.String).str.zfill(9)
+    )
     chosen = read(cluttered(records.drop("id", "entity")).hstack(shared)).chosen
     assert chosen.unused.keys() == {"x1", "x2", "x3", "x4"}
 
@@ -118,7 +121,9 @@ def test_the_parts_of_a_name_are_put_in_order_and_a_full_name_beside_them_is_not
 
 
 def test_a_spouse_is_another_person():
-    rows = table("first name,last name,spouse first name,spouse last name\nHenry,Smith,Clara,Evans\nNora,Baker,Ben,Rossi")
+    rows = table(
+        "first name,last name,spouse first name,spouse last name\nHenry,Smith,Clara,Evans\nNora,Baker,Ben,Rossi"
+    )
     assert [columns for _, *columns in typed(rows)] == [rows.columns[:2], rows.columns[2:]]
 
 
@@ -142,7 +147,7 @@ def test_lists_of_authors_are_text_and_the_title_names_the_paper():
     names = households(100).select(pl.format("{} {}", "first_name", "last_name")).to_series()
     authors = pl.select(pl.format("{}, {}, {}", names, names.reverse(), names.shuffle(1))).to_series().head(100)
     papers = pl.DataFrame({"c1": authors, "c2": songs(200)["title"].head(100)})
-    assert typed(papers) == [("text", "c2"), ("text", "c1")]
+    assert typed(pl.concat([papers, papers.head(40)])) == [("text", "c2"), ("text", "c1")]
 
 
 def test_headers_do_not_overrule_values():

@@ -36,7 +36,12 @@ def in_the_files_own_terms(rules, exports):
 
 @pytest.mark.parametrize(
     ("make", "send", "step"),
-    [(customers, confirm_as_shown, 1), (customers, send_by_api, -1), (suppliers, send_by_api, 1), (suppliers, confirm_as_shown, -1)],
+    [
+        (customers, confirm_as_shown, 1),
+        (customers, send_by_api, -1),
+        (suppliers, send_by_api, 1),
+        (suppliers, confirm_as_shown, -1),
+    ],
 )
 def test_the_browser_and_the_api_reach_the_rules_of_the_command_line_in_either_order(scene, make, send, step):
     exports = make(90)
