@@ -201,7 +201,7 @@ def test_what_is_typed_just_before_a_click_or_leaving_is_kept(page):
 
 
 def test_changes_made_while_the_server_is_slow_are_all_kept(page):
-    delayed = []
+    delayed, third = [], page.locator("#fields-2-name").input_value()
     intercept_next_post(page, "**/rules/fields/", delayed.append)
     page.locator("#fields-0-type").select_option("text")
     page.locator("#fields-1-type").select_option("text")
@@ -213,7 +213,7 @@ def test_changes_made_while_the_server_is_slow_are_all_kept(page):
     settled(page)
     page.keyboard.type("wn")
     follow(page, "Summary")
-    for change in ("Company name → Text", "Street address → Text", "city → town"):
+    for change in ("Company name → Text", "Street address → Text", f"{third} → town"):
         expect(page.locator(".changes")).to_contain_text(change)
 
 
