@@ -100,7 +100,7 @@ def _runs(sheet: Sheet, columns: Sequence[Profile]) -> Iterator[Draft]:
         ("birth_date", "date"): ("birth_date", "date", "month", "day"),
     }
     for leading, kinds in wholes.items():
-        groups = []
+        groups: list[list[Profile]] = []
         for own in _by_origin(sheet, columns):
             heads = {one: [one] for one in own if one.kind in leading}
             # A month and a day go with a year, and not with a whole date.
@@ -123,7 +123,7 @@ def _people(sheet: Sheet, columns: Sequence[Profile]) -> tuple[list[Draft], dict
     # Of a full name and its own parts, the one that more sources have stays, or else the one that says more.
     names.sort(key=lambda name: (-name.chosen, -len(name.origins(sheet)), -_word_count(name.text(sheet.sample))))
     kept: list[Draft] = []
-    repeats = {}
+    repeats: dict[str, str] = {}
     for name in names:
         same = next((known for known in kept if _repeats(name.text(sheet.sample), known.text(sheet.sample))), None)
         if same and not name.chosen:

@@ -141,7 +141,7 @@ def _names_it(draft: Draft, drafts: list[Draft], sheet: Sheet, agreement: Agreem
 def _worth(draft: Draft, sheet: Sheet, agreement: Agreement) -> float:
     filled, distinct = _filled_and_distinct(draft, sheet)
     if draft.type != "text" and draft.kind not in ("number", "country"):
-        return 1 + FIELD_TYPES[draft.type].weight * filled**0.5
+        return float(1 + FIELD_TYPES[draft.type].weight * filled**0.5)
     return float(filled**0.5 * (distinct**0.25 + max(0, agreement.kappa)) / 2)
 
 

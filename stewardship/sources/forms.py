@@ -146,7 +146,7 @@ class SnapshotForm(ConfirmationForm):
             shared = (mapped and mapped.initial) or column.name
             if self.found.are_rules_provisional:
                 chosen = campaign.column_uses.get(shared, "")
-                choices = {"": "Work it out again" if chosen else f"Found: {column.use.title}"} | _USES
+                choices = [("", "Work it out again" if chosen else column.use.title), ("Your choice", _USES)]
                 use = forms.ChoiceField(required=False, choices=choices, initial=chosen)
                 self._add_cell(f"use-{at}", use, f"{column.name} holds")
             title = forms.CharField(required=False, max_length=TITLE_LENGTH, initial=campaign.column_titles.get(shared))

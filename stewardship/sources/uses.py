@@ -63,7 +63,7 @@ def plan_of(campaign: Campaign, table: Table, settings: SourceSettings) -> Plan:
     columns = table.values.columns
     shared = dict(zip(columns, lenient_shared_names(columns, settings.rename, known), strict=True))
     if rules := _written_rules(campaign):
-        return Plan({own: _by_rules(rules, name, shared) for own, name in shared.items()}, is_proposed=False)
+        return Plan({own: _by_rules(rules, name, shared, known) for own, name in shared.items()}, is_proposed=False)
     others = [load for load in current_loads(campaign) if str(load.source) != settings.name]
     tables = [
         *(stored.table for stored in (stored_tables(others) if others else [])),
@@ -84,7 +84,7 @@ def plan_of(campaign: Campaign, table: Table, settings: SourceSettings) -> Plan:
         name = reading.records.column(name).name
         if field := next((field for field in chosen.fields if name in field.read_from), None):
             kind = chosen.columns[name].kind
-            words = _compared(field, name, shared, names_it=field is chosen.fields[0])
+            words = "It names the record. " * (field is chosen.fields[0]) + _compared(field, shared[own], shared, known)
             uses[own] = Use(title=KINDS[kind].title, words=words, format="date_order" if kind == "birth_date" else None)
         else:
             uses[own] = Use(words=chosen.unused[name])
@@ -96,7 +96,7 @@ def _written_rules(campaign: Campaign) -> RuleSet | None:
     return latest.rules if latest and not are_rules_provisional(campaign) else None
 
 
-def _by_rules(rules: RuleSet, column: str, shared: dict[str, str]) -> Use:
+def _by_rules(rules: RuleSet, column: str, shared: dict[str, str], known: list[str]) -> Use:
     fields = [field for field in rules.fields if find_column(field.read_from, column)]
     formats = [FIELD_TYPES[field.type].format for field in fields]
     formats += [
@@ -105,17 +105,19 @@ def _by_rules(rules: RuleSet, column: str, shared: dict[str, str]) -> Use:
     format_ = next(filter(None, formats), None)
     if not fields:
         return Use(words="No field of the rules reads it.", format=format_)
-    return Use(title=FIELD_TYPES[fields[0].type].title, words=_compared(fields[0], column, shared), format=format_)
+    return Use(
+        title=FIELD_TYPES[fields[0].type].title, words=_compared(fields[0], column, shared, known), format=format_
+    )
 
 
-def _compared(field: FieldSettings, column: str, shared: dict[str, str], *, names_it: bool = False) -> str:
-    own_names = {name: own for own, name in shared.items()}
-    others = [name for name in field.read_from if not find_column([column], name)]
-    here, elsewhere = [own_names[n] for n in others if n in own_names], [n for n in others if n not in own_names]
-    steps = [f"joined with {_listed(here)}"] if here else []
-    steps.append(f"compared with {_listed(elsewhere)} of the other sources" if elsewhere else "compared")
-    words = ", and ".join(steps)
-    return f"{'It names the record, and is' if names_it else 'It is'} {words}."
+def _compared(field: FieldSettings, column: str, shared: dict[str, str], known: list[str]) -> str:
+    """`shared` gives the campaign's name for each of the file's columns, and `known` the other sources' columns."""
+    here = [
+        own for name in field.read_from for own, its in shared.items() if its != column and find_column([its], name)
+    ]
+    elsewhere = [name for name in field.read_from if find_column(known, name)]
+    joined = f"joined with {_listed(here)}, and " if here else ""
+    return f"It is {joined}compared{f' with {_listed(elsewhere)} of the other sources' if elsewhere else ''}."
 
 
 def _listed(names: list[str]) -> str:

@@ -41,6 +41,7 @@ OWNERS = {
         "discard-upload",
         "cancel-load",
         "remove-source",
+        "column-titles",
         "start-run",
         "cancel-run",
     ),

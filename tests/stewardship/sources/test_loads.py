@@ -16,7 +16,7 @@ from tests.stewardship.sources.sending import send, stored
 def test_the_preview_shows_rows_types_and_a_likely_key(scene):
     response = scene.owner.get(scene.upload(SUPPLIERS))
     assert "7 rows, 6 columns" in text(response)
-    assert "Found: Phone number" in text(response)
+    assert "phone Phone number" in text(response)
     assert response.context["form"].initial["key"] == "id"
     assert not Record.objects.exists()
 

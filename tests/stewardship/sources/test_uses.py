@@ -58,7 +58,7 @@ def test_the_preview_says_how_each_column_is_used_and_why_some_are_not(scene):
     exports = customers(90)
     confirm_as_shown(scene, "club", exports["club"])
     said = text(scene.owner.get(scene.upload(cluttered(exports["shop"]).write_csv(), "shop.csv")))
-    assert "It names the record, and is compared with Vorname and Nachname of the other sources." in said
+    assert "It names the record. It is compared with Vorname and Nachname of the other sources." in said
     assert "It is an amount, which says nothing about who is who." in said
     assert "It identifies the record within its source." in said
 
