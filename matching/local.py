@@ -25,7 +25,7 @@ from matching.evaluation import (
 )
 from matching.io import Formats, Records, Roles, SourceSettings, Table
 from matching.model import Scores, points
-from matching.results import Result, give_ids, label_warnings, read_previous, summarise
+from matching.results import Result, give_ids, label_warnings, model_warnings, read_previous, summarise
 from matching.rules import ENTITIES, RuleError, RuleSet, checked_rules, read_rules
 
 Data = pl.DataFrame | Table | Mapping[str, pl.DataFrame] | Sequence[Table]
@@ -80,6 +80,7 @@ def match(
             run.prepared, run.candidates, run.blocking_reports, scores, resolved, ids["entity_id"], queue
         )
     summary["warnings"] += label_warnings(run.prepared, run.candidates, known_labels)
+    summary["warnings"] += model_warnings(start.rules, run.prepared.rules)
     asked = _ask(run.prepared, scores, binding, ask) if ask else None
     sheet = None
     if design:
@@ -234,6 +235,9 @@ def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool)
         )
     with steps.step("block"):
         candidates, reports = (proposed.candidates, proposed.blocking_reports) if proposed else pipeline.block(prepared)
+        is_fitting = proposed or refit or prepared.rules.needs_fitting
+        if is_fitting and (wider := pipeline.widened(prepared, candidates, labels)):
+            prepared, (candidates, reports) = wider, pipeline.block(wider)
     if prepared.rules.learned_rule:
         with steps.step("fit"):
             prepared = (
@@ -248,7 +252,8 @@ def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool)
 def _ask(prepared: pipeline.Prepared, scores: Scores, labels: pl.DataFrame, count: int) -> pl.DataFrame:
     rules = prepared.rules
     middle = 0.5 if rules.learned_rule else (rules.thresholds.review + rules.thresholds.merge) / 2
-    return learning.choose_questions(scores, labels, prepared.normalised.sources if rules.link else None, count, middle)
+    linking = prepared.goal.linking(prepared.normalised.sources)
+    return learning.choose_questions(scores, labels, linking.exclusive_sources if linking else None, count, middle)
 
 
 def _design(size: int | None, seed: int | None, labels: pl.DataFrame | Table | None, rules: RuleSet) -> Design | None:

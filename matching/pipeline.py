@@ -24,10 +24,11 @@ from matching.learning import (
     training_labels,
 )
 from matching.model import (
+    LEARNED_COLUMNS,
     NO_VETO,
+    Goal,
     Scorer,
     Scores,
-    StoredModel,
     Vetoes,
     deterministic_matches,
     points,
@@ -50,7 +51,13 @@ class Prepared:
 
     @cached_property
     def scorer(self) -> Scorer:
-        return Scorer(self.rules.rules, self.rules.vetoes, self.rules.thresholds, self.normalised)
+        return Scorer(self.rules.rules, self.rules.vetoes, self.rules.thresholds, self.normalised, goal=self.goal)
+
+    @property
+    def goal(self) -> Goal:
+        sources = self.rules.repeating_sources
+        repeats = self.records.ids["source"].is_in(sources).to_numpy() if sources else None
+        return Goal(self.rules.link, self.rules.entity, repeats)
 
     def forget_scorer(self) -> None:
         """Free what scoring has built from the values, which is as large as they are."""
@@ -120,20 +127,20 @@ def fit(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame, *,
     rules, rule = prepared.rules, prepared.rules.learned_rule
     if rule is None or not (refit or rules.needs_fitting):
         return prepared
-    model = StoredModel.of(first_model(rule, prepared.normalised, candidates), rule.compare, labels=0)
+    model = first_model(rule, prepared.normalised, candidates, prepared.goal)
     return taught(replace(prepared, rules=rules.with_model(model)), candidates, labels)
 
 
 def taught(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> Prepared:
     """Correct an already fitted model by the labels. This is the second half of `fit`."""
-    if training_labels(labels).is_empty() or (frame := feature_matrix(prepared, candidates)) is None:
+    if training_labels(labels).is_empty() or (frame := feature_matrix(prepared, candidates, labels)) is None:
         return prepared
     return replace(prepared, rules=refitted(frame, prepared.rules, labels))
 
 
-def feature_matrix(prepared: Prepared, candidates: CandidatePairs) -> pl.DataFrame | None:
+def feature_matrix(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> pl.DataFrame | None:
     """Build the matrix that `learning.teach` refits from, once for a run. None without a fitted learned rule."""
-    return build_feature_matrix(prepared.rules, prepared.normalised, candidates)
+    return build_feature_matrix(prepared.rules, prepared.normalised, candidates, prepared.goal, labels)
 
 
 def suggest_blocking_rule(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> BlockingRule | None:
@@ -141,6 +148,16 @@ def suggest_blocking_rule(prepared: Prepared, candidates: CandidatePairs, labels
     return blocking_rule_for(
         *missed_matches(prepared.normalised, candidates, labels), prepared.rules, prepared.normalised
     )
+
+
+def widened(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> Prepared | None:
+    """A learned rule's run with one more blocking rule, if that finds labelled matches which were not compared."""
+    rules = prepared.rules
+    found = rules.learned_rule and suggest_blocking_rule(prepared, candidates, training_labels(labels))
+    if not found:
+        return None
+    blocking = rules.blocking.model_copy(update={"passes": [*rules.blocking.passes, found]})
+    return replace(prepared, rules=rules.model_copy(update={"blocking": blocking}))
 
 
 def score(
@@ -166,8 +183,8 @@ def score_apart(
 
     It calls `read` for the rows that the shard needs, or for all of them if the rules use term frequencies.
     """
-    rows = None if rules.learned_rule or rules.compares_by_tfidf else candidates.rows_in(shard, shards)
-    scorer = Scorer(rules.rules, rules.vetoes, rules.thresholds, read(rows), rows)
+    rows = None if rules.learned_rule or rules.reads_all_records else candidates.rows_in(shard, shards)
+    scorer = Scorer(rules.rules, rules.vetoes, rules.thresholds, read(rows), rows, Goal(rules.link, rules.entity))
     return score_shard(candidates, scorer, rules.thresholds.lowest_kept, shard, shards, advance)
 
 
@@ -183,7 +200,7 @@ def finish(prepared: Prepared, candidates: CandidatePairs, shards: Iterable[Scor
         candidates, prepared.normalised, [part.field for part in rules.blocking.express_key]
     )
     pairs = pl.concat([explained(prepared, banded), deterministic], how="diagonal").sort("left", "right")
-    return replace(scores, kept=scores.kept.drop("measures", strict=False)), pairs
+    return replace(scores, kept=scores.kept.drop(LEARNED_COLUMNS, strict=False)), pairs
 
 
 def score_pair(prepared: Prepared, candidates: CandidatePairs, one: int, other: int) -> pl.DataFrame:
@@ -209,7 +226,7 @@ def resolve(prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame) -> Re
     rules, records, normalised = prepared.rules, prepared.records, prepared.normalised
     refuse_contradictions(labels, len(records), records.name)
     vetoes = Vetoes(rules.vetoes, normalised)
-    clusters = form_clusters(pairs, labels, normalised, vetoes, rules.thresholds, rules.grouping, link=rules.link)
+    clusters = form_clusters(pairs, labels, normalised, vetoes, rules.thresholds, rules.grouping, prepared.goal)
     formats = _formats(records, rules)
     members = describe_members(clusters.cluster, records, rules.columns, rules.fields, rules.placeholders, formats)
     return Resolved(clusters, build_golden(clusters.cluster, members, rules.survivorship))

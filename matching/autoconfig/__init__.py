@@ -5,7 +5,7 @@ from matching.autoconfig.columns import profile
 from matching.autoconfig.fields import ChosenFields, choose_fields, entities_for
 from matching.autoconfig.headers import hints
 from matching.autoconfig.kinds import KINDS, UNUSED
-from matching.autoconfig.proposal import Proposal, propose
+from matching.autoconfig.proposal import Proposal, draft, propose
 from matching.autoconfig.reading import Reading, align_sources, read_columns
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Reading",
     "align_sources",
     "choose_fields",
+    "draft",
     "entities_for",
     "guess_renames",
     "hints",

@@ -5,22 +5,20 @@ from dataclasses import dataclass, replace
 
 from matching import pipeline
 from matching.autoconfig.blocking_rules import choose_blocking_rules
-from matching.autoconfig.likely_matches import choose_clustering, choose_vetoes, likely_matches
-from matching.autoconfig.reading import read_columns
-from matching.autoconfig.rules import learned_comparisons, weigh, with_learned_rule, write_rules
+from matching.autoconfig.likely_matches import choose_clustering, repeating_sources
+from matching.autoconfig.reading import Reading, read_columns
 from matching.blocking import Blocking, BlockingReport, CandidatePairs
 from matching.cluster import no_labels
+from matching.compare import RuleComparison
 from matching.io import Formats, Roles, SourceSettings, Table
+from matching.model import Rule, Thresholds
 from matching.rules import RuleSet
 from matching.survivorship import Survivorship
-
-_RECORDS_TO_JUDGE_BY = 200
-"""With fewer records there is too little to learn from."""
 
 
 @dataclass(frozen=True)
 class Proposal:
-    """Rules with what was worked out on the way. Its learned rule, if any, is fitted to the data alone."""
+    """Rules with what was worked out on the way."""
 
     prepared: pipeline.Prepared
     candidates: CandidatePairs
@@ -42,30 +40,32 @@ def propose(
     `uses` gives the user's own choice of what some columns hold.
     """
     reading = read_columns(tables, roles, link=link, formats=formats, sources=sources, uses=uses)
-    records, roles, sources, fields = reading.records, reading.roles, reading.sources, reading.chosen.fields
-    useful = [replace(reading.chosen.columns[one.read_from[0]], name=one.name, kind=one.type) for one in fields]
-    weights = weigh(useful)
+    drafted = draft(reading, link=link, formats=formats, entity=entity)
+    prepared, candidates = drafted.prepared, drafted.candidates
+    prepared = _with(prepared, repeating_sources=repeating_sources(prepared, candidates))
+    prepared = pipeline.fit(prepared, candidates, no_labels())
+    return replace(drafted, prepared=_with(prepared, grouping=choose_clustering(prepared)))
+
+
+def draft(reading: Reading, *, link: bool, formats: Formats | None = None, entity: str | None = None) -> Proposal:
+    """The part of a proposal that needs no trained model: the fields, the passes and a learned rule to be fitted."""
+    fields = reading.chosen.fields
+    rule = Rule(name="learned", kind="learned", compare=[RuleComparison(field=f.name) for f in fields], min_evidence=0)
     rules = RuleSet(
         mode="link" if link else "dedupe",
         entity=entity,
-        columns=roles,
+        columns=reading.roles,
         formats=formats or Formats(),
-        sources=sources,
+        sources=reading.sources,
         fields=fields,
-        rules=list(write_rules(fields, weights)),
+        rules=[rule],
+        thresholds=Thresholds(merge=0.9, review=0.15, floor=0.01),
         survivorship=Survivorship(fill_gaps=True),
     )
-    compare = learned_comparisons(fields, weights, {one.name: one for one in useful})
-    if len(records) >= _RECORDS_TO_JUDGE_BY:
-        rules = with_learned_rule(rules, compare)
-    prepared = pipeline.prepare(records, rules)
-    blocking_rules = choose_blocking_rules(compare, prepared.normalised, link=link)
-    prepared = replace(prepared, rules=prepared.rules.model_copy(update={"blocking": Blocking(passes=blocking_rules)}))
-    candidates, reports = pipeline.block(prepared)
-    prepared = pipeline.fit(prepared, candidates, no_labels())
-    matches = likely_matches(prepared, candidates)
-    chosen = {
-        "vetoes": list(choose_vetoes(prepared, candidates, weights, matches)),
-        "grouping": choose_clustering(candidates, *matches),
-    }
-    return Proposal(replace(prepared, rules=prepared.rules.model_copy(update=chosen)), candidates, reports)
+    prepared = pipeline.prepare(reading.records, rules)
+    prepared = _with(prepared, blocking=Blocking(passes=choose_blocking_rules(rule, prepared.normalised, link=link)))
+    return Proposal(prepared, *pipeline.block(prepared))
+
+
+def _with(prepared: pipeline.Prepared, **settings: object) -> pipeline.Prepared:
+    return replace(prepared, rules=prepared.rules.model_copy(update=settings))

@@ -17,11 +17,11 @@ from matching.cluster.linkage import Entities
 from matching.cluster.non_cliques import Edge, Facts, cluster_non_cliques
 from matching.cluster.settings import Clustering
 from matching.core import Ints, in_sorted, pair_codes, pair_ends
-from matching.model import COPY_RULE, EXPRESS_RULE, FULL, LABEL_RULE, NO_VETO, Thresholds, Vetoes, points
+from matching.model import COPY_RULE, EXPRESS_RULE, FULL, LABEL_RULE, NO_VETO, Goal, Linking, Thresholds, Vetoes, points
 from matching.normalise import NormalisedRecords
 
 MERGE, REVIEW = "merge", "review"
-FITS_TWO, KEPT_APART, WEAK_CHAIN = "fits two entities", "kept apart", "weak chain"
+FITS_TWO, KEPT_APART, WEAK_CHAIN, TOO_LARGE = "fits two entities", "kept apart", "weak chain", "large or loose group"
 """Why a pair that scores enough to merge was not joined, and is in the review band."""
 
 _ROWS_IN_A_BATCH = 4_000
@@ -47,14 +47,13 @@ def form_clusters(
     vetoes: Vetoes,
     thresholds: Thresholds,
     settings: Clustering,
-    *,
-    link: bool,
+    goal: Goal,
 ) -> Clusters:
     """Cluster the records, and put each pair in its band.
 
     `pairs` has left, right, score and rule. `labels` must not contradict each other.
     """
-    merge = points(thresholds.merge)
+    merge, linking = points(thresholds.merge), goal.linking(normalised.sources)
     # Pairs come with many columns, which are not copied unless they have to be sorted.
     if (np.diff(pair_codes(*pair_ends(pairs))) < 0).any():
         pairs = pairs.sort("left", "right")
@@ -78,15 +77,20 @@ def form_clusters(
     unjoined = np.zeros(pairs.height, dtype=bool)
 
     for rows, among_pairs in _batches(np.flatnonzero(non_clique[cluster]), inside, component, left):
-        entities = Entities(rows, vetoes, normalised.sources if link else None)
+        entities = Entities(rows, vetoes, linking)
         _constrain(entities, rows, component, matches, cannot_link)
         edges = list(map(Edge._make, as_edges[among_pairs[usable[among_pairs]]].iter_rows()))
-        ambiguous = cluster_non_cliques(edges, entities, _facts(rows, normalised, link=link), merge, settings)
+        ambiguous = cluster_non_cliques(edges, entities, _facts(rows, normalised, linking), merge, settings)
         cluster[rows] = [entities.of(row) for row in rows.tolist()]
         apart = among_pairs[cluster[left[among_pairs]] != cluster[right[among_pairs]]]
         apart = apart[merges[apart] & ~vetoed[apart] & ~is_distinct[apart]]
         unjoined[apart] = True
         held = held.scatter(apart, _why_held(left[apart], right[apart], ambiguous, entities))
+
+    if settings.loose_up_to:
+        size = np.bincount(cluster, minlength=len(cluster))[cluster]
+        too_large = held.eq_missing(WEAK_CHAIN) & pl.Series(size[left] + size[right] > settings.loose_up_to)
+        held = held.scatter(too_large.arg_true(), TOO_LARGE)
 
     band = pl.Series([REVIEW, MERGE, DISTINCT]).gather(np.where(vetoed, 2, merges & ~unjoined))
     pairs = pairs.with_columns(band=band, held=held)
@@ -114,7 +118,7 @@ def _constrain(
             apply(one, other)
 
 
-def _facts(rows: Ints, normalised: NormalisedRecords, *, link: bool) -> Facts:
+def _facts(rows: Ints, normalised: NormalisedRecords, linking: Linking | None) -> Facts:
     stored = [
         name for field in normalised.fields.values() for name in field.references if not normalised.is_derived(name)
     ]
@@ -125,7 +129,8 @@ def _facts(rows: Ints, normalised: NormalisedRecords, *, link: bool) -> Facts:
     filled_by_row, twin_by_row, source_by_row = (
         dict(zip(rows.tolist(), facts, strict=True)) for facts in (filled, twin, normalised.sources[rows].tolist())
     )
-    return Facts(filled_by_row, twin_by_row, source_by_row if link else None)
+    repeats = set(rows[linking.repeats[rows]].tolist() if linking else ())
+    return Facts(filled_by_row, twin_by_row, source_by_row if linking else None, repeats)
 
 
 def _why_held(left: Ints, right: Ints, ambiguous: set[tuple[int, int]], entities: Entities) -> pl.Series:

@@ -5,18 +5,22 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from heapq import heapify, heappop, heappush
+from math import sqrt
 
 import numpy as np
 
 from matching.cluster.components import Roots
+from matching.cluster.settings import Clustering
 from matching.core import Ints
-from matching.model import Vetoes
+from matching.model import Linking, Vetoes
 from matching.normalise import MISSING
 
-_Link = tuple[int, bool]
-"""The sum of the scores between two clusters, and whether one of them is in the merge band."""
+_Link = tuple[int, int, bool]
+"""The sum of the scores between two clusters, their number, and whether one of them is in the merge band."""
 _PARTNERS_ENOUGH = 20
 """The most records of a large cluster that support is averaged over, since blocking compares few more."""
+_ABSENT = 1.0
+"""In a loose join, n pairs that have no score count as this times the root of n zeros."""
 
 
 @dataclass
@@ -39,16 +43,22 @@ class _Traits:
 class Entities:
     """Entities as they grow, and the cannot-link constraints between them.
 
-    Distinct labels and vetoes keep entities apart. Given `sources`, an entity takes at most one record from each.
+    Distinct labels and vetoes keep entities apart. When linking, an entity takes at most one record from each source
+    that does not repeat.
     """
 
-    def __init__(self, rows: Ints, vetoes: Vetoes, sources: Ints | None) -> None:
+    def __init__(self, rows: Ints, vetoes: Vetoes, linking: Linking | None) -> None:
         self.of = Roots()
         self._vetoes = vetoes
         self._conflict = cache(self._values_conflict)
         codes = [comparer.column.codes[rows].tolist() for comparer in vetoes.comparers]
         self._traits = {
-            row: _Traits({row}, set(), set() if sources is None else {sources[row]}, [{v} - {MISSING} for v in values])
+            row: _Traits(
+                {row},
+                set(),
+                {linking.sources[row]} if linking and not linking.repeats[row] else set(),
+                [{v} - {MISSING} for v in values],
+            )
             for row, *values in zip(rows.tolist(), *codes, strict=True)
         }
 
@@ -88,13 +98,16 @@ class Linkage:
     measured between clusters, so a steward's `match` never costs a cluster one of its members.
     """
 
-    def __init__(self, entities: Entities, edges: Iterable[tuple[int, int, int]], merge: int, support: float) -> None:
-        self._entities, self._least_mean = entities, support * merge
+    def __init__(
+        self, entities: Entities, edges: Iterable[tuple[int, int, int]], merge: int, settings: Clustering
+    ) -> None:
+        self._entities, self._least_mean = entities, settings.support * merge
+        self._loose_up_to = settings.loose_up_to
         self._size: dict[int, int] = defaultdict(lambda: 1)
         self.links: dict[int, dict[int, _Link]] = defaultdict(dict)
         for one, other, score in edges:
-            if score > self.links[one].get(other, (-1, False))[0]:
-                self.links[one][other] = self.links[other][one] = (score, score >= merge)
+            if score > self.links[one].get(other, (-1, 0, False))[0]:
+                self.links[one][other] = self.links[other][one] = (score, 1, score >= merge)
 
     def grow(self, without: Collection[int] = ()) -> None:
         """Join clusters, the best supported first, until none can be joined."""
@@ -120,8 +133,11 @@ class Linkage:
 
     def _mean(self, one: int, other: int) -> float:
         """The mean score across two clusters, or 0 if they cannot join."""
-        total, merges = self.links[one][other]
+        total, count, merges = self.links[one][other]
         fewer, more = sorted((self._size[one], self._size[other]))
+        if fewer + more <= self._loose_up_to:
+            mean = total / (count + _ABSENT * sqrt(fewer * more - count))
+            return mean if merges and mean >= self._least_mean else 0
         supported = total / (fewer * min(more, _PARTNERS_ENOUGH)) >= self._least_mean
         return total / (fewer * more) if merges and supported else 0
 
@@ -130,7 +146,11 @@ class Linkage:
         self._size[kept] += self._size[gone]
         self.cut(kept, gone)
         links = self.links[kept]
-        for neighbour, (total, merges) in self.links.pop(gone).items():
+        for neighbour, (total, count, merges) in self.links.pop(gone).items():
             del self.links[neighbour][gone]
-            known_total, known_merges = links.get(neighbour, (0, False))
-            links[neighbour] = self.links[neighbour][kept] = (total + known_total, merges or known_merges)
+            known_total, known_count, known_merges = links.get(neighbour, (0, 0, False))
+            links[neighbour] = self.links[neighbour][kept] = (
+                total + known_total,
+                count + known_count,
+                merges or known_merges,
+            )

@@ -35,6 +35,8 @@ class Facts:
     """The first record with the same normalised values."""
     source: dict[int, int] | None
     """Given when linking."""
+    repeats: set[int]
+    """When linking, the records of the sources that can have several in one entity."""
 
 
 def cluster_non_cliques(
@@ -48,7 +50,7 @@ def cluster_non_cliques(
     edges = [edge for edge in edges if edge[:2] not in held]
     node = _join_certain(edges, entities, facts, merge)
     between = [(node(left), node(right), score) for left, right, score, _ in edges if node(left) != node(right)]
-    linkage = Linkage(entities, between, merge, settings.support)
+    linkage = Linkage(entities, between, merge, settings)
     partners = {} if facts.source else _partners(linkage)
     sparse = _sparse_bridges(partners, facts, entities)
     linkage.grow(without=sparse)
@@ -93,7 +95,7 @@ def _join_certain(edges: list[Edge], entities: Entities, facts: Facts, merge: in
 
 def _partners(linkage: Linkage) -> _Partners:
     return {
-        record: {other: score for other, (score, merges) in links.items() if merges}
+        record: {other: score for other, (score, _, merges) in links.items() if merges}
         for record, links in linkage.links.items()
     }
 
@@ -153,6 +155,7 @@ def _tied_pairs(edges: list[Edge], entities: Entities, facts: Facts, merge: int)
         best[choice] = max(best.get(choice, rank), rank)
     competitors = defaultdict(set)
     for choice, partner, rank, _ in ends:
-        if rank == best[choice] == best[partner, facts.source[choice[0]]]:
+        is_mutual = choice[0] in facts.repeats or rank == best[partner, facts.source[choice[0]]]
+        if rank == best[choice] and is_mutual and partner not in facts.repeats:
             competitors[choice].add(facts.twin[partner])
     return {edge[:2] for choice, _, _, edge in ends if len(competitors[choice]) > 1}

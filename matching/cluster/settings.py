@@ -12,6 +12,13 @@ class Clustering(Settings):
         description="Two groups join only if the mean score across them is this share of the merge threshold; a pair "
         "below review counts as 0. At 0 any chain of merging pairs joins.",
     )
+    loose_up_to: int = Field(
+        0,
+        ge=0,
+        title="Largest loose group",
+        description="Up to this many records, pairs without a score count far less against joining, since a large "
+        "entity's records are not all compared. A larger group needs the full support, or goes to review.",
+    )
     bridges: int | None = Field(
         None,
         ge=2,

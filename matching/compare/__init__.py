@@ -8,7 +8,6 @@ from matching.compare.methods import METHODS, Comparison, Method, RuleComparison
 from matching.compare.ngrams import dot_products, gram_counts, tfidf_vectors
 from matching.compare.phonetic import SOUNDEX_POSITIONS, metaphones, soundexes
 from matching.compare.similarity import rapidfuzz_measure
-from matching.compare.words import given_names, without_conflicting_words
 
 __all__ = [
     "ASPECTS",
@@ -30,12 +29,10 @@ __all__ = [
     "RecordComparer",
     "RuleComparison",
     "dot_products",
-    "given_names",
     "gram_counts",
     "metaphones",
     "method_name",
     "rapidfuzz_measure",
     "soundexes",
     "tfidf_vectors",
-    "without_conflicting_words",
 ]

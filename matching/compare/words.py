@@ -29,16 +29,6 @@ def word_by_word(values: pl.Series, *, people: bool) -> Similarity:
     return lambda left, right: np.where(unspaced[left] == unspaced[right], 1, aligned(left, right))
 
 
-def without_conflicting_words(values: pl.Series, *, people: bool) -> Similarity:
-    """0 where each value has a word that is like none of the other's, as North Star and South Star do."""
-
-    def alike(words: pl.Series) -> Similarity:
-        measure = _names_alike(words) if people else _words_alike(words)
-        return lambda left, right: (measure(left, right) > _LEAST_ALIKE + 0.01).astype(np.float64)
-
-    return _align(values, alike, 0)
-
-
 def phonetic(values: pl.Series) -> Similarity:
     """The share of words that have a word of the same Metaphone code on the other side."""
     return _align(metaphones(values), lambda words: lambda left, right: (left == right).astype(np.float64), 1)
@@ -146,7 +136,3 @@ def nicknames() -> pl.DataFrame:
 
     pairs = [(name, nick) for name, nicks in NickNamer().nickname_lookup.items() for nick in nicks]
     return pl.DataFrame(pairs, schema=["name", "nick"], orient="row")
-
-
-def given_names() -> list[str]:
-    return nicknames()["name"].unique().to_list()

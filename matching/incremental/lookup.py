@@ -27,6 +27,7 @@ _COMPETITORS = 20
 class Lookup:
     def __init__(self, prepared: Prepared) -> None:
         self._rules, self._normalised = prepared.rules, prepared.normalised
+        self._one_to_one = self._rules.model_copy(update={"repeating_sources": []})
         self._columns, self._index = prepared.records.values.columns, _TermIndex(self._normalised, self._rules.blocking)
         self._sources = dict(
             pl.DataFrame([prepared.records.ids["source"], self._normalised.frame[".source"]]).unique().rows()
@@ -43,7 +44,7 @@ class Lookup:
         found = self._index.candidates(one)
         rows = np.union1d(found, self._background)
         excerpt = _Excerpt(pl.concat([self._normalised.frame[rows], one.frame]), one.fields, whole=self._normalised)
-        prepared, left = Prepared(self._rules, records, excerpt), np.searchsorted(rows, found)
+        prepared, left = Prepared(self._one_to_one, records, excerpt), np.searchsorted(rows, found)
         scored = prepared.scorer.score(left, np.full(len(left), len(rows)))
         # A learned rule reads how a pair's records stand with others, so the best candidates are compared too.
         competitors = np.sort(scored.top_k(_COMPETITORS, by="score")["left"].to_numpy())
@@ -111,6 +112,10 @@ class _Excerpt(NormalisedRecords):
     """Some of the records followed by the new one, whose values keep the term frequencies that they have among all."""
 
     whole: NormalisedRecords = field(kw_only=True)
+
+    @property
+    def population(self) -> int:
+        return len(self.whole)
 
     def term_frequencies(self, reference: str) -> Ints:
         counts, column = super().term_frequencies(reference), self.column(reference)

@@ -26,7 +26,7 @@ from matching.incremental.records import (
     renumbered,
     subset_rows,
 )
-from matching.model import NO_VETO, PAIRS_IN_A_CHUNK, SAMPLE_BELOW_FLOOR, Scores, points
+from matching.model import LEARNED_COLUMNS, NO_VETO, PAIRS_IN_A_CHUNK, SAMPLE_BELOW_FLOOR, Scores, points
 from matching.pipeline import Prepared
 
 
@@ -118,7 +118,7 @@ def _among_competitors(
     further = ~in_sorted(pair_codes(one, other), pair_codes(left, right))
     competitors = _scored(prepared, one[further], other[further]).filter("close")
     scored = prepared.scorer.rescore(pl.concat([scored, competitors])).head(len(left))
-    return scored.drop("measures"), _banded(prepared, scored)
+    return scored.drop(LEARNED_COLUMNS, strict=False), _banded(prepared, scored)
 
 
 def _scored(prepared: Prepared, left: Ints, right: Ints) -> pl.DataFrame:

@@ -91,7 +91,7 @@ def apply_change(earlier: Finished, change: Change, rules: RuleSet, labels: Labe
 
 
 def _check_worthwhile(earlier: Finished, change: Change) -> None:
-    if earlier.prepared.rules.compares_by_tfidf:
+    if earlier.prepared.rules.reads_all_records:
         raise NeedsFullRun("The rules compare by TF-IDF or by knowledge, whose scores depend on all the records.")
     share = max(len(change.arriving), int(change.leaving.sum())) / len(change.leaving)
     if share > 0.5 or 2 * share * earlier.candidates.size > MOST_PAIRS:

@@ -8,6 +8,8 @@ from matching.core import Flags, Floats, Ints, in_sorted, pair_codes, pair_ends
 from matching.model import FULL, NO_VETO, Scores
 
 AUDIT = "audit"
+FIRST_QUESTIONS = 20
+"""How many answers do most of the good."""
 _ASKED = ["teaching", "review"]
 _LISTED_FOR_EACH_DISTINCT = 20
 _SHORTLIST = 50
@@ -31,7 +33,10 @@ def answered(left: Ints, right: Ints, labels: pl.DataFrame) -> Flags:
 
 
 def implied(left: Ints, right: Ints, labels: pl.DataFrame, sources: Ints | None = None) -> tuple[Flags, Flags]:
-    """Which pairs must be matches, and which cannot be. With `sources`, by row, a record has one partner in each."""
+    """Which pairs must be matches, and which cannot be.
+
+    With `sources`, by row, a record has at most one partner in each source but -1.
+    """
     size = max(right.max(initial=0), labels["right"].to_numpy().max(initial=0)) + 1
     matches = pairs_labelled(labels, MATCH)
     entity = connected_components(size, *matches)
@@ -42,6 +47,7 @@ def implied(left: Ints, right: Ints, labels: pl.DataFrame, sources: Ints | None 
     )
     if sources is not None:
         taken = np.sort(np.concatenate([pair_codes(entity[side], sources[side]) for side in matches]))
+        taken = taken[taken >= 0]
         apart |= in_sorted(pair_codes(one, sources[right]), taken) | in_sorted(pair_codes(other, sources[left]), taken)
     return one == other, apart & (one != other)
 

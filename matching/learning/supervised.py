@@ -1,4 +1,4 @@
-"""Correct a first model by labels, from a feature matrix that is built once for a run."""
+"""Correct an adapted model by labels, from a feature matrix that is built once for a run."""
 
 from dataclasses import dataclass, replace
 
@@ -6,39 +6,41 @@ import numpy as np
 import polars as pl
 
 from matching.blocking import CandidatePairs
-from matching.core import Floats, Ints, pair_ends
+from matching.core import Flags, Floats, Ints, in_sorted, pair_codes, pair_ends, pair_rows
 from matching.learning.active import answered, implied, most_telling, training_labels, undecided
+from matching.learning.posterior import Posterior
+from matching.learning.unsupervised import close_pairs
 from matching.model import (
+    FITS_TWO,
     NO_VETO,
-    PAIRS_IN_A_CHUNK,
-    SIGNALS,
+    SAME,
     ComparedPairs,
+    Goal,
+    Judged,
+    LearnedScorer,
     Model,
     Rule,
-    Singles,
     StoredModel,
     Vetoes,
+    doubt,
     enough_evidence,
-    field_terms,
-    forest_inputs,
-    grow_forest,
     points,
     probability,
-    read_features,
     to_points,
-    vectoriser,
 )
 from matching.normalise import NormalisedRecords
 from matching.rules import RuleSet
 
-_MOST_LABELS = 20_000
-_GUESSES = 2_000
-"""Unlabelled pairs that the forest is shown with the regression's answers, so that it knows the easy ones too."""
-_GUESSES_COUNT_FOR, _IMPLIED_COUNT_FOR = 100, 0.1
-"""All the guesses weigh as much as that many labels, and all implied answers at most that share of the given ones."""
-_PULL_ON_CONSTANT, _PULL_ON_SIGNALS, _PULL_ON_FIELDS = 0.3, 20, 5
-_PAIRS_RESCORED = 100_000
+_MOST_LABELS = 5_000
+_IMPLIED_COUNT_FOR = 0.1
+"""All implied answers weigh at most this share of the given ones."""
+_PAIRS_RESCORED = 50_000
 """Of more pairs, a sample gives the questions and the size of the review band."""
+_MATCHES_TO_WAIVE = 3
+"""An objection is waived once this many pairs with it are labelled as matches, and as many for each that is not."""
+_DOUBTED_BELOW, _MOST_DOUBTED = 0.15, 5
+_WORTH_ASKING = 0.02
+"""Teaching goes on while the mistakes that more labels could mend are over this share of the likely matches."""
 
 
 @dataclass(frozen=True)
@@ -49,38 +51,49 @@ class Taught:
     """left, right and score (from 0 to 10,000), the most telling first."""
     review_pairs: int
     """About how many pairs the learned rule would leave in the review band, less those that labels decide."""
+    is_settled: bool
+    """Whether more answers would gain little."""
+    doubted: pl.DataFrame
+    """left, right and score of the labelled pairs that the other labels speak against, the most doubted first."""
+
+
+@dataclass(frozen=True)
+class _Fit:
+    model: Model
+    labelled: Ints
+    """The positions of the pairs that have a label of their own."""
+    posterior: Posterior | None
 
 
 def build_feature_matrix(
-    rules: RuleSet, normalised: NormalisedRecords, candidates: CandidatePairs
+    rules: RuleSet, normalised: NormalisedRecords, candidates: CandidatePairs, goal: Goal, labels: pl.DataFrame
 ) -> pl.DataFrame | None:
-    """The close pairs with all that the model reads of them. None unless there is a fitted learned rule."""
+    """The close pairs and the labelled ones, with all that a correction reads. None without a fitted learned rule.
+
+    A labelled pair is there even if blocking missed it or it is far from matching, since those teach most.
+    """
     rule = rules.learned_rule
     if rule is None or rule.fitted_model is None:
         return None
-    model, vectorise, nothing = (
-        rule.fitted_model.unpacked(),
-        vectoriser(rule.compare, normalised),
-        np.zeros(0, np.int64),
-    )
-    found = [(nothing, nothing, vectorise(nothing, nothing))]
-    for left, right in candidates.shard(0, 1, PAIRS_IN_A_CHUNK):
-        vectors = vectorise(left, right)
-        close = model.match_weights.total(vectors) >= model.cut
-        found.append((left[close], right[close], vectors[:, close]))
-    left, right, vectors = (np.concatenate(part, axis=-1) for part in zip(*found, strict=True))
-    signals = read_features(
-        ComparedPairs(left, right, vectors), model.match_weights, normalised.sources if model.link else None
-    )
+    scorer = LearnedScorer(rule, normalised, goal)
+    close = close_pairs(scorer, *candidates.pairs_of(np.arange(len(normalised))))
+    known = np.unique(pair_codes(*pair_ends(training_labels(labels))))
+    left, right = pair_rows(known[~in_sorted(known, pair_codes(close.left, close.right))])
+    usable = candidates.comparable(left, right)
+    more = scorer.compared(left[usable], right[usable])
+    left, right = np.append(close.left, more.left), np.append(close.right, more.right)
+    pairs = ComparedPairs(left, right, np.hstack([close.vectors, more.vectors]), scorer.layout)
+    judged, linking = scorer.model.judge(pairs, scorer.linking), scorer.linking
+    sources = linking.exclusive_sources if linking else np.full(len(normalised), -1)
     return pl.DataFrame(
         {
             "left": left,
             "right": right,
-            "left_source": normalised.sources[left],
-            "right_source": normalised.sources[right],
+            "left_source": sources[left],
+            "right_source": sources[right],
             "vetoed": Vetoes(rules.vetoes, normalised).first(left, right) != NO_VETO,
-            "measures": np.ascontiguousarray(vectors.T),
-            "signals": np.ascontiguousarray(signals.T),
+            "enough_evidence": enough_evidence(rule, pairs),
+            **vars(judged) | {"inputs": np.ascontiguousarray(judged.inputs.T)},
         }
     ).sort("left", "right")
 
@@ -90,97 +103,93 @@ def refitted(matrix: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame) -> Rule
 
     `rules` are those that the feature matrix was built with, or any refitted from them.
     """
-    rule, model = _fitted(rules)
-    labels, first = training_labels(labels), Model.untrained(model.match_weights, model.cut, link=model.link)
-    model = _train(first, _pairs(matrix), matrix["signals"].to_numpy().T, labels, rule.trees)
-    return rules.with_model(StoredModel.of(model, rule.compare, labels.height))
+    return teach(matrix, rules, labels, 0).rules
 
 
 def teach(matrix: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame, questions: int) -> Taught:
     """Refit the model and choose the next questions. `labels` are by row number, as `resolve` takes them."""
-    rules = refitted(matrix, rules, labels)
-    rule, model = _fitted(rules)
-    left, right = pair_ends(matrix)
-    waiting = np.flatnonzero(
-        undecided(left, right, labels, _sources(matrix, labels, model)) & ~matrix["vetoed"].to_numpy()
-    )
-    drawn = np.sort(np.random.default_rng(0).permutation(waiting)[:_PAIRS_RESCORED])
-    pairs = _pairs(matrix[drawn])
-    chances = model.chances(pairs.vectors, matrix["signals"].gather(drawn).to_numpy().T)
+    rule, judged, (left, right) = _learned(rules), _judged(matrix), pair_ends(matrix)
+    assert rule.fitted_model
+    teaching = training_labels(labels)
+    fit = _fitted(replace(rule.fitted_model.unpacked(), correction=None, waived=0), left, right, judged, teaching)
+    drawn = np.sort(np.random.default_rng(0).permutation(len(left))[:_PAIRS_RESCORED])
+    sample, each = judged[drawn], len(left) / max(len(drawn), 1)
+    free = sample.prior + fit.model.taught(sample)
+    chances = probability(fit.model.bounded(free, sample))
+    in_doubt = doubt(probability(free)) if fit.posterior else rule.fitted_model.doubt
+    stored = StoredModel.of(fit.model, rule.compare, Goal(rules.link, rules.entity), teaching.height, in_doubt)
+
+    waiting = (undecided(left, right, labels, _sources(matrix, labels)) & ~matrix["vetoed"].to_numpy())[drawn]
     score, thresholds = to_points(chances), rules.thresholds
-    merges = (score >= points(thresholds.merge)) & enough_evidence(rule, pairs.vectors)
-    band = ((score >= points(thresholds.review)) & ~merges).sum() * len(waiting) / max(len(drawn), 1)
-    asked = most_telling(pairs.left, pairs.right, chances, labels, questions)
-    frame = pl.DataFrame({"left": pairs.left, "right": pairs.right, "score": score.astype(np.int16)})
-    return Taught(rules, frame[asked], round(band))
-
-
-def _train(first: Model, pairs: ComparedPairs, signals: Singles, labels: pl.DataFrame, trees: int) -> Model:
-    same, apart = implied(pairs.left, pairs.right, labels)
-    direct = answered(pairs.left, pairs.right, labels)
-    known = np.append(np.flatnonzero(direct), np.flatnonzero((same | apart) & ~direct))[:_MOST_LABELS]
-    if not len(known):
-        return first
-    counts = np.where(direct[known], 1, _IMPLIED_COUNT_FOR * min(1, direct.sum() / max(len(known) - direct.sum(), 1)))
-    vectors, read, matches = pairs.vectors[:, known], signals[:, known], same[known].astype(np.float64)
-    terms = np.vstack([read[: len(SIGNALS)], *field_terms(vectors, read)]).astype(np.float64)
-    model = replace(first, weights=_regress(terms, matches, counts, first.weights))
-    if not trees:
-        return model
-    guessed, guesses = _guesses(model, pairs, signals, np.flatnonzero(~same & ~apart))
-    shown = np.append(known, guessed)
-    counts = np.append(counts, np.full(len(guessed), _GUESSES_COUNT_FOR / _GUESSES))
-    inputs = forest_inputs(pairs.vectors[:, shown], signals[:, shown])
-    return replace(model, forest=grow_forest(inputs, np.append(matches, guesses), counts, trees))
-
-
-def _regress(terms: Floats, matches: Floats, counts: Floats, start: Floats) -> Floats:
-    """Newton's method, each weight being pulled towards where it started."""
-    pull = np.repeat(
-        [_PULL_ON_CONSTANT, _PULL_ON_SIGNALS, _PULL_ON_FIELDS], [1, len(SIGNALS) - 1, len(start) - len(SIGNALS)]
+    merges = (score >= points(thresholds.merge)) & matrix["enough_evidence"].to_numpy()[drawn]
+    band = (waiting & (score >= points(thresholds.review)) & ~merges).sum() * each
+    scored = pl.DataFrame({"left": left[drawn], "right": right[drawn], "score": score.astype(np.int16)})
+    asked = most_telling(*pair_ends(scored.filter(waiting)), chances[waiting], labels, questions)
+    is_settled = (
+        np.minimum(chances, 1 - chances)[waiting] @ _unlearned(fit, sample)[waiting] <= _WORTH_ASKING * chances.sum()
     )
-
-    def loss(weights: Floats) -> float:
-        log_odds = weights @ terms
-        return float(counts @ (np.logaddexp(0, log_odds) - matches * log_odds) + pull @ (weights - start) ** 2 / 2)
-
-    weights = start
-    for _ in range(30):
-        chance = probability(weights @ terms)
-        slope = terms @ (counts * (chance - matches)) + pull * (weights - start)
-        step = np.linalg.solve((terms * counts * chance * (1 - chance)) @ terms.T + np.diag(pull), slope)
-        weights = min((weights - step * length for length in (1, 1 / 4, 1 / 16, 1 / 64)), key=loss)
-        if np.abs(step).max() < 1e-4:
-            break
-    return weights
+    doubted = _doubted(fit, matrix, judged)
+    return Taught(rules.with_model(stored), scored.filter(waiting)[asked], round(band), bool(is_settled), doubted)
 
 
-def _guesses(model: Model, pairs: ComparedPairs, signals: Singles, unknown: Ints) -> tuple[Ints, Floats]:
-    """Equally many likely and unlikely pairs, as far as there are."""
-    drawn = np.random.default_rng(0).permutation(unknown)[: 20 * _GUESSES]
-    chances = model.chances(pairs.vectors[:, drawn], signals[:, drawn])
-    band = np.digitize(chances, [0.01, 0.5, 0.99])
-    taken = np.concatenate([np.flatnonzero(band == one)[: _GUESSES // 4] for one in range(4)])
-    return drawn[taken], chances[taken]
+def _fitted(model: Model, left: Ints, right: Ints, judged: Judged, labels: pl.DataFrame) -> _Fit:
+    same, apart = implied(left, right, labels)
+    is_direct = answered(left, right, labels)
+    random = np.random.default_rng(0)
+    direct = np.sort(random.permutation(np.flatnonzero(is_direct))[:_MOST_LABELS])
+    if not len(direct):
+        return _Fit(model, direct, None)
+    further = random.permutation(np.flatnonzero((same | apart) & ~is_direct))[: len(direct)]
+    known, counts = np.append(direct, further), np.repeat([1, _IMPLIED_COUNT_FOR], [len(direct), len(further)])
+    chances = probability(judged.prior)
+    in_doubt = chances * (1 - chances)
+    middle = np.array([row @ in_doubt for row in judged.inputs]) / SAME / max(in_doubt.sum(), 1e-12)
+    posterior = Posterior(judged[known], same[known], counts, middle)
+    waived = _waived(judged.objections[direct], same[direct])
+    return _Fit(replace(model, correction=posterior.correction, waived=waived), direct, posterior)
 
 
-def _fitted(rules: RuleSet) -> tuple[Rule, Model]:
+def _waived(objections: Ints, matches: Flags) -> int:
+    """The objections that the labels overrule. A pair that differs counts against only its sole objection."""
+    bits = 1 << np.arange(FITS_TWO + 1)
+    overruled = ((objections[matches, None] & bits) > 0).sum(axis=0)
+    upheld = (objections[~matches, None] == bits).sum(axis=0)
+    return int(bits @ (overruled >= _MATCHES_TO_WAIVE * np.maximum(upheld, 1)))
+
+
+def _unlearned(fit: _Fit, pairs: Judged) -> Floats:
+    """The share of the doubt about each pair that more labels could remove."""
+    if fit.posterior is None:
+        return np.ones(len(pairs.prior))
+    variance = fit.posterior.variance(pairs) * np.pi / 8
+    return np.asarray(1 - 1 / np.sqrt(1 + variance))
+
+
+def _doubted(fit: _Fit, matrix: pl.DataFrame, judged: Judged) -> pl.DataFrame:
+    agreement = fit.posterior.agreement[: len(fit.labelled)] if fit.posterior else np.zeros(0)
+    least = np.argsort(agreement, kind="stable")[:_MOST_DOUBTED]
+    at = fit.labelled[least[agreement[least] < _DOUBTED_BELOW]]
+    chances = probability(judged.prior[at] + fit.model.taught(judged[at]))
+    return matrix.select("left", "right")[at].with_columns(score=to_points(chances).astype(np.int16))
+
+
+def _learned(rules: RuleSet) -> Rule:
     rule = rules.learned_rule
     if rule is None or rule.fitted_model is None:
         raise ValueError("Teaching needs the fitted rules that the feature matrix was built with.")
-    return rule, rule.fitted_model.unpacked()
+    return rule
 
 
-def _pairs(matrix: pl.DataFrame) -> ComparedPairs:
-    return ComparedPairs(*pair_ends(matrix), matrix["measures"].to_numpy().T)
+def _judged(matrix: pl.DataFrame) -> Judged:
+    prior, objections, offered, inputs = (
+        matrix[name].to_numpy() for name in ("prior", "objections", "offered", "inputs")
+    )
+    return Judged(prior, objections, offered, inputs.T)
 
 
-def _sources(matrix: pl.DataFrame, labels: pl.DataFrame, model: Model) -> Ints | None:
-    """Each row's source, when linking. Rows that are not in the feature matrix get a source that no other has."""
-    if not model.link:
-        return None
-    rows = np.append(matrix["right"], labels["right"]).max(initial=0) + 1
-    sources = np.full(rows, matrix["right_source"].to_numpy().max(initial=0) + 1)
+def _sources(matrix: pl.DataFrame, labels: pl.DataFrame) -> Ints:
+    """Each row's source if an entity has only one record of it, and otherwise -1."""
+    sources = np.full(np.append(matrix["right"], labels["right"]).max(initial=0) + 1, -1)
     for side in ("left", "right"):
         sources[matrix[side].to_numpy()] = matrix[f"{side}_source"].to_numpy()
     return sources

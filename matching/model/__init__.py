@@ -1,33 +1,16 @@
 """Score candidate pairs, by written rules or by a learned model."""
 
-from matching.model.learned.classifier import Model, forest_inputs, grow_forest
-from matching.model.learned.features import SIGNALS, ComparedPairs, competition_ids, field_terms, read_features
-from matching.model.learned.stored import StoredModel
-from matching.model.learned.vectors import (
-    SIMILARITY,
-    TERM_FREQUENCY,
-    TERM_FREQUENCY_SCALE,
-    Bytes,
-    Singles,
-    Vectoriser,
-    by_field,
-    decode_similarity,
-    vectoriser,
-)
-from matching.model.learned.weights import (
-    LEVELS,
-    NO_CEILING,
-    STATE_OF_LEVEL,
-    STATES,
-    STEPS,
-    MatchWeights,
-    probability,
-    similarity_levels,
-)
-from matching.model.learned_scorer import enough_evidence
+from matching.model.learned.adaptation import Adaptation, doubt
+from matching.model.learned.classifier import FITS_TWO, ComparedPairs, Judged, Model, cautious, is_close
+from matching.model.learned.context import Goal, Linking
+from matching.model.learned.correction import Correction, closeness, linear_terms
+from matching.model.learned.layout import SAME, Bytes
+from matching.model.learned.network import probability
+from matching.model.learned.stored import MOST_CENTRES, UNSURE_FROM, StoredModel
+from matching.model.learned_scorer import FURTHER_PARTS, LearnedScorer, enough_evidence
 from matching.model.rule_scorer import ConditionGroup
 from matching.model.scale import FULL, as_fraction, points, to_points
-from matching.model.scorer import PAIRS_IN_A_CHUNK, Scorer
+from matching.model.scorer import LEARNED_COLUMNS, PAIRS_IN_A_CHUNK, Scorer
 from matching.model.settings import COPY_RULE, EXPRESS_RULE, LABEL_RULE, Rule, Thresholds, Veto
 from matching.model.shards import SAMPLE_BELOW_FLOOR, Scores, deterministic_matches, rescored, score_shard
 from matching.model.vetoes import NO_VETO, Vetoes
@@ -35,49 +18,45 @@ from matching.model.vetoes import NO_VETO, Vetoes
 __all__ = [
     "COPY_RULE",
     "EXPRESS_RULE",
+    "FITS_TWO",
     "FULL",
+    "FURTHER_PARTS",
     "LABEL_RULE",
-    "LEVELS",
-    "NO_CEILING",
+    "LEARNED_COLUMNS",
+    "MOST_CENTRES",
     "NO_VETO",
     "PAIRS_IN_A_CHUNK",
+    "SAME",
     "SAMPLE_BELOW_FLOOR",
-    "SIGNALS",
-    "SIMILARITY",
-    "STATES",
-    "STATE_OF_LEVEL",
-    "STEPS",
-    "TERM_FREQUENCY",
-    "TERM_FREQUENCY_SCALE",
+    "UNSURE_FROM",
+    "Adaptation",
     "Bytes",
     "ComparedPairs",
     "ConditionGroup",
-    "MatchWeights",
+    "Correction",
+    "Goal",
+    "Judged",
+    "LearnedScorer",
+    "Linking",
     "Model",
     "Rule",
     "Scorer",
     "Scores",
-    "Singles",
     "StoredModel",
     "Thresholds",
-    "Vectoriser",
     "Veto",
     "Vetoes",
     "as_fraction",
-    "by_field",
-    "competition_ids",
-    "decode_similarity",
+    "cautious",
+    "closeness",
     "deterministic_matches",
+    "doubt",
     "enough_evidence",
-    "field_terms",
-    "forest_inputs",
-    "grow_forest",
+    "is_close",
+    "linear_terms",
     "points",
     "probability",
-    "read_features",
     "rescored",
     "score_shard",
-    "similarity_levels",
     "to_points",
-    "vectoriser",
 ]

@@ -1,7 +1,7 @@
 """The scorer of a learned rule, which works in two stages.
 
-A shard scores each pair by its match weight alone. The pairs that come close to matching are then rescored among their
-competing candidates.
+A shard scores each pair by its two records alone. The pairs that come close to matching are then rescored among their
+neighbours.
 """
 
 from collections.abc import Iterator
@@ -9,71 +9,96 @@ from threading import Lock
 
 import numpy as np
 
-from matching.core import Flags, Floats, InputError, Ints
-from matching.model.learned.features import SIGNALS, ComparedPairs, read_features
-from matching.model.learned.vectors import BLANK, SIMILARITY, Bytes, by_field, decode_similarity, vectoriser
-from matching.model.learned.weights import probability
+from matching.core import Flags, Floats, Ints, threaded
+from matching.model.learned.classifier import ComparedPairs, Model, is_close
+from matching.model.learned.context import Goal
+from matching.model.learned.entities import read_for
+from matching.model.learned.explanation import field_parts
+from matching.model.learned.features import overall_similarity, pooled
+from matching.model.learned.layout import BLANK, SIMILARITY, Layout, decoded
+from matching.model.learned.network import probability
+from matching.model.learned.vectors import importances, vectoriser
 from matching.model.rule_scorer import Part, RuleSettings, Scored
 from matching.normalise import NormalisedRecords, field_name
 
+FURTHER_PARTS = (".start", ".others", ".answers")
+"""A learned score's parts beside the fields': where it starts, the neighbours and the file, and the labels."""
 _MATCHED_FROM = 0.7
 
 
 class LearnedScorer:
-    def __init__(self, rule: RuleSettings, normalised: NormalisedRecords) -> None:
-        if rule.fitted_model is None:
-            raise InputError(f"The learned rule {rule.name!r} has not been fitted to its comparisons.")
-        self._rule, self.model = rule, rule.fitted_model.unpacked()
-        self._is_taught = bool(rule.fitted_model.labels)
-        self._normalised, self._building = normalised, Lock()
-        self.sources = normalised.sources if self.model.link else None
+    """Scores by the rule's fitted model or, until it has one, by the starting model as it ships."""
 
-    def vectorise(self, left: Ints, right: Ints) -> Bytes:
-        """The comparison vectors of some pairs.
+    def __init__(self, rule: RuleSettings, normalised: NormalisedRecords, goal: Goal) -> None:
+        self._rule, self._normalised, self._goal, self._building = rule, normalised, goal, Lock()
+        self.model = rule.fitted_model.unpacked() if rule.fitted_model else Model(importances(rule.compare, normalised))
+        self.layout = Layout.of(rule.compare, normalised)
+        self.linking = goal.linking(normalised.sources)
+
+    def compared(self, left: Ints, right: Ints) -> ComparedPairs:
+        """Some pairs with their comparison vectors.
 
         The vectoriser is as large as the values and rescoring does not need it, so it is built only on first use.
         """
         with self._building:
             vectorise = vectoriser(self._rule.compare, self._normalised)
-        return vectorise(left, right)
+        return ComparedPairs(left, right, read_for(self._goal.entity, vectorise(left, right), self.layout), self.layout)
+
+    def similarity(self, left: Ints, right: Ints) -> Floats:
+        """How alike pairs are overall, without any trained model."""
+        features = pooled(self.compared(left, right).vectors, self.layout, self.model.importances)
+        return overall_similarity(features).astype(np.float64)
 
     def score(self, left: Ints, right: Ints) -> Scored:
-        return self.alone(self.vectorise(left, right))[0]
+        return self.alone(self.compared(left, right))[0]
 
     def may_reach(self, left: Ints, right: Ints, least: float) -> Flags:
         return np.ones(len(left), dtype=bool)
 
-    def alone(self, vectors: Bytes) -> tuple[Scored, Flags]:
-        """Score pairs by their match weights, and say which are close enough to be rescored."""
-        log_odds = self.model.match_weights.total(vectors)
-        return Scored(probability(log_odds), enough_evidence(self._rule, vectors)), log_odds >= self.model.cut
+    def alone(self, pairs: ComparedPairs) -> tuple[Scored, Flags, Floats]:
+        """Score pairs by themselves. It also gives which are close enough to be rescored, and their workings."""
+        alone = self.model.alone(pairs)
+        workings = np.pad(alone.log_odds[None], [(0, 2), (0, 0)])
+        return Scored(probability(alone.log_odds), enough_evidence(self._rule, pairs)), is_close(alone), workings
 
-    def together(self, close: ComparedPairs) -> Scored:
-        """Rescore close pairs among their competing candidates.
+    def together(self, close: ComparedPairs) -> tuple[Scored, Floats]:
+        """Rescore close pairs among their neighbours.
 
-        A pair's score is exact if all the close pairs of its two records are given.
+        The workings are three rows: the final log odds, what labels added, and what an objection took off.
         """
-        chances = self.model.chances(close.vectors, read_features(close, self.model.match_weights, self.sources))
-        return Scored(chances, enough_evidence(self._rule, close.vectors))
+        judged = self.model.judge(close, self.linking)
+        taught = self.model.taught(judged)
+        final = self.model.bounded(judged.prior + taught, judged)
+        held_back = (judged.prior + taught - final).clip(min=0)
+        scored = Scored(probability(final), enough_evidence(self._rule, close), held=held_back > 0)
+        return scored, np.array([final, taught, held_back])
 
-    def explain(self, left: Ints, right: Ints, vectors: Bytes | None = None) -> Iterator[Part]:
-        """Each field's part in the score: its match weight, for or against. `possible` is the pair's largest."""
-        vectors = self.vectorise(left, right) if vectors is None else vectors
-        parts: Floats = self.model.match_weights.credited(vectors).astype(np.float64)
-        if self._is_taught:
-            by_fields = self.model.match_weights.by_field(vectors)
-            parts += self.model.taught(vectors, np.pad(by_fields, [(len(SIGNALS), 0), (0, 0)]))
-        similarities = decode_similarity(by_field(vectors, SIMILARITY), np.nan).astype(np.float64)
+    def explain(self, left: Ints, right: Ints) -> Iterator[Part]:
+        pairs = self.compared(left, right)
+        return self.parts(pairs, self.alone(pairs)[2])
+
+    def parts(self, pairs: ComparedPairs, workings: Floats) -> Iterator[Part]:
+        """The fields' parts and the further ones, in log odds that add up to the score's."""
+        final, taught, held_back = workings
+
+        def traced(some: slice) -> tuple[float, Floats]:
+            return field_parts(pairs.vectors[:, some], self.layout, self.model.importances, held_back[some])
+
+        starts, pieces = zip(*threaded(traced, pairs.pieces(), 0), strict=True)
+        parts, measures = np.hstack(pieces), self.layout.by_field(pairs.vectors, SIMILARITY)
+        similarities = np.where(measures == BLANK, np.nan, decoded(measures).astype(np.float64))
         fields = np.array([field_name(comparison.field) for comparison in self._rule.compare])
         totals = {name: parts[fields == name].sum(axis=0) for name in dict.fromkeys(fields.tolist())}
+        further = np.full(len(final), starts[0]), final - starts[0] - parts.sum(axis=0) - taught, taught
+        totals |= dict(zip(FURTHER_PARTS, further, strict=True))
         strongest = np.abs(list(totals.values())).max(axis=0).clip(min=1)
         for name, total in totals.items():
-            similarity = np.fmax.reduce(similarities[fields == name])
+            similarity = np.fmax.reduce(similarities[fields == name], initial=np.nan)
             yield Part(name, similarity, total, strongest, similarity >= _MATCHED_FROM)
 
 
-def enough_evidence(rule: RuleSettings, vectors: Bytes) -> Flags:
+def enough_evidence(rule: RuleSettings, pairs: ComparedPairs) -> Flags:
     """Which pairs have values on both sides for at least `min_evidence` of the rule's weight."""
-    weights = [comparison.weight for comparison in rule.compare]
-    present = sum(weight * (row != BLANK) for weight, row in zip(weights, by_field(vectors, SIMILARITY), strict=True))
-    return np.asarray(present >= rule.min_evidence * sum(weights) - 1e-9)
+    weights = np.array([comparison.weight for comparison in rule.compare])
+    present = weights @ (pairs.layout.by_field(pairs.vectors, SIMILARITY) != BLANK)
+    return np.asarray(present >= rule.min_evidence * weights.sum() - 1e-9)

@@ -55,6 +55,8 @@ class Scored:
     enough_evidence: Flags
     passes: Flags | None = None
     """Which pairs the rule decides, so that no later rule is tried. None means those from the review threshold up."""
+    held: Flags | None = None
+    """Which pairs the rule itself has kept from a higher score."""
 
 
 @dataclass(frozen=True)

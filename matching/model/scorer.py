@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from matching.compare import Comparison
-from matching.core import Flags, Ints, first_equal, pair_ends, threaded, walk_settings
-from matching.model.learned.features import ComparedPairs
-from matching.model.learned.vectors import Bytes
-from matching.model.learned_scorer import LearnedScorer
+from matching.core import Flags, Floats, Ints, first_equal, pair_ends, threaded, walk_settings
+from matching.model.learned.classifier import ComparedPairs
+from matching.model.learned.context import Goal
+from matching.model.learned_scorer import FURTHER_PARTS, LearnedScorer
 from matching.model.rule_scorer import Part, Scored, ratio
 from matching.model.scale import FULL, points, to_points
 from matching.model.settings import RULE_KINDS, Rule, Thresholds, Veto
@@ -18,6 +18,8 @@ from matching.model.vetoes import Vetoes
 from matching.normalise import NormalisedRecords
 
 PAIRS_IN_A_CHUNK = 100_000
+LEARNED_COLUMNS = ("close", "measures", "workings")
+"""What a learned rule adds to scored pairs until they are rescored and explained."""
 
 
 class Scorer:
@@ -28,6 +30,7 @@ class Scorer:
         thresholds: Thresholds,
         normalised: NormalisedRecords,
         rows: Ints | None = None,
+        goal: Goal | None = None,
     ) -> None:
         """Build each rule's scorer.
 
@@ -39,27 +42,28 @@ class Scorer:
             self._places[rows] = np.arange(len(rows))
         parts = (part for one in (*rules, *vetoes) for _, part in walk_settings(one))
         normalised.encode(one.field for one in parts if isinstance(one, Comparison))
-        self._rules = [RULE_KINDS[rule.kind].build(rule, normalised) for rule in rules]
-        self._learned = next((rule for rule in self._rules if isinstance(rule, LearnedScorer)), None)
+        self._rules = [RULE_KINDS[rule.kind].build(rule, normalised, goal or Goal()) for rule in rules]
+        self.learned = next((rule for rule in self._rules if isinstance(rule, LearnedScorer)), None)
         self._vetoes = Vetoes(vetoes, normalised)
         self._merge, self._review = points(thresholds.merge), points(thresholds.review)
-        self._fields = list(normalised.fields)
+        self._fields = [*normalised.fields, *FURTHER_PARTS * bool(self.learned)]
 
     def score(self, left: Ints, right: Ints) -> pl.DataFrame:
         """Score pairs, giving left, right, score, rule and veto (as positions), and thin.
 
-        `thin` marks a pair kept from merging by `min_evidence`. With a learned rule there are also `measures`, the
-        comparison vector, and `close`, which marks the pairs whose final score comes from `rescore`.
+        `thin` marks a pair kept from merging by `min_evidence` or an objection. With a learned rule there are also
+        `measures`, the comparison vector; `workings`, which explain the score; and `close`, which marks the pairs whose
+        final score comes from `rescore`.
         """
-        if self._learned is None:
+        if self.learned is None:
             return self._apply(*self._held(left, right), None).with_columns(left=left, right=right)
-        vectors = self._learned.vectorise(left, right)
-        alone, close = self._learned.alone(vectors)
-        columns = pl.Series("close", close), pl.Series("measures", np.ascontiguousarray(vectors.T))
-        return self._apply(left, right, alone).with_columns(columns)
+        pairs = self.learned.compared(left, right)
+        alone, close, workings = self.learned.alone(pairs)
+        measures = pl.Series("measures", np.ascontiguousarray(pairs.vectors.T))
+        return self._apply(left, right, alone).with_columns(pl.Series("close", close), measures, _workings(workings))
 
     def prunes(self, floor: int) -> bool:
-        return floor > 1 and not self._learned
+        return floor > 1 and not self.learned
 
     def may_reach(self, left: Ints, right: Ints, floor: int) -> Flags:
         """Flag the pairs that may score `floor` or more. Ruling the others out costs far less than scoring them."""
@@ -74,12 +78,12 @@ class Scorer:
 
         A learned rule judges a pair among its competing candidates, so all the close pairs of its records must be here.
         """
-        if self._learned is None:
+        if self.learned is None:
             return scored
         scored = scored.with_row_index("at")
         close = scored.filter("close")
-        left, right = pair_ends(close)
-        final = self._apply(left, right, self._learned.together(ComparedPairs(left, right, _vectors(close))))
+        together, workings = self.learned.together(_compared(close, self.learned))
+        final = self._apply(*pair_ends(close), together).with_columns(_workings(workings))
         both = pl.concat([close.with_columns(final), scored.filter(~pl.col("close"))])
         return both.sort("at").drop("at", "close")
 
@@ -91,17 +95,18 @@ class Scorer:
         best, rule, thin = np.full(len(left), -1), np.zeros(len(left), np.int16), np.zeros(len(left), bool)
         undecided = np.arange(len(left))
         for index, scorer in enumerate(self._rules):
-            if learned and scorer is self._learned:
+            if learned and scorer is self.learned:
                 scored = Scored(learned.score[undecided], learned.enough_evidence[undecided])
+                held = learned.held is not None and learned.held[undecided]
             else:
-                scored = scorer.score(left[undecided], right[undecided])
+                scored, held = scorer.score(left[undecided], right[undecided]), False
             score = to_points(scored.score)
             capped = ~scored.enough_evidence & (score >= self._merge)
             score[capped] = self._merge - 1
             passes = score >= self._review if scored.passes is None else scored.passes
             takes = passes | (score > best[undecided])
             rows = undecided[takes]
-            best[rows], rule[rows], thin[rows] = score[takes], index, capped[takes]
+            best[rows], rule[rows], thin[rows] = score[takes], index, (capped | held)[takes]
             undecided = undecided[~passes]
         return pl.DataFrame(
             {
@@ -119,6 +124,7 @@ class Scorer:
 
         They are null for fields that a pair's rule does not read. A written rule's parts add up to the score. A learned
         rule's are log odds, negative where a field speaks against a match, and `possible` is the size of the largest.
+        With the three FURTHER_PARTS they add up to the score's log odds.
         """
         chunks = [pairs.slice(at, PAIRS_IN_A_CHUNK) for at in range(0, max(pairs.height, 1), PAIRS_IN_A_CHUNK)]
         return pl.concat(threaded(self._explain_chunk, chunks, pairs.height))
@@ -137,7 +143,7 @@ class Scorer:
                 possible[at] += part.possible
                 matched[at] |= part.matched
                 read[at] = True
-        written = np.array([one is not self._learned for one in self._rules])[rule]
+        written = np.array([one is not self.learned for one in self._rules])[rule]
         earned *= np.where(written, ratio(score / FULL, earned.sum(axis=0)), 1)
         figures = {"similarity": similarity, "part": earned, "possible": possible}
         # Few of the pairs differ in which fields they match on, so each list is built once.
@@ -150,6 +156,7 @@ class Scorer:
             pl.Series(f"{kind}.{field}", np.where(read[at], values[at], np.nan).round(4), nan_to_null=True)
             for kind, values in figures.items()
             for at, field in enumerate(self._fields)
+            if kind == "part" or field not in FURTHER_PARTS
         ).with_columns(
             matched_fields=pl.Series(lists, dtype=pl.List(pl.String)).gather(np.searchsorted(examples, first))
         )
@@ -157,9 +164,13 @@ class Scorer:
     def _parts(self, index: int, pairs: pl.DataFrame) -> Iterable[Part]:
         scorer, left, right = self._rules[index], pairs["left"].to_numpy(), pairs["right"].to_numpy()
         if isinstance(scorer, LearnedScorer) and "measures" in pairs.columns:
-            return scorer.explain(left, right, _vectors(pairs))
+            return scorer.parts(_compared(pairs, scorer), pairs["workings"].to_numpy().T.astype(np.float64))
         return scorer.explain(left, right)
 
 
-def _vectors(pairs: pl.DataFrame) -> Bytes:
-    return np.ascontiguousarray(pairs["measures"].to_numpy().T)
+def _compared(pairs: pl.DataFrame, scorer: LearnedScorer) -> ComparedPairs:
+    return ComparedPairs(*pair_ends(pairs), np.ascontiguousarray(pairs["measures"].to_numpy().T), scorer.layout)
+
+
+def _workings(rows: Floats) -> pl.Series:
+    return pl.Series("workings", np.ascontiguousarray(rows.T, np.float32))

@@ -9,7 +9,8 @@ from pydantic import Field, field_validator, model_validator
 from matching.compare import Comparison, RuleComparison
 from matching.core import Advanced, Hidden, Name, OneOf, OnlyFor, Settings, Share
 from matching.model.conditions import ConditionsScorer
-from matching.model.learned.stored import MOST_COMPARISONS, MOST_TREES, StoredModel, digest
+from matching.model.learned.context import Goal
+from matching.model.learned.stored import MOST_COMPARISONS, StoredModel, digest, without_trees
 from matching.model.learned_scorer import LearnedScorer
 from matching.model.rule_scorer import REQUIREMENTS, ConditionGroup, RuleScorer, RuleSettings
 from matching.model.scale import points
@@ -23,12 +24,12 @@ LABEL_RULE, COPY_RULE, EXPRESS_RULE = "label", "exact copy", "express key"
 @dataclass(frozen=True)
 class RuleKind:
     title: str
-    build: Callable[[RuleSettings, NormalisedRecords], RuleScorer]
+    build: Callable[[RuleSettings, NormalisedRecords, Goal], RuleScorer]
 
 
 RULE_KINDS = {
-    "weighted": RuleKind("Weighted mean of comparisons", WeightedScorer),
-    "conditions": RuleKind("Conditions that must hold", ConditionsScorer),
+    "weighted": RuleKind("Weighted mean of comparisons", lambda rule, normalised, _: WeightedScorer(rule, normalised)),
+    "conditions": RuleKind("Conditions that must hold", lambda rule, normalised, _: ConditionsScorer(rule, normalised)),
     "learned": RuleKind("Probability learned from the data and the labels", LearnedScorer),
 }
 
@@ -52,16 +53,11 @@ class Rule(Settings):
         description="The share of the rule's weight for which both records need values. With less, a pair can be "
         "reviewed but never merges unasked.",
     )
-    trees: Annotated[int, OnlyFor("kind", "learned"), Advanced] = Field(
-        40,
-        ge=0,
-        le=MOST_TREES,
-        title="Trees",
-        description="The size of the random forest that labels teach beside a regression. With 0 there is no forest.",
-    )
     model: Annotated[StoredModel | None, OnlyFor("kind", "learned"), Hidden] = Field(
         None, title="Fitted model", description="Written by a run. Without it, the next run fits one."
     )
+
+    _migrated = model_validator(mode="before")(staticmethod(without_trees))
 
     @field_validator("name")
     @classmethod
@@ -80,10 +76,10 @@ class Rule(Settings):
 
     @property
     def fitted_model(self) -> StoredModel | None:
-        """The model, unless the comparisons have changed since it was fitted."""
+        """The model, unless it is outdated or the comparisons have changed since it was fitted."""
         model = self.model
         fits = model and (model.comparisons, model.fitted_to) == (len(self.compare), digest(self.compare))
-        return model if fits else None
+        return model if model and fits and not model.is_outdated else None
 
 
 class Veto(Comparison):

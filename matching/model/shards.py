@@ -9,7 +9,7 @@ import polars as pl
 from matching.blocking import CandidatePairs, PairChunk, star_pairs
 from matching.core import Flags, Ints, pair_codes, pair_ends, pair_rows, splitmix64, threaded
 from matching.model.scale import FULL
-from matching.model.scorer import PAIRS_IN_A_CHUNK, Scorer
+from matching.model.scorer import LEARNED_COLUMNS, PAIRS_IN_A_CHUNK, Scorer
 from matching.model.settings import COPY_RULE, EXPRESS_RULE
 from matching.normalise import NormalisedRecords, field_name
 
@@ -116,7 +116,7 @@ class _LowestHashes:
 def _split_at_floor(scored: pl.DataFrame, floor: int) -> Scores:
     """Split scored pairs into those kept and those below the floor. A pair yet to be rescored is always kept."""
     kept = (scored["score"] >= floor) | scored.get_column("close", default=False)
-    return Scores(scored.filter(kept), scored.drop("close", "measures", strict=False).filter(~kept), scored.height)
+    return Scores(scored.filter(kept), scored.drop(LEARNED_COLUMNS, strict=False).filter(~kept), scored.height)
 
 
 def _sampled(pairs: pl.DataFrame) -> pl.DataFrame:

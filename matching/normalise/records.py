@@ -10,6 +10,7 @@ import polars as pl
 
 from matching.core import Flags, Ints, first_equal, threaded
 from matching.io import Formats, Records
+from matching.normalise.companies import is_dummy
 from matching.normalise.placeholders import find_placeholders
 from matching.normalise.rewriting import filtered_out, rewritten
 from matching.normalise.settings import FieldSettings, Placeholders
@@ -84,6 +85,11 @@ class NormalisedRecords:
 
     def __len__(self) -> int:
         return self._plain.height
+
+    @property
+    def population(self) -> int:
+        """How many records the term frequencies are counted among."""
+        return len(self)
 
     @cached_property
     def frame(self) -> pl.DataFrame:
@@ -160,7 +166,10 @@ class NormalisedRecords:
 def _excluding_marks(fields: Iterable[FieldSettings]) -> dict[str, str]:
     """The columns that keep a record out of matching, each with its reason."""
     marks = {}
-    for settings in fields:
+    for at, settings in enumerate(fields):
+        # In a later field, a company is only a record's employer or maker.
+        if at == 0 and settings.type == "company_name":
+            marks[f"{settings.name}.dummy"] = f"dummy account in {settings.name}"
         if settings.filters:
             marks[f"{settings.name}.filtered"] = f"filter on {settings.name}"
         if settings.on_placeholder == "exclude_record":
@@ -230,6 +239,9 @@ def _normalised(
         pl.when(usable.gather(given.codes)).then(values).alias(f"{name}.original"),
         placeholder.gather(given.codes).rename(f"{name}.placeholder"),
     )
+    if settings.type == "company_name":
+        dummy = is_dummy(parts[""], settings.vocabulary).fill_null(False) & usable
+        plain = plain.with_columns(dummy.gather(given.codes).rename(f"{name}.dummy"))
     if settings.filters:
         plain = plain.with_columns(filtered_out(given.values, settings).gather(given.codes).rename(f"{name}.filtered"))
     return NormalisedRecords(plain, {name: settings}, coded)

@@ -12,6 +12,7 @@ import polars as pl
 
 from matching.core import Ints
 from matching.io import Content, write_files
+from matching.learning import FIRST_QUESTIONS
 from matching.pipeline import Prepared, Resolved
 from matching.results import frames
 from matching.results.outputs import named_outputs, ready_made_outputs
@@ -41,6 +42,12 @@ class Result:
     def rules(self) -> RuleSet:
         """The rule set that was used."""
         return self._prepared.rules
+
+    @property
+    def answers_would_help(self) -> bool:
+        """Whether a learned rule has had few labels, and leaves more pairs for review than teaching it would take."""
+        model = self.rules.learned_rule and self.rules.learned_rule.fitted_model
+        return bool(model and model.labels < FIRST_QUESTIONS < self._queue.height)
 
     @cached_property
     def crosswalk(self) -> pl.DataFrame:

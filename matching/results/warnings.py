@@ -40,6 +40,21 @@ def rule_warnings(rules: RuleSet, reports: Sequence[BlockingReport]) -> Iterator
         yield f"A blank {name!r} matches another blank, so two records that both lack it look more alike than they are."
 
 
+def model_warnings(given: RuleSet, used: RuleSet) -> Iterator[str]:
+    """Warn that an outdated model was fitted again on fewer labels than it had, and that a model is unsure."""
+    before, now = (rules.learned_rule and rules.learned_rule.model for rules in (given, used))
+    if before and now and before.is_outdated and before.labels > now.labels:
+        yield (
+            f"The rule set's model is from another release, so it was fitted again. What {before.labels:,} earlier "
+            "labels taught it needs those labels again: give them as --labels."
+        )
+    if used.is_unsure:
+        yield (
+            "The scores do not separate duplicates from look-alikes in these records. Only the near-certain pairs "
+            "were merged, and the rest are left for review."
+        )
+
+
 def source_warnings(rules: RuleSet, records: Records, normalised: NormalisedRecords) -> Iterator[str]:
     """Warn of fields that a table never fills and of unknown ranked sources.
 

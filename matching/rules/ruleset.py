@@ -11,9 +11,9 @@ from pydantic import Field, field_validator
 from matching.blocking import Blocking
 from matching.cluster import Clustering, Output, Scenario
 from matching.compare import Comparison
-from matching.core import Advanced, Hidden, OneOf, Option, Settings, walk_settings
+from matching.core import Advanced, Hidden, Names, OneOf, Option, Settings, walk_settings
 from matching.io import Formats, Records, Roles, SourceSettings, find_column
-from matching.model import FULL, Rule, StoredModel, Thresholds, Veto, points
+from matching.model import FULL, UNSURE_FROM, Rule, StoredModel, Thresholds, Veto, points
 from matching.normalise import FIELD_TYPES, FieldSettings, Placeholders, infer_format, rewritten
 from matching.survivorship import Survivorship
 
@@ -39,6 +39,11 @@ class RuleSet(Settings):
         None,
         title="One entity is",
         description="What the learned rule takes for the same. Left out, a company at one site, or a person.",
+    )
+    repeating_sources: Annotated[list[Annotated[str, Names("source")]], Advanced] = Field(
+        [],
+        title="Sources that repeat",
+        description="When linking, several records of these sources can belong to one record of another.",
     )
     columns: Annotated[Roles, Advanced] = Field(
         default_factory=Roles, title="Special columns", description="Columns that describe a record's upkeep."
@@ -91,7 +96,7 @@ class RuleSet(Settings):
         return next((rule for rule in self.rules if rule.kind == "learned"), None)
 
     @property
-    def compares_by_tfidf(self) -> bool:
+    def reads_all_records(self) -> bool:
         """Whether a written rule weighs terms by their frequency, which makes its scores depend on all the records."""
         written = (one for rule in self.rules if rule.kind != "learned" for _, one in walk_settings(rule))
         return any(isinstance(one, Comparison) and one.method in ("tfidf", "knowledge") for one in written)
@@ -99,7 +104,15 @@ class RuleSet(Settings):
     @property
     def needs_fitting(self) -> bool:
         rule = self.learned_rule
-        return rule is not None and (rule.fitted_model is None or rule.fitted_model.link != self.link)
+        return rule is not None and (
+            rule.fitted_model is None or (rule.fitted_model.link, rule.fitted_model.entity) != (self.link, self.entity)
+        )
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether the learned rule's scores do not separate matches from other pairs on the file it was fitted to."""
+        model = self.learned_rule and self.learned_rule.fitted_model
+        return bool(model and model.doubt >= UNSURE_FROM)
 
     @property
     def link(self) -> bool:

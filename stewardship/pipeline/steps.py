@@ -57,10 +57,15 @@ def normalise(attempt: Attempt) -> None:
 
 def block(attempt: Attempt) -> None:
     files = RunFiles(run_of(attempt))
-    candidates, reports = pipeline.block(files.prepared())
+    prepared = files.prepared()
+    candidates, reports = pipeline.block(prepared)
+    if prepared.rules.needs_fitting:
+        labels = by_rows(label_frame(files.run.campaign), prepared.records)
+        if wider := pipeline.widened(prepared, candidates, labels):
+            prepared, (candidates, reports) = wider, pipeline.block(wider)
     attempt.guard()
     files.write_candidates(candidates)
-    save(files.run, attempt, passes=[asdict(report) for report in reports])
+    save(files.run, attempt, yaml=dump_rules(prepared.rules), passes=[asdict(report) for report in reports])
 
 
 def fit(attempt: Attempt) -> None:
@@ -79,6 +84,7 @@ def fit(attempt: Attempt) -> None:
             run.campaign.lock()
             if run.purpose == Run.Purpose.MATCH and run.campaign.latest_rule_set() == run.rule_set:
                 fitted = run.rule_set.rules.with_model(rules.learned_rule.model)
+                fitted = fitted.model_copy(update={"blocking": rules.blocking})
                 save(run, attempt, rule_set=add_version(run.campaign, fitted, None, f"Fitted by run {run.number}"))
     attempt.fan_out(ceil(candidates.size / settings.PAIRS_IN_A_SHARD))
 

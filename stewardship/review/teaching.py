@@ -27,6 +27,7 @@ from stewardship.review.pair_tasks import replace_questions
 from stewardship.review.rounds import BATCH
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
+from stewardship.runs.pairs import by_rows
 from stewardship.storage.rows import read_rows
 
 REFIT = "stewardship.refit"
@@ -51,7 +52,10 @@ def store_feature_matrix(attempt: Attempt) -> None:
     if Publication.of(run.campaign).run != run:
         raise InputError("A newer run has been published.")
     files = RunFiles(run)
-    features = pipeline.feature_matrix(files.prepared(), files.candidates())
+    prepared = files.prepared()
+    features = pipeline.feature_matrix(
+        prepared, files.candidates(), by_rows(label_frame(run.campaign), prepared.records)
+    )
     assert features is not None
     files.work.write(_FEATURES, features)
     refit(run.campaign)

@@ -1,134 +1,122 @@
-"""A fitted model and the probability that it gives a pair. Its forest is plain arrays, so only NumPy is needed."""
+"""The learned rule's model for one file: the starting model, adapted to the file and corrected by its labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from matching.core import Floats, Ints
-from matching.model.learned.features import SIGNALS, TERMS_OF_A_FIELD, field_terms
-from matching.model.learned.vectors import Bytes, Singles
-from matching.model.learned.weights import MatchWeights, added, probability
+from matching.core import Flags, Floats, Ints, threaded
+from matching.model.learned import starting
+from matching.model.learned.adaptation import Adaptation
+from matching.model.learned.context import CLOSE, ClosePairs, Linking, context_features
+from matching.model.learned.correction import Correction, correction_inputs
+from matching.model.learned.features import overall_similarity, pooled
+from matching.model.learned.layout import Bytes, Layout, Singles
+from matching.model.learned.network import Network
+from matching.model.learned.objections import OBJECTIONS, OPPOSING, deserves_review, objections
 
-DEPTH = 8
-_PAIRS_IN_A_WALK = 4_000
-_UNTRAINED = {
-    False: {"match_weight": 1.0},
-    True: {
-        "match_weight": 0.1,
-        "against": 1.0,
-        "other_numbers": -0.1,
-        "codes": 0.25,
-        "least_margin": 0.3,
-        "most_margin": 0.35,
-    },
-}
-"""The signals' weights before any label, when deduping and when linking. docs/learning.md gives their origin."""
-_PAIRS_IN_A_BATCH = 50_000
-_BEYOND_DOUBT = 9
-"""Log odds beyond which the forest is not asked."""
-_FOREST_SHARE = 0.65
+HELD, OFFERED = 0.4, -0.85
+"""The most log odds of a pair with an objection (60%), and the least of one that deserves review (30%)."""
+FITS_TWO = len(OBJECTIONS)
+"""The place of the one objection that comes from a pair's neighbours."""
+_MUCH_ALIKE = 0.5
+_PAIRS_AT_ONCE = 10_000
+"""Few enough for their features to stay in the processor's cache."""
 
 
 @dataclass(frozen=True)
-class Forest:
-    """A forest of randomised regression trees, as arrays with a row for each tree.
+class ComparedPairs:
+    """Pairs with their comparison vectors, one column of `vectors` for each."""
 
-    The trees are complete: the children of node n are 2n and 2n + 1.
-    """
+    left: Ints
+    right: Ints
+    vectors: Bytes
+    layout: Layout
 
-    reads: Ints
-    splits: Singles
-    leaves: Singles
-
-    @classmethod
-    def empty(cls) -> "Forest":
-        return cls(np.zeros((0, 2**DEPTH), np.int64), *np.zeros((2, 0, 2**DEPTH), np.float32))
-
-    def __len__(self) -> int:
-        return len(self.leaves)
-
-    def predict(self, inputs: Singles) -> Floats:
-        """The trees' mean prediction for each pair. `inputs` has a column for each pair."""
-        starts = range(0, max(inputs.shape[1], 1), _PAIRS_IN_A_WALK)
-        return np.concatenate([self._mean(inputs[:, at : at + _PAIRS_IN_A_WALK]) for at in starts])
-
-    def _mean(self, inputs: Singles) -> Floats:
-        flat, count = inputs.ravel(), inputs.shape[1]
-        pair, total = np.arange(count), np.zeros(count)
-        for offsets, splits, leaves in zip(self.reads * count, self.splits, self.leaves, strict=True):
-            node = np.ones(count, np.int64)
-            for _ in range(DEPTH):
-                node = 2 * node + (flat.take(offsets.take(node) + pair) > splits.take(node))
-            total += leaves.take(node - 2**DEPTH)
-        return total / len(self)
+    def pieces(self) -> Iterator[slice]:
+        return (np.s_[at : at + _PAIRS_AT_ONCE] for at in range(0, max(len(self.left), 1), _PAIRS_AT_ONCE))
 
 
-def grow_forest(inputs: Singles, targets: Floats, weights: Floats, trees: int) -> Forest:
-    """Fit extremely randomised trees with scikit-learn, and copy them into plain arrays."""
-    from sklearn.ensemble import ExtraTreesRegressor
+@dataclass(frozen=True)
+class Judged:
+    """Close pairs as the model sees them before any label."""
 
-    grower = ExtraTreesRegressor(trees, max_depth=DEPTH, max_features=0.3, random_state=0)
-    reads, splits, leaves = [], [], []
-    for tree in (one.tree_ for one in grower.fit(inputs.T, targets, weights).estimators_):
-        # A leaf that comes early is repeated down to the full depth.
-        nodes = np.zeros(2 ** (DEPTH + 1), np.int64)
-        for depth in range(DEPTH):
-            above = nodes[2**depth : 2 ** (depth + 1)]
-            below = np.column_stack([tree.children_left[above], tree.children_right[above]])
-            nodes[2 ** (depth + 1) : 2 ** (depth + 2)] = np.where(below < 0, above[:, None], below).ravel()
-        inner, last = np.split(nodes, 2)
-        reads.append(tree.feature[inner].clip(min=0))
-        splits.append(tree.threshold[inner])
-        leaves.append(tree.value[last, 0, 0])
-    return Forest(np.array(reads), np.array(splits, np.float32), np.array(leaves, np.float32))
+    prior: Floats
+    objections: Ints
+    """One bit for each of OBJECTIONS, and one for FITS_TWO."""
+    offered: Flags
+    inputs: Bytes
+
+    def __getitem__(self, some: Ints | slice) -> "Judged":
+        return Judged(self.prior[some], self.objections[some], self.offered[some], self.inputs[:, some])
 
 
 @dataclass(frozen=True)
 class Model:
-    """Match weights, with a logistic regression and a forest over the features that they give."""
+    importances: Floats
+    adaptation: Adaptation | None = None
+    caution: float = 1
+    """The factor on positive log odds. It is below 1 where the file's scores do not separate."""
+    correction: Correction | None = None
+    waived: int = 0
+    """The bits of the objections that labels have shown not to hold in this file."""
 
-    link: bool
-    match_weights: MatchWeights
-    cut: float
-    """The log odds below which a pair is scored by that alone, and competes with no other pair."""
-    weights: Floats
-    """The regression's coefficients: for SIGNALS, then for each field's terms."""
-    forest: Forest
+    def alone(self, pairs: ComparedPairs) -> ClosePairs:
+        """Judge each pair by its own two records."""
 
-    @classmethod
-    def untrained(cls, match_weights: MatchWeights, cut: float, *, link: bool) -> "Model":
-        weights = [_UNTRAINED[link].get(name, 0) for name in SIGNALS]
-        return cls(
-            link,
-            match_weights,
-            cut,
-            np.pad(weights, (0, len(match_weights.weights) * TERMS_OF_A_FIELD)),
-            Forest.empty(),
-        )
+        def judge(some: slice) -> tuple[Floats, Singles, Flags]:
+            piece = ComparedPairs(pairs.left[some], pairs.right[some], pairs.vectors[:, some], pairs.layout)
+            features = pooled(piece.vectors, piece.layout, self.importances)
+            alone = judged_alone(starting.starting_model().alone, piece, features)
+            return alone.log_odds, alone.similarity, alone.opposed
 
-    def chances(self, vectors: Bytes, signals: Singles) -> Floats:
-        """Each pair's probability of being a match, from the regression blended with the forest."""
-        cuts = (np.s_[:, at : at + _PAIRS_IN_A_BATCH] for at in range(0, signals.shape[1], _PAIRS_IN_A_BATCH))
-        return np.concatenate([np.zeros(0), *(self._chances(vectors[cut], signals[cut]) for cut in cuts)])
+        log_odds, similarity, opposed = map(np.concatenate, zip(*threaded(judge, pairs.pieces()), strict=True))
+        return ClosePairs(pairs.left, pairs.right, log_odds, similarity, opposed)
 
-    def log_odds(self, vectors: Bytes, signals: Singles) -> Singles:
-        """Each pair's log odds by the regression alone, without the forest."""
-        log_odds = added(signals[: len(SIGNALS)] * self.weights[: len(SIGNALS), None].astype(np.float32))
-        return log_odds + added(self.taught(vectors, signals)) if self.weights[len(SIGNALS) :].any() else log_odds
+    def judge(self, pairs: ComparedPairs, linking: Linking | None) -> Judged:
+        """Judge close pairs among their neighbours. That is exact if all their records' close pairs are here."""
+        alone, networks = self.alone(pairs), starting.starting_model()
+        context, fits_two = context_features(alone, linking)
 
-    def taught(self, vectors: Bytes, signals: Singles) -> Singles:
-        """By field, the log odds that labels have added to its match weight."""
-        weights = self.weights[len(SIGNALS) :].astype(np.float32).reshape(-1, TERMS_OF_A_FIELD, 1)
-        return np.array([added(terms) for terms in field_terms(vectors, signals) * weights])
+        def judge(some: slice) -> tuple[Floats, Ints, Flags, Bytes]:
+            vectors, layout = pairs.vectors[:, some], pairs.layout
+            features = np.vstack([pooled(vectors, layout, self.importances), context[:, some]])
+            prior = networks.among_neighbours(features)
+            if self.adaptation:
+                adapted = self.adaptation.features(vectors, layout, prior, alone.similarity[some])
+                prior = networks.adapted(np.vstack([features, adapted]))
+            raised = np.vstack([objections(vectors, features, layout), fits_two[some]])
+            bits = (1 << np.arange(len(raised))) @ raised
+            inputs = correction_inputs(vectors, layout, features, context[:, some])
+            return cautious(prior, self.caution), bits, deserves_review(features), inputs
 
-    def _chances(self, vectors: Bytes, signals: Singles) -> Floats:
-        log_odds = self.log_odds(vectors, signals).astype(np.float64)
-        if len(self.forest):
-            open_ = np.flatnonzero(np.abs(log_odds) < _BEYOND_DOUBT)
-            voted = self.forest.predict(forest_inputs(vectors[:, open_], signals[:, open_])).clip(0.002, 0.998)
-            log_odds[open_] = (1 - _FOREST_SHARE) * log_odds[open_] + _FOREST_SHARE * np.log(voted / (1 - voted))
-        return probability(log_odds)
+        parts = zip(*threaded(judge, pairs.pieces()), strict=True)
+        return Judged(*(np.concatenate(part, axis=-1) for part in parts))
+
+    def taught(self, judged: Judged) -> Floats:
+        """What the labels add to the log odds."""
+        if self.correction is None or not len(judged.prior):
+            return np.zeros(len(judged.prior))
+        pieces = (judged[at : at + _PAIRS_AT_ONCE] for at in range(0, len(judged.prior), _PAIRS_AT_ONCE))
+        return np.concatenate([self.correction(piece.prior, piece.inputs) for piece in pieces])
+
+    def bounded(self, log_odds: Floats, judged: Judged) -> Floats:
+        """The final log odds: no objection merges, and no pair that deserves review is dropped."""
+        most = np.where(judged.objections & ~self.waived, HELD, np.inf)
+        return np.asarray(log_odds.clip(np.where(judged.offered, OFFERED, -np.inf), most))
 
 
-def forest_inputs(vectors: Bytes, signals: Singles) -> Singles:
-    return np.concatenate([signals, vectors], dtype=np.float32)
+def judged_alone(network: Network, pairs: ComparedPairs, features: Singles) -> ClosePairs:
+    log_odds = network(features)
+    log_odds = np.where(deserves_review(features), log_odds.clip(min=CLOSE), log_odds)
+    opposed = objections(pairs.vectors, features, pairs.layout)[:OPPOSING].any(axis=0)
+    return ClosePairs(pairs.left, pairs.right, log_odds, overall_similarity(features), opposed)
+
+
+def is_close(alone: ClosePairs) -> Flags:
+    """Which pairs are judged among their neighbours. Look-alikes always are, so that labels can teach of them."""
+    return np.asarray((alone.log_odds >= CLOSE) | (alone.similarity >= _MUCH_ALIKE))
+
+
+def cautious(log_odds: Floats, caution: float) -> Floats:
+    return np.where(log_odds > 0, log_odds * caution, log_odds)

@@ -1,128 +1,129 @@
-"""The features of a pair: its overall similarity, its match weights, and its margins over competing candidates."""
+"""Pool a comparison vector into features that mean the same whatever the columns are.
 
-from dataclasses import dataclass
+Each feature is the sum or the largest of one term for each field, so a score can be traced back to the fields.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from matching.compare import dot_products
-from matching.core import Ints
-from matching.model.learned.vectors import (
+from matching.compare import CONFLICT, SLIP
+from matching.core import Floats
+from matching.model.learned.layout import (
     BLANK,
     CODES,
-    CONTAINED,
-    NUMBERS,
+    MEASURES,
     SAME,
     SIMILARITY,
-    SPELLING,
     WORDS,
     WORDS_CONTAINED,
     Bytes,
+    Layout,
     Singles,
-    by_field,
-    decode_similarity,
+    decoded,
 )
-from matching.model.learned.weights import MatchWeights, added, probability
 
-SIGNALS = (
-    *("constant", "match_weight", "against"),
-    *("similarity", "contained", "other_numbers", "words", "words_contained", "codes"),
-    *("least_margin", "most_margin", "least_weight_margin", "most_weight_margin", "behind", "behind_in_weight"),
-    *("share_of_fewer", "share_of_more", "unshared_of_fewer", "unshared_of_more"),
+FOR, AGAINST, EITHER = 1, -1, 0
+"""Which way a feature may move the score. Training holds the model to it."""
+
+HOUSEHOLD_TYPES = ("street", "postcode", "coordinates", "country", "phone")
+_SHARED_BY_FEW = ("phone", "email", "personal", "code", "vat_number", "national_id", "bank_account")
+_ASPECTS = (
+    *("given", "middle", "surname", "generation", "sex", "date", "words", "numbers", "legal_form"),
+    *("street", "house", "flat", "postcode", "place", *_SHARED_BY_FEW),
 )
-TERMS_OF_A_FIELD = 7
-_NEIGHBOUR_FROM = 0.05
+_SUMMED = {
+    **dict.fromkeys(["similarity", "contained", "agreement", "other_agreement", "equal_fields"], FOR),
+    **dict.fromkeys(["disagreement", "other_disagreement", "household_disagreement", "leftovers", "blanks"], AGAINST),
+}
+_LARGEST = {
+    **dict.fromkeys(["name_similarity", "name_contained", "name_equal", "name_agreement", "name_shared_word"], FOR),
+    **dict.fromkeys(["name_lesser_leftover", "name_greater_leftover", "name_blank"], AGAINST),
+    **dict.fromkeys(["best_other_agreement", "household_agreement"], FOR),
+    **dict.fromkeys(["worst_disagreement", "other_numbers", "given_slip", "surname_slip", "date_slip"], AGAINST),
+    **{f"{aspect}_agrees": FOR for aspect in _ASPECTS},
+    **{f"{aspect}_differs": AGAINST for aspect in _ASPECTS},
+}
+_OF_THE_RECORDS = {
+    **dict.fromkeys(["words", "words_contained", "codes"], FOR),
+    "other_codes": AGAINST,
+    **dict.fromkeys(["of_people", "of_companies", "of_addresses"], EITHER),
+}
+FEATURES = _SUMMED | _LARGEST | _OF_THE_RECORDS
+ROW = {name: at for at, name in enumerate(FEATURES)}
+
+# By grade: unstated, conflict, unlike, slip, partial, variant, equal.
+_AGREES = np.array([0, 0, 0, 0.6, 0.5, 0.9, 1], np.float32)
+_DIFFERS = np.array([0, 1, 0.7, 0, 0, 0, 0], np.float32)
 
 
-@dataclass(frozen=True)
-class ComparedPairs:
-    """Pairs with their comparison vectors, one column of `vectors` for each."""
-
-    left: Ints
-    right: Ints
-    vectors: Bytes
-
-
-def competition_ids(left: Ints, right: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
-    """Number both ends of each pair so that competing ends are equal: those of one record towards one source."""
-    if sources is None:
-        return left, right
-    count = sources.max(initial=0) + 1
-    return left * count + sources[right], right * count + sources[left]
-
-
-def read_features(pairs: ComparedPairs, match_weights: MatchWeights, sources: Ints | None) -> Singles:
-    """The pairs' features: a row for each of SIGNALS, then one for each field's match weight.
-
-    A pair's features depend only on the pairs that share a record with it.
-    """
-    vectors, parts = pairs.vectors, match_weights.by_field(pairs.vectors)
-    log_odds = added(parts) + np.float32(match_weights.prior)
-    overall = _overall(vectors, match_weights)
-    alike = (2 * (overall[0] + overall[3]) + overall[5] * 2 / 3).astype(np.float32)
-    ends = competition_ids(pairs.left, pairs.right, sources)
-    margins, weight_margins = _margins(ends, alike, 0), _margins(ends, _tempered(log_odds), -8)
-    rows = [
-        *(np.ones(len(log_odds)), _tempered(log_odds), _tempered(added(parts.clip(max=0)))),
-        *overall,
-        *(*margins, *weight_margins, margins[0].clip(max=0), weight_margins[0].clip(max=0)),
-        *_common_neighbours(pairs, log_odds),
-    ]
-    return np.array([*rows, *parts], np.float32)
+def pooled(vectors: Bytes, layout: Layout, importances: Floats) -> Singles:
+    """The pairs' features, a row for each of FEATURES."""
+    features = np.zeros((len(FEATURES), vectors.shape[1]), np.float32)
+    for name, _, term in terms(vectors, layout, importances):
+        row = features[ROW[name]]
+        (np.add if name in _SUMMED else np.maximum)(row, term, out=row)
+    # A tenth field that agrees adds less than a second.
+    for name in _SUMMED.keys() - {"similarity", "contained"}:
+        np.log1p(features[ROW[name]], out=features[ROW[name]])
+    for name, measure in (("words", WORDS), ("words_contained", WORDS_CONTAINED), ("codes", CODES)):
+        features[ROW[name]] = decoded(vectors[measure])
+    features[ROW["other_codes"]] = vectors[CODES] == 0
+    for name, subject in (("of_people", "person_name"), ("of_companies", "company_name"), ("of_addresses", "street")):
+        features[ROW[name]] = layout.subject == subject
+    return features
 
 
-def field_terms(vectors: Bytes, signals: Singles) -> Singles:
-    """By field, TERMS_OF_A_FIELD regression inputs whose coefficients only labels can set. All are 0 for a blank."""
-    similarity = by_field(vectors, SIMILARITY)
-    kinds = (SIMILARITY, SPELLING, CONTAINED, NUMBERS)
-    centred = [4 * decode_similarity(by_field(vectors, kind), 0.5) - 2 for kind in kinds]
-    equal = np.where(similarity == BLANK, 0, np.where(similarity == SAME, 1, -1))
-    return np.stack([_tempered(signals[len(SIGNALS) :]) / 2, *centred, equal, similarity != BLANK], 1, dtype=np.float32)
+def terms(vectors: Bytes, layout: Layout, importances: Floats) -> Iterator[tuple[str, int, Singles]]:
+    """Each field's terms, as the feature's name, the field's position and the term."""
+    weights = (importances**2).astype(np.float32)
+    weights[0] = max(weights[0], 1)
+    present = layout.by_field(vectors, SIMILARITY) != BLANK
+    total = sum((weight * row for weight, row in zip(weights, present, strict=True)), np.float32(1e-3))
+    telling = dict(layout.telling_slots())
+    for at, (slot, weight, both) in enumerate(zip(layout.slots, weights, present, strict=True)):
+        similarity, contained, rarity, shared_word, lesser, greater = decoded(slot.of(vectors)[: len(MEASURES)])
+        agreement = np.maximum(rarity * (2 * similarity - 1), shared_word * np.sqrt(similarity))
+        disagreement = weight * (both - (similarity + contained) / 2)
+        equal = (vectors[slot.start + SIMILARITY] == SAME).astype(np.float32)
+        found = {
+            "similarity": weight * similarity / total,
+            "contained": weight * contained / total,
+            "agreement": agreement,
+            "equal_fields": weight * equal,
+            "disagreement": disagreement,
+            "worst_disagreement": disagreement,
+            "leftovers": weight * lesser,
+            "blanks": weight * ~both / weights.sum(),
+        }
+        if at == 0:
+            found |= {"name_similarity": similarity, "name_contained": contained, "name_equal": equal}
+            found |= {"name_agreement": agreement, "name_shared_word": shared_word, "name_blank": ~both}
+            found |= {"name_lesser_leftover": lesser, "name_greater_leftover": greater}
+        elif slot.type in HOUSEHOLD_TYPES:
+            found |= {"household_agreement": agreement, "household_disagreement": disagreement}
+        else:
+            found |= {"other_agreement": agreement, "best_other_agreement": agreement}
+            found |= {"other_disagreement": disagreement}
+        grades = slot.grades(vectors)
+        if at in telling:
+            found |= _graded(grades, np.maximum(rarity, shared_word * equal))
+        elif "numbers" in grades:
+            found["other_numbers"] = weight * (grades["numbers"] == CONFLICT)
+        yield from ((name, at, term) for name, term in found.items())
 
 
-def _tempered(log_odds: Singles) -> Singles:
-    """Compress log odds, leaving those near 0 unchanged, so that no one signal can drown the others."""
-    return np.arcsinh(log_odds / 4) * 4
+def _graded(grades: dict[str, Bytes], rarity: Singles) -> dict[str, Singles]:
+    found = {}
+    for aspect, grade in grades.items():
+        # An id that many records share, such as a factor's account, stops counting.
+        worth = rarity**3 if aspect in _SHARED_BY_FEW else 1
+        found |= {f"{aspect}_agrees": _AGREES.take(grade) * worth, f"{aspect}_differs": _DIFFERS.take(grade)}
+        if f"{aspect}_slip" in FEATURES:
+            found[f"{aspect}_slip"] = (grade == SLIP).astype(np.float32)
+    return found
 
 
-def _overall(vectors: Bytes, match_weights: MatchWeights) -> list[Singles]:
-    """How alike the records are as a whole, on a scale of about 10."""
-    weights = (match_weights.importance**2).astype(np.float32)[:, None] * (by_field(vectors, SIMILARITY) != BLANK)
-    weights *= 10 / (added(weights) + 1e-6)
-    return [
-        added(weights * decode_similarity(by_field(vectors, SIMILARITY))),
-        added(weights * decode_similarity(by_field(vectors, CONTAINED))),
-        added(weights * (1 - decode_similarity(by_field(vectors, NUMBERS), 1))),
-        10 * decode_similarity(vectors[WORDS]),
-        10 * decode_similarity(vectors[WORDS_CONTAINED]),
-        6 * decode_similarity(vectors[CODES], 0.5) - 3,
-    ]
-
-
-def _margins(ends: tuple[Ints, Ints], values: Singles, uncontested: float) -> tuple[Singles, Singles]:
-    """A pair's margin over the best competing candidate of each of its records: the lesser, and the greater."""
-    owner, both = np.concatenate(ends), np.tile(values, 2)
-    best, second = np.full((2, owner.max(initial=0) + 1), uncontested, np.float32)
-    np.maximum.at(best, owner, both)
-    leading = both == best[owner]
-    sole = leading & (np.bincount(owner[leading], minlength=len(best)) == 1)[owner]
-    np.maximum.at(second, owner[~sole], both[~sole])
-    margin = _tempered(both - np.where(sole, second[owner], best[owner])).reshape(2, -1)
-    return margin.min(axis=0), margin.max(axis=0)
-
-
-def _common_neighbours(pairs: ComparedPairs, log_odds: Singles) -> list[Singles]:
-    """Four features of how far a pair's two records are likely matches of the same other records."""
-    from scipy.sparse import csr_matrix
-
-    # Whole numbers add up to the same in any order.
-    chance = np.rint(probability(log_odds) * 64) / 64
-    chance[chance < _NEIGHBOUR_FROM] = 0
-    likely, size = np.flatnonzero(chance), pairs.right.max(initial=0) + 1
-    edges = csr_matrix((chance[likely], (pairs.left[likely], pairs.right[likely])), shape=(size, size))
-    edges = csr_matrix(edges + edges.T)
-    others = (edges @ np.ones(size))[np.array([pairs.left, pairs.right])] - chance
-    fewer, more, shared = others.min(axis=0), others.max(axis=0), np.zeros(len(chance))
-    some = np.flatnonzero(fewer)
-    shared[some] = dot_products(edges, pairs.left[some], pairs.right[some])
-    rows = [5 * shared / (count + 0.5) for count in (fewer, more)] + [2 * np.log1p(n - shared) for n in (fewer, more)]
-    return [row.astype(np.float32) for row in rows]
+def overall_similarity(features: Singles) -> Singles:
+    """One plain measure of how alike two records are, which no training has shaped."""
+    return sum((features[ROW[name]] for name in ("similarity", "name_similarity", "words")), np.float32(0)) / 3

@@ -7,11 +7,18 @@ import numpy as np
 import polars as pl
 
 from matching.compare import dot_products, gram_counts
-from matching.core import Floats, Ints
+from matching.core import Floats, Ints, batch_slices
 from matching.normalise import Column
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
+
+_TOKENS_IN_A_BATCH = 1_000_000
+
+
+def rarity(term_frequency: Ints, records: int) -> Floats:
+    """How far a term narrows down the records: 1 if no third record has it, and 0 if all do."""
+    return np.asarray(1 - np.log(np.maximum(term_frequency - 1, 1)) / np.log(max(records, 3))).clip(0, 1)
 
 
 class Tokens:
@@ -35,6 +42,24 @@ class Tokens:
             return shared / np.sqrt(one * other), shared / np.minimum(one, other)
 
 
+class Words:
+    """The words of a column's values, each with its rarity among the records."""
+
+    def __init__(self, values: pl.Series, term_frequencies: Ints, records: int) -> None:
+        held = _token_matrix([values.str.split(" ")], [np.arange(len(values))])
+        self._held, self._sizes = held.astype(np.int8), np.diff(held.indptr)
+        self._rarity = rarity(term_frequencies @ held, records).astype(np.float32)
+
+    def rarest(self, left: Ints, right: Ints) -> Floats:
+        """The rarity of the rarest word that only the left value has, that only the right has, and that both have."""
+        found = np.zeros((len(left), 3), np.float32)
+        for batch in batch_slices(self._sizes[left] + self._sizes[right], _TOKENS_IN_A_BATCH):
+            sides = self._held[left[batch]] + self._held[right[batch]] * np.int8(2)
+            cells = np.repeat(3 * np.arange(batch.start, batch.stop) - 1, np.diff(sides.indptr)) + sides.data
+            np.maximum.at(found.reshape(-1), cells, self._rarity[sides.indices])
+        return found.T.astype(np.float64)
+
+
 def letter_runs(values: pl.Series) -> Tokens:
     """The values' character trigrams, ignoring spaces, since `ab 12` and `ab12` are written for the same thing."""
     return Tokens(gram_counts(values.str.replace_all(" ", "", literal=True), 3))
@@ -45,6 +70,10 @@ def listed(lists: Iterable[pl.Series], owners: Sequence[Ints]) -> Tokens:
 
     For each column, `owners` has the position of each record's list in it, or MISSING.
     """
+    return Tokens(_token_matrix(lists, owners))
+
+
+def _token_matrix(lists: Iterable[pl.Series], owners: Sequence[Ints]) -> "csr_matrix[Any]":
     from scipy.sparse import csr_matrix
 
     # Each is numbered by itself first, so that only one is in memory as text.
@@ -60,4 +89,4 @@ def listed(lists: Iterable[pl.Series], owners: Sequence[Ints]) -> Tokens:
         counts = counts + csr_matrix(held, shape=(len(sizes) + 1, width))[owner]
         start += len(tokens.values)
     counts.sum_duplicates()
-    return Tokens(counts)
+    return counts

@@ -1,136 +1,117 @@
-"""Comparison vectors of pairs of records. Each entry is one byte, so that millions of pairs fit in memory."""
+"""Work out the comparison vectors of pairs of records."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
-from matching.compare import Comparer, Comparison, rapidfuzz_measure, without_conflicting_words
+from matching.compare import ASPECTS, EQUAL, Comparer, Comparison, rapidfuzz_measure
 from matching.core import Floats, Ints, pair_codes, pair_rows, threaded
-from matching.model.learned.tokens import Tokens, letter_runs, listed
-from matching.normalise import MISSING, NormalisedRecords, compact
+from matching.model.learned.layout import (
+    BLANK,
+    CONTAINED,
+    MEASURES,
+    SAME,
+    SHARED_WORD,
+    SIMILARITY,
+    VALUE_RARITY,
+    Bytes,
+    Layout,
+    Slot,
+    encoded,
+)
+from matching.model.learned.tokens import Tokens, Words, letter_runs, listed, rarity
+from matching.normalise import FIELD_TYPES, MISSING, NormalisedRecords
 
-Bytes = NDArray[np.uint8]
-Singles = NDArray[np.float32]
 _Vectorise = Callable[[Ints, Ints], Bytes]
 
-SAME, BLANK = 250, 255
-"""An entry runs from 0 to SAME, and is BLANK where a record has nothing to compare."""
-_FIELD_ENTRIES = SIMILARITY, SPELLING, RUNS, CONTAINED, NUMBERS, TERM_FREQUENCY = range(6)
-_RECORD_ENTRIES = WORDS, WORDS_CONTAINED, CODES = range(-3, 0)
-TERM_FREQUENCY_SCALE = 16
-"""The TERM_FREQUENCY entry is this times the logarithm of the number of records with the pair's common value."""
-
-_WORDY_TYPES = ("text", "person_name", "company_name", "street", "email")
+_WORDY_TYPES = ("text", "person_name", "company_name", "street")
 _CHARACTERS_SPELLED = 64
-_OTHER_WORD, _OTHER_NUMBER = 0.2, 0.35
-"""What is left of the similarity of two names, or two streets, that contradict each other."""
 _AMOUNTS_FROM = 200
 """The fewest distinct numbers in a column of amounts. Fewer are codes, such as years, where near is not alike."""
+_RECORDS_TO_COUNT_BY, _USUAL_SHARE = 300, 0.05
+"""A smaller file is filled up to this size with imagined records, of which this share have any one town or year."""
+_LEAST_SIMILARITY = encoded(np.array([0, 0, 0, 0.7, 0.6, 0.95, 1]))
+"""By grade. Bob is much like Robert, however few letters they share."""
+_SIMILARITY_OF_PLACES = encoded(np.array([0, 0, 0.1, 0.35, 0.65, 0.9, 1]))
+_MAIN_ASPECTS = {"person_name": ("given", "surname"), "street": ("street", "house")}
 
 
-def vector_length(comparisons: int) -> int:
-    return comparisons * len(_FIELD_ENTRIES) + len(_RECORD_ENTRIES)
-
-
-def by_field(vectors: Bytes, entry: int) -> Bytes:
-    """One kind of entry, such as SIMILARITY, with a row for each comparison."""
-    return vectors[entry : -len(_RECORD_ENTRIES) : len(_FIELD_ENTRIES)]
-
-
-def decode_similarity(vectors: Bytes, blank: float = 0) -> Singles:
-    """Entries as numbers from 0 to 1, with `blank` in place of BLANK."""
-    table = (np.arange(256) / SAME).astype(np.float32)
-    table[BLANK] = blank
-    return table[vectors]
-
-
-def _as_bytes(values: Floats) -> Bytes:
-    return np.where(np.isnan(values), BLANK, np.rint(values.clip(0, 1) * SAME)).astype(np.uint8)
+def counted(normalised: NormalisedRecords, reference: str) -> tuple[Ints, int]:
+    """The term frequencies of a column's values, and the number of records that they are counted among."""
+    counts, records = normalised.term_frequencies(reference), normalised.population
+    if records < _RECORDS_TO_COUNT_BY and not FIELD_TYPES[normalised.field_of(reference).type].telling:
+        is_short = normalised.column(reference).values.str.count_matches(" ").to_numpy() < 2
+        counts = counts + is_short * round((_RECORDS_TO_COUNT_BY - records) * _USUAL_SHARE)
+    return counts, max(records, _RECORDS_TO_COUNT_BY)
 
 
 class _FieldVectoriser:
     """Works out the entries of one comparison."""
 
-    def __init__(self, comparison: Comparison, normalised: NormalisedRecords) -> None:
-        self.type = normalised.field_of(comparison.field).type
-        self.column = column = normalised.column(comparison.field)
-        self._spelling = rapidfuzz_measure(column.values, OSA.normalized_similarity, longest=_CHARACTERS_SPELLED)
-        self._lengths = column.values.str.len_chars().clip(upper_bound=_CHARACTERS_SPELLED).cast(pl.UInt8).to_numpy()
-        self._term_frequency = np.minimum(
-            TERM_FREQUENCY_SCALE * np.log(normalised.term_frequencies(comparison.field)), SAME
-        ).astype(np.uint8)
-        example = np.zeros(len(column.values), np.int32)
-        example[column.codes[column.present]] = np.flatnonzero(column.present)
-        self._by_method = Comparer(comparison, normalised).by_example(example)
-        self._as_written = None
-        if self.type == "date" and comparison.field in normalised.fields:
-            self._unread = ~column.values.str.contains("-", literal=True).to_numpy()
-            # A date that a typing error has made unreadable keeps its own order of day, month and year.
-            written = compact(normalised.text(f"{comparison.field}.original", example))
-            self._as_written = rapidfuzz_measure(written, OSA.normalized_similarity, longest=_CHARACTERS_SPELLED)
-        self._runs = letter_runs(column.values) if self.type in _WORDY_TYPES else None
-        named = self.type in ("company_name", "person_name")
-        self._words = without_conflicting_words(column.values, people=self.type == "person_name") if named else None
-        self._numbers = self._amounts = None
-        if self._runs and column.values.str.contains(r"\d").any():
-            self._numbers = listed([column.values.str.extract_all(r"\d+")], [np.arange(len(column.values))])
-        if self.type == "number" and len(column.values) >= _AMOUNTS_FROM:
-            self._amounts = column.values.cast(pl.Float64, strict=False).abs().to_numpy()
+    def __init__(self, comparison: Comparison, slot: Slot, normalised: NormalisedRecords) -> None:
+        reference = comparison.field + ".all" * ("all" in FIELD_TYPES[slot.type].parts if slot.type else 0)
+        self._slot, self._column = slot, normalised.column(reference)
+        values, (counts, records) = self._column.values, counted(normalised, reference)
+        self._rarity = encoded(rarity(counts, records))
+        self._spelling = rapidfuzz_measure(values, OSA.normalized_similarity, longest=_CHARACTERS_SPELLED)
+        self._runs = letter_runs(values) if slot.type in _WORDY_TYPES else None
+        has_words = slot.type != "coordinates" and values.str.contains(" ", literal=True).any()
+        self._words = Words(values, counts, records) if has_words else None
+        self._grade = ASPECTS[slot.type].grader(normalised, comparison.field) if slot.aspects else None
+        self._by_method = Comparer(comparison, normalised) if comparison.method else None
+        self._amounts = None
+        if slot.type == "number" and len(values) >= _AMOUNTS_FROM:
+            self._amounts = values.cast(pl.Float64, strict=False).abs().to_numpy()
 
     def __call__(self, left: Ints, right: Ints) -> Bytes:
-        vectors = np.full((len(_FIELD_ENTRIES), len(left)), BLANK, np.uint8)
-        one, other = self.column.codes[left], self.column.codes[right]
-        both = self.column.present[left] & self.column.present[right]
-        equal, differ = np.flatnonzero(both & (one == other)), np.flatnonzero(both & (one != other))
-        vectors[:TERM_FREQUENCY, equal] = SAME
-        vectors[TERM_FREQUENCY, equal] = self._term_frequency[one[equal]]
-        if len(differ):
-            distinct, places = np.unique(pair_codes(one[differ], other[differ]), return_inverse=True)
-            vectors[:TERM_FREQUENCY, differ] = self._different(*pair_rows(distinct))[:, places]
+        vectors = np.zeros((len(MEASURES) + len(self._slot.aspects), len(left)), np.uint8)
+        vectors[: len(MEASURES)] = BLANK
+        both = np.flatnonzero(self._column.present[left] & self._column.present[right])
+        if len(both):
+            vectors[:, both] = self._present(left[both], right[both])
         return vectors
 
+    def _present(self, left: Ints, right: Ints) -> Bytes:
+        one, other = self._column.codes[left], self._column.codes[right]
+        measures = np.zeros((len(MEASURES), len(left)), np.uint8)
+        measures[[SIMILARITY, CONTAINED]] = SAME
+        measures[[VALUE_RARITY, SHARED_WORD]] = np.minimum(self._rarity[one], self._rarity[other])
+        if len(differ := np.flatnonzero(one != other)):
+            distinct, places = np.unique(pair_codes(one[differ], other[differ]), return_inverse=True)
+            measures[:, differ] = self._different(*pair_rows(distinct))[:, places]
+        if self._by_method:
+            codes = self._by_method.column.codes
+            by_method = encoded(self._by_method.similarity(codes[left], codes[right]) ** 2)
+            measures[SIMILARITY] = np.maximum(measures[SIMILARITY], by_method)
+        if self._grade is None:
+            return measures
+        grades = dict(zip(self._slot.aspects, self._grade(left, right), strict=True))
+        main = np.minimum.reduce([grades[name] for name in _MAIN_ASPECTS.get(self._slot.type, self._slot.aspects[:1])])
+        if self._slot.type == "coordinates":
+            measures[[SIMILARITY, CONTAINED]] = _SIMILARITY_OF_PLACES[main]
+        least = np.minimum(_LEAST_SIMILARITY[main], SAME - (main != EQUAL).view(np.uint8))
+        measures[[SIMILARITY, CONTAINED]] = np.maximum(measures[[SIMILARITY, CONTAINED]], least)
+        return np.vstack([measures, *grades.values()])
+
     def _different(self, one: Ints, other: Ints) -> Bytes:
-        spelling = self._spelling(one, other)
-        if self._as_written:
-            unread = np.flatnonzero(self._unread[one] != self._unread[other])
-            spelling[unread] = self._as_written(one[unread], other[unread])
         # Unrelated words share a fifth of their letters, which squaring brings close to nothing.
-        runs, contained = self._runs.overlap(one, other) if self._runs else (spelling**2, spelling**2)
-        numbers = self._numbers.overlap(one, other)[1] if self._numbers else np.full(len(one), np.nan)
-        similarity = np.fmax(runs, spelling**2)
+        spelling = self._spelling(one, other) ** 2
+        runs, contained = self._runs.overlap(one, other) if self._runs else (spelling, spelling)
+        similarity = np.fmax(runs, spelling) if self._runs else spelling**1.5
         if self._amounts is not None:
             with np.errstate(invalid="ignore"):
                 amounts = self._amounts[one], self._amounts[other]
-                similarity = numbers = np.nan_to_num(np.minimum(*amounts) / np.maximum(*amounts))
-        similarity = np.fmax(similarity, self._by_method(one, other) ** 2).clip(max=(SAME - 1) / SAME)
-        # Sister companies, siblings and neighbouring houses look much alike, but differ in a whole word.
-        edits = (1 - spelling) * np.maximum(self._lengths[one], self._lengths[other])
-        alike = np.flatnonzero((similarity > _OTHER_WORD) & (edits > 1.5))
-        if self._words:
-            similarity[alike[self._words(one[alike], other[alike]) == 0]] *= _OTHER_WORD
-        elif self.type == "street":
-            similarity[alike[numbers[alike] == 0]] *= _OTHER_NUMBER
-        return _as_bytes(np.array([similarity, spelling, runs, contained, numbers]))
-
-
-class Vectoriser:
-    """Works out comparison vectors, one column for each pair: each comparison's entries, then the whole records'."""
-
-    def __init__(self, comparisons: Sequence[Comparison], normalised: NormalisedRecords) -> None:
-        references = list(dict.fromkeys(one.field for one in comparisons))
-        normalised.encode(references)
-        builders: list[Callable[[], _Vectorise]] = [partial(_RecordVectoriser, references, normalised)]
-        builders += [partial(_FieldVectoriser, one, normalised) for one in comparisons]
-        # The records' are built first, as they take longest and need most memory meanwhile.
-        whole, *fields = threaded(lambda build: build(), builders, len(normalised))
-        self._vectorisers = [*fields, whole]
-
-    def __call__(self, left: Ints, right: Ints) -> Bytes:
-        return np.concatenate(list(threaded(lambda one: one(left, right), self._vectorisers, len(left))))
+                similarity = contained = np.nan_to_num(np.minimum(*amounts) / np.maximum(*amounts)) ** 2
+        rarities = self._rarity[one] / SAME, self._rarity[other] / SAME
+        ours, theirs, shared = self._words.rarest(one, other) if self._words else (*rarities, np.zeros(len(one)))
+        similarity = similarity.clip(max=(SAME - 1) / SAME)
+        leftovers = np.minimum(ours, theirs), np.maximum(ours, theirs)
+        return encoded(
+            np.array([similarity, np.fmax(contained, similarity), np.minimum(*rarities), shared, *leftovers])
+        )
 
 
 class _RecordVectoriser:
@@ -146,7 +127,7 @@ class _RecordVectoriser:
         self._codes = _codes(texts or [pl.repeat("", len(normalised), eager=True)])
 
     def __call__(self, left: Ints, right: Ints) -> Bytes:
-        return _as_bytes(np.array([*self._words.overlap(left, right), self._codes.overlap(left, right)[1]]))
+        return encoded(np.array([*self._words.overlap(left, right), self._codes.overlap(left, right)[1]]))
 
 
 def _codes(texts: Sequence[pl.Series]) -> Tokens:
@@ -164,6 +145,26 @@ def _coded_words(text: pl.Series) -> pl.Series:
     return words.list.eval(word.filter(word.str.contains(r"\p{L}") & (word.str.len_chars() > 3)))
 
 
+class Vectoriser:
+    """Works out comparison vectors, one column for each pair."""
+
+    def __init__(self, comparisons: Sequence[Comparison], normalised: NormalisedRecords) -> None:
+        references = list(dict.fromkeys(one.field for one in comparisons))
+        normalised.encode(references)
+        self.layout = Layout.of(comparisons, normalised)
+        builders: list[Callable[[], _Vectorise]] = [partial(_RecordVectoriser, references, normalised)]
+        builders += [
+            partial(_FieldVectoriser, one, slot, normalised)
+            for one, slot in zip(comparisons, self.layout.slots, strict=True)
+        ]
+        # The records' are built first, as they take longest and need most memory meanwhile.
+        whole, *fields = threaded(lambda build: build(), builders, len(normalised))
+        self._vectorisers = [*fields, whole]
+
+    def __call__(self, left: Ints, right: Ints) -> Bytes:
+        return np.concatenate(list(threaded(lambda one: one(left, right), self._vectorisers, len(left))))
+
+
 def vectoriser(comparisons: Sequence[Comparison], normalised: NormalisedRecords) -> Vectoriser:
     """The cached vectoriser of these comparisons. Building one reads every value, so all steps of a run share it."""
     key = tuple(tuple(getattr(one, name) for name in Comparison.model_fields) for one in comparisons)
@@ -171,3 +172,13 @@ def vectoriser(comparisons: Sequence[Comparison], normalised: NormalisedRecords)
         normalised.vectorisers[key] = Vectoriser(comparisons, normalised)
     found: Vectoriser = normalised.vectorisers[key]
     return found
+
+
+def importances(comparisons: Sequence[Comparison], normalised: NormalisedRecords) -> Floats:
+    """How well each field tells records apart, as the mean rarity of its values."""
+
+    def mean_rarity(reference: str) -> float:
+        held = normalised.term_frequencies(reference)
+        return float(held @ rarity(*counted(normalised, reference)) / max(held.sum(), 1))
+
+    return np.array([mean_rarity(one.field) for one in comparisons]).clip(min=0.02)

@@ -15,6 +15,7 @@ from stewardship.labels.frames import tally_labels
 from stewardship.labels.implications import implied
 from stewardship.review.side_by_side import SideBySide, side_by_side
 from stewardship.rules.previews.blocking import found_by, why_not_paired, without_blocking
+from stewardship.rules.previews.values import why_kept_out
 from stewardship.rules.previews.workbench import Cache, Workbench
 from stewardship.runs.models import Publication
 from stewardship.web.charts import Chart, score_histogram
@@ -133,8 +134,8 @@ def _by_precedence(bench: Workbench, left: int, right: int, scored: pl.DataFrame
     prepared, candidates = bench.prepared, without_blocking(bench)
     if chain := implied(*prepared.records.ids["record"].gather([left, right])):
         return "distinct" if chain.apart else "merge", f"Stewards have answered that {chain}."
-    if excluded := [prepared.records.name(row) for row in (left, right) if prepared.normalised.excluded[row]]:
-        return "distinct", f"A placeholder keeps {' and '.join(excluded)} out of matching."
+    if why := why_kept_out(prepared, [left, right]):
+        return "distinct", why
     if (veto := scored["veto"][0]) != NO_VETO:
         return "distinct", f"The veto on {prepared.rules.vetoes[veto].field} holds them apart."
     if candidates.link and candidates.by_row["source"][left] == candidates.by_row["source"][right]:

@@ -57,8 +57,7 @@ def _pair(editing: Editing, asked: QueryDict) -> Context:
         editing, records, _number(asked)
     )
     answer = scores.explain_pair(bench, rows[0], rows[1])
-    kept_out = values.why_kept_out(bench.prepared, rows[:2]) if answer.band == "distinct" else ""
-    return {"answer": answer, "reason": kept_out or answer.reason, "is_example": not any(typed)}
+    return {"answer": answer, "reason": answer.reason, "is_example": not any(typed)}
 
 
 def _bands(editing: Editing, asked: QueryDict) -> Context:

@@ -113,8 +113,8 @@ def test_odd_values_and_additions_to_every_list_stop_no_run(kind, values):
 
 
 def test_only_a_rule_makes_scores_depend_on_all_the_records():
-    assert rules(compare=[KNOWLEDGE]).compares_by_tfidf
-    assert not rules(compare=[{"field": "f"}], vetoes=[KNOWLEDGE]).compares_by_tfidf
+    assert rules(compare=[KNOWLEDGE]).reads_all_records
+    assert not rules(compare=[{"field": "f"}], vetoes=[KNOWLEDGE]).reads_all_records
 
 
 @pytest.mark.parametrize(

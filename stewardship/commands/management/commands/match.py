@@ -64,6 +64,11 @@ class Command(FileCommand):
             "Records: {records:,}. Entities: {entities:,}. Pairs compared: {candidate_pairs:,}. "
             "Waiting in {review}: {unanswered_pairs:,}.".format(**result.summary, review=out / "review.csv")
         )
+        if result.answers_would_help and not options["ask"]:
+            self.say(
+                "Twenty answers would settle many of those. Run again with --ask 5, fill in the label column of "
+                "questions.csv, and give it as --labels. Repeat, adding each round's rows to that file."
+            )
         if result.sample is not None:
             self.say(
                 f"{result.sample['label'].null_count():,} of the {result.sample.height:,} pairs "

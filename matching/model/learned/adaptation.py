@@ -1,0 +1,83 @@
+"""What a file's own likely matches say: how each field behaves among them, and how large and alike its entities are."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from matching.core import Floats
+from matching.model.learned.features import EITHER, FOR
+from matching.model.learned.layout import BLANK, SAME, SIMILARITY, Bytes, Layout, Singles
+
+ADAPTED = {
+    "among_neighbours": FOR,
+    "weight_for": FOR,
+    "weight_against": FOR,
+    "usualness": FOR,
+    "least_usualness": FOR,
+    "relative_similarity": FOR,
+    "entity_size": FOR,
+    "doubt": EITHER,
+}
+_EDGES = np.array([0.15, 0.35, 0.6, 0.8, 1]) * SAME
+LEVELS = len(_EDGES) + 1
+_LEVEL_OF = np.append(np.searchsorted(_EDGES, np.arange(BLANK), "right"), LEVELS).astype(np.uint8)
+_IMAGINED_PAIRS = 30
+"""Every estimate starts from this many imagined pairs, so that a small file changes little."""
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """One maximisation step of the model of Fellegi and Sunter, from the chances that the starting model gives."""
+
+    m_probabilities: Floats
+    """By field, the share of the matches at each level of similarity."""
+    u_probabilities: Floats
+    """The same for the close pairs that do not match."""
+    figures: Floats
+    """The matches' mean similarity, the logarithm of their records' number of partners, and the share in doubt."""
+
+    @classmethod
+    def estimate(cls, vectors: Bytes, layout: Layout, chances: Floats, similarity: Singles, partners: Floats) -> Self:
+        levels = _LEVEL_OF[layout.by_field(vectors, SIMILARITY)]
+
+        def shares(weights: Floats) -> Floats:
+            counts = np.array([np.bincount(row, weights, LEVELS + 1)[:LEVELS] for row in levels])
+            counts = counts + _IMAGINED_PAIRS / LEVELS
+            return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+        matches = chances.sum() + _IMAGINED_PAIRS
+        usual = (chances @ similarity + 0.8 * _IMAGINED_PAIRS) / matches
+        figures = np.array([usual, chances @ np.log1p(partners) / matches, doubt(chances)])
+        return cls(shares(chances**2), shares((1 - chances) ** 2), figures)
+
+    @property
+    def partners(self) -> int:
+        """How many further matches the records of a typical match have."""
+        return round(float(np.expm1(self.figures[1])))
+
+    def features(self, vectors: Bytes, layout: Layout, log_odds: Floats, similarity: Singles) -> Singles:
+        """A row for each of ADAPTED."""
+        levels, m = _LEVEL_OF[layout.by_field(vectors, SIMILARITY)], self.m_probabilities
+
+        def looked_up(table: Floats) -> Floats:
+            return np.array([np.append(row, 0).take(level) for row, level in zip(table, levels, strict=True)])
+
+        weights = looked_up(np.log(m / self.u_probabilities))
+        # The share of the matches that are no more alike than this pair, in each field.
+        usualness = looked_up(np.log(m.cumsum(axis=1)))
+        usual, size, in_doubt = self.figures
+        rows = [
+            log_odds.clip(-10, 10) / 4,
+            *(np.arcsinh(side.sum(axis=0) / 2) for side in (weights.clip(min=0), weights.clip(max=0), usualness)),
+            usualness.min(axis=0) / 3,
+            3 * (similarity - usual),
+            np.full(len(log_odds), size / 2),
+            np.full(len(log_odds), 2 * in_doubt),
+        ]
+        return np.array(rows, np.float32)
+
+
+def doubt(chances: Floats) -> float:
+    """Of the pairs that may match, the share that are not likely to. It is high where the scores do not separate."""
+    return float(((chances > 0.2) & (chances < 0.8)).sum() / ((chances > 0.2).sum() + _IMAGINED_PAIRS))

@@ -1,0 +1,60 @@
+"""What a steward knows and no likeness overrules: the differences that keep a pair from merging unasked."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from matching.compare import CONFLICT, SLIP, UNLIKE, UNSTATED, VARIANT
+from matching.core import Flags
+from matching.model.learned.features import ROW
+from matching.model.learned.layout import Bytes, Layout, Singles
+
+OBJECTIONS = (
+    *("given", "middle", "generation", "sex", "date", "national_id", "vat_number", "words", "numbers", "legal_form"),
+    *("site", "name", "household"),
+)
+OPPOSING = OBJECTIONS.index("name")
+"""The objections before this one say that two records are different things. The others say that too little is known."""
+_RARE = 0.3
+"""An agreeing id counts as rare from this worth, which it has while up to some ten records in a thousand share it."""
+
+
+def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
+    """A row for each of OBJECTIONS."""
+    grade = _best_grades(vectors, layout)
+    found = {name: grade[name] == CONFLICT for name in OBJECTIONS}
+    agrees = {name: features[ROW[f"{name}_agrees"]] >= _RARE for name in ("national_id", "vat_number", "personal")}
+    other_address = _differs(grade["street"]) | (grade["house"] == CONFLICT) | (grade["flat"] == CONFLICT)
+    if layout.subject == "person_name":
+        for name in ("given", "middle", "date", "sex"):
+            found[name] &= ~agrees["national_id"]
+        individual = (grade["given"] >= SLIP) | (grade["date"] >= SLIP) | agrees["national_id"] | agrees["personal"]
+        found["household"] = ~individual & (grade["surname"] >= SLIP) & (grade["given"] != UNSTATED)
+    elif layout.subject == "company_name":
+        found["legal_form"] &= _differs(grade["bank_account"]) | ~agrees["vat_number"]
+        found["site"] = _differs(grade["street"]) | (grade["house"] == CONFLICT)
+        found["name"] = grade["words"] == UNLIKE
+    elif layout.subject == "street":
+        found["site"] = other_address
+    else:
+        found["words"] &= grade["numbers"] < VARIANT
+    return np.array(list(found.values()))
+
+
+def deserves_review(features: Singles) -> Flags:
+    """Which pairs share a rare id or a personal e-mail address, and so are offered whatever else they say."""
+    shared = np.maximum.reduce([features[ROW[f"{name}_agrees"]] for name in ("national_id", "vat_number", "personal")])
+    return np.asarray(shared > 0.61)
+
+
+def _differs(grades: Bytes) -> Flags:
+    return np.asarray((grades == CONFLICT) | (grades == UNLIKE))
+
+
+def _best_grades(vectors: Bytes, layout: Layout) -> dict[str, Bytes]:
+    """Each aspect's best grade in any field, since a record may hold two ids or two addresses."""
+    best: dict[str, Bytes] = defaultdict(lambda: np.zeros(vectors.shape[1], np.uint8))
+    for _, slot in layout.telling_slots():
+        for aspect, grades in slot.grades(vectors).items():
+            best[aspect] = np.maximum(best[aspect], grades)
+    return best
