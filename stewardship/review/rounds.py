@@ -24,6 +24,8 @@ class Round:
     @classmethod
     def of(cls, run: Run | None, access: Access) -> "Round | None":
         """None until the run's first questions are ready."""
+        if run is None or run.learned_from is None:
+            return None
         teaching = Teaching.objects.filter(run=run).exclude(yaml="").select_related("job").first()
         return cls(teaching, access) if teaching else None
 

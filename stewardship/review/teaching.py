@@ -27,12 +27,13 @@ from stewardship.review.pair_tasks import replace_questions
 from stewardship.review.rounds import BATCH
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
-from stewardship.runs.pairs import by_rows
+from stewardship.runs.pairs import by_records, by_rows
 from stewardship.storage.rows import read_rows
 
 REFIT = "stewardship.refit"
 _FEATURES = "lessons"
 """The name of the run's file that holds the feature matrix."""
+_OUTDATED = "An earlier release fitted the learned rule. Match again: that run learns from every answer."
 QUESTIONS = 20
 """How many questions a refit chooses: a batch, and enough beyond it that nobody waits for the next refit."""
 
@@ -51,6 +52,8 @@ def store_feature_matrix(attempt: Attempt) -> None:
     run = Teaching.objects.get(job=attempt.step.job).run
     if Publication.of(run.campaign).run != run:
         raise InputError("A newer run has been published.")
+    if run.is_model_outdated:
+        raise InputError(_OUTDATED)
     files = RunFiles(run)
     prepared = files.prepared()
     features = pipeline.feature_matrix(
@@ -64,7 +67,7 @@ def store_feature_matrix(attempt: Attempt) -> None:
 def refit(campaign: Campaign) -> bool:
     """Refit the model, if the published run is being taught and has new answers or skips. Returns whether it did."""
     teaching = _behind().filter(run__campaign=campaign).select_related("run").first()
-    if teaching is None or not RunFiles(teaching.run).work.holds(_FEATURES):
+    if teaching is None or teaching.run.is_model_outdated or not RunFiles(teaching.run).work.holds(_FEATURES):
         return False
     decided = last_decision(campaign)
     features, records = _features_and_records(teaching.run, teaching.job.created_at)
@@ -85,6 +88,8 @@ def campaigns_behind() -> Iterable[int]:
 @transaction.atomic
 def adopt(teaching: Teaching, user: User) -> RuleSetVersion:
     """Save the refitted model in a new version of the latest rules, so that edits made since the run are kept."""
+    if teaching.run.is_model_outdated:
+        raise InputError(_OUTDATED)
     campaign, taught = teaching.run.campaign, teaching.rules.learned_rule
     campaign.lock()
     latest = campaign.latest_rule_set()
@@ -129,9 +134,7 @@ def _rest_of_batch(teaching: Teaching) -> pl.DataFrame:
 
 
 def _store(teaching: Teaching, taught: Taught, records: Records, decided: int) -> bool:
-    ends = [records.ids["record"].gather(taught.questions[side]) for side in ("left", "right")]
-    questions = pl.DataFrame({"left": ends[0], "right": ends[1]})
-    rule = taught.rules.learned_rule
+    questions, rule = by_records(taught.questions, records), taught.rules.learned_rule
     assert rule and rule.model
     with transaction.atomic():
         publication = Publication.locked(teaching.run.campaign)
@@ -144,5 +147,6 @@ def _store(teaching: Teaching, taught: Taught, records: Records, decided: int) -
         earlier = [point for point in teaching.history if point[0] < rule.model.labels]
         teaching.history = [*earlier, [rule.model.labels, taught.review_pairs]]
         teaching.last_decision, teaching.yaml = decided, dump_rules(taught.rules)
-        teaching.save(update_fields=["history", "last_decision", "yaml"])
+        teaching.is_settled, teaching.doubted = taught.is_settled, by_records(taught.doubted, records).rows()
+        teaching.save(update_fields=["history", "last_decision", "yaml", "is_settled", "doubted"])
     return True

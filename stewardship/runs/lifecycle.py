@@ -10,7 +10,7 @@ from stewardship.campaigns.models import Campaign, RuleSetVersion
 from stewardship.jobs.models import UNFINISHED, Job, State
 from stewardship.jobs.scheduler import end_job, queue_locked, start_job
 from stewardship.runs.files import RunFiles
-from stewardship.runs.models import Publication, Run
+from stewardship.runs.models import Publication, Run, has_outdated_model
 from stewardship.sources.models import Load
 from stewardship.sources.tables import current_loads
 
@@ -61,6 +61,8 @@ def why_full(published: Run | None, rule_set: RuleSetVersion | None, loads: Sequ
     """Why the published run cannot be brought up to date, if it cannot. Without `loads` they are not looked at."""
     if published is None or published.rule_set is None:
         return "It is the first run."
+    if has_outdated_model(published.rule_set.rules):
+        return "An earlier release had fitted the learned rule, so it was fitted again from the campaign's labels."
     if rule_set is None or rule_set.yaml != published.rule_set.yaml:
         return "The rules have changed."
     then = [(load.source_id, load.columns) for load in published.ordered_loads()]

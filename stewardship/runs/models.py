@@ -21,6 +21,12 @@ COVERED = "covered"
 """The stored band of a doubtful pair that is not asked, as another pair or an answer speaks for its two entities."""
 
 
+def has_outdated_model(rules: RuleSet) -> bool:
+    """Whether the learned rule was fitted by another release, so that its model cannot be used."""
+    rule = rules.learned_rule
+    return bool(rule and rule.model and rule.model.is_outdated)
+
+
 class Run(models.Model):
     """One matching of a campaign's records.
 
@@ -79,6 +85,10 @@ class Run(models.Model):
         """How many labels its learned rule was fitted on. None if it has no model that can be used."""
         rule = self.rules.learned_rule
         return rule.fitted_model.labels if rule and rule.fitted_model else None
+
+    @property
+    def is_model_outdated(self) -> bool:
+        return has_outdated_model(self.rules)
 
     @property
     def extent(self) -> str:

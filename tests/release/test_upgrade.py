@@ -57,7 +57,9 @@ def test_an_installation_of_the_release_is_whole_after_the_upgrade_and_goes_on(u
     check_pages(client, facts, ids)
     check_lookup(client, ids)
 
-    assert client.run(full=True)["published_at"]
+    check_outdated_model(client, facts, ids)
+
+    assert "fitted again" in client.get(f"{PAGES}/runs/{client.run()['number']}/")
     assert (client.entity_ids(), golden_records(client)) == (ids, golden)
     check_reload_without_keys(client, ids)
     check_delta(client, ids)
@@ -101,7 +103,7 @@ def check_pages(client, facts, ids):
         f"{PAGES}/sources/": "crm.csv",
         f"{PAGES}/rules/yaml/": "merge: 0.97",
         f"{PAGES}/runs/{facts['run']}/": "unique_rows",
-        f"{PAGES}/runs/{facts['what_if']}/": "0.97",
+        f"{PAGES}/runs/{facts['what_if']}/": "97%",
         f"{PAGES}/entities/?q=Quillon": ids["erp 10042"],
         f"{PAGES}/entities/{ids['erp 10042']}/": "Vale Cheese Company",
         f"{PAGES}/entities/{ids['erp 10010']}/": "Selham Security Group plc",
@@ -120,6 +122,18 @@ def check_pages(client, facts, ids):
 def check_lookup(client, ids):
     values = {"name": "Radton Timber Limited", "street": "6 Elwell Street", "postcode": "NG5 7UX"}
     assert client.api("/match", {"values": values})["items"][0]["entity_id"] == ids["erp 10008"]
+
+
+def check_outdated_model(client, facts, ids):
+    """Until the next run the pages say what is due, and teaching, decisions and a what-if go on or wait."""
+    assert "no longer used" in client.get(f"{PAGES}/")
+    assert "no longer used" in client.get(f"{PAGES}/runs/{facts['run']}/")
+    assert "Match again first" in client.submit(f"{PAGES}/teach/start/")
+    assert "Everything else" in client.get(f"{PAGES}/review/")
+    client.decide("erp 10008", "erp 10042", "distinct")
+    client.submit(f"{PAGES}/what-if/")
+    client.finished(client.address.removeprefix(PAGES).rstrip("/"))
+    assert client.entity_ids() == ids
 
 
 def check_reload_without_keys(client, ids):

@@ -23,7 +23,7 @@ from stewardship.web.charts import count_chart
 @for_stewards
 def teach(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     run = Publication.of(campaign).run
-    teaching = Teaching.objects.filter(run=run).select_related("job").first()
+    teaching = None if run and run.is_model_outdated else Teaching.objects.filter(run=run).select_related("job").first()
     if teaching and teaching.yaml and request.htmx.target != "preparing":
         return screen(request, campaign, Queue.TEACHING)
     if teaching and teaching.yaml:

@@ -163,6 +163,8 @@ def _by_score(bench: Workbench, figures: dict[str, int], *, compared: bool) -> t
         return "uncompared", "No pass finds this pair, so a run never scores it."
     if figures["score"] >= points(thresholds.merge):
         return "merge", "The score reaches the merge threshold."
+    if figures["thin"] and figures.get("part..start") is not None:
+        return "review", "It is held for review because a field speaks against it, or too little is known."
     if figures["thin"]:
         return "review", "They agree, but share too few values to merge unasked."
     if figures["score"] >= points(thresholds.review):

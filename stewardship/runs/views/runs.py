@@ -69,6 +69,7 @@ def show_run(request: CampaignRequest, campaign: Campaign, number: int) -> HttpR
             "chart": score_histogram(run.summary["histogram"], run.rules.thresholds),
             "largest": _largest_groups(run, publication),
             "waiting": waiting(publication).count(),
+            "is_published": run == publication.run,
             "first_round": run == publication.run and is_next_step(run, request.access),
             "has_outputs": RunFiles(run).output(0).exists,
         }

@@ -136,4 +136,5 @@ def test_an_answer_about_any_of_their_records_can_take_the_question_away(labels,
 def test_when_linking_entities_that_share_a_source_are_not_asked_about():
     sources = {"a": "id,code / 1,aaaaaaaaaa", "b": "id,code / 2,aaaaaaaaab / 3,cccaaaaaaa"}
     assert asked(run(sources, ALIKE, mode="link")) == []
+    assert asked(run(sources, ALIKE, mode="link", repeating_sources=["b"])) == ["1 3"]
     assert asked(run(sources | {"c": "id,code / 4,aaaaaaaddd"}, ALIKE, mode="link")) == ["1 4"]

@@ -1,7 +1,27 @@
+from dataclasses import replace
+
+import pytest
+
+from matching import learning
+from stewardship.campaigns.changes import add_version
+from stewardship.review import teaching
 from tests.stewardship.review.taught import start, teach
 from tests.stewardship.scene import text, work
 
 OFFER = "Next, answer twenty questions"
+
+
+@pytest.fixture(autouse=True)
+def opinion(monkeypatch):
+    """Lets a test say whether the refitted model is settled, and how many of the labels it doubts."""
+    said = {"is_settled": False, "doubts": 0}
+
+    def refitted(matrix, rules, labels, questions):
+        taught = learning.teach(matrix, rules, labels, questions)
+        return replace(taught, is_settled=said["is_settled"], doubted=labels.sort("left").head(said["doubts"]))
+
+    monkeypatch.setattr(teaching, "teach", refitted)
+    return said
 
 
 def offered(scene, client):
@@ -37,6 +57,9 @@ def test_twenty_answers_need_no_refit_between_and_lead_an_owner_to_a_run_that_sa
     assert "An owner can now match" in text(polled(learned, learned.steward))
     assert (offered(learned, learned.owner), offered(learned, learned.steward)) == ([True] * 2, [False] * 2)
 
+    # An audit label teaches nothing, and makes sure that some entities join.
+    alone = [key for key in before if not learned.campaign.tasks.filter(left__key=key).exists()]
+    learned.label([(alone[0], next(key for key in alone if before[key] != before[alone[0]]), "match")], "audit")
     learned.owner.post(learned.url("adopt-teaching"))
     work()
     now, page = learned.ids(), text(learned.owner.get(learned.url("run", 2)))
@@ -45,7 +68,7 @@ def test_twenty_answers_need_no_refit_between_and_lead_an_owner_to_a_run_that_sa
     assert "What 20 answers changed since run 1" in page and OFFER not in page
     assert f"{sum(joined)} entities were joined into {len(joined)}" in page
     assert f"There are {len(parts)}, where there were {len(set(before.values()))}" in page
-    assert f"from {waiting}." in page
+    assert learned.campaign.runs.get(number=2).summary["before_learning"]["unanswered_pairs"] == waiting
 
 
 def test_a_refit_leaves_a_begun_batch_of_five_its_turn(learned):
@@ -53,6 +76,41 @@ def test_a_refit_leaves_a_begun_batch_of_five_its_turn(learned):
     batch = learned.campaign.tasks.filter(queue="teaching").order_by("-rank")[:5]
     batch = [(task.left.key, task.right.key) for task in batch]
     assert teach(learned, 5) == batch
+
+
+def test_a_settled_model_gets_one_batch_and_no_more(learned, opinion):
+    opinion["is_settled"] = True
+    start(learned)
+    teach(learned, 5, refit_every=5)
+    assert "more answers would gain little" in text(learned.steward.get(learned.url("teaching")))
+    assert not learned.campaign.tasks.exclude(holder=None).exists()
+
+
+def test_a_doubted_answer_holds_the_next_run_back_and_can_be_changed(learned, opinion):
+    opinion.update(is_settled=True, doubts=1)
+    start(learned)
+    teach(learned, 5, refit_every=5, client=learned.owner)
+    page = polled(learned, learned.owner)
+    assert "Look again" in text(page) and "data-send" not in page.text
+    progress = learned.owner.get(learned.url("teaching-progress"))
+    (label,) = progress.context["round"].doubted
+    assert learned.url("label", *label.ends) in progress.text
+    seen = " ".join(map(str, learned.owner.get(learned.url("label", *label.ends)).context["question"].seen))
+    opinion["doubts"] = 0
+    sent = {"answer": "unsure", "held": label.decision_id, "seen": seen}
+    learned.posted(learned.owner, learned.url("correct-label", *label.ends), sent)
+    shown = text(learned.owner.get(learned.url("teaching-progress")))
+    assert "Learned from 4 answers" in shown and "Look again" not in shown
+
+
+@pytest.mark.parametrize("doubt", [0, 1])
+def test_a_run_that_could_not_tell_says_so_and_never_that_there_are_no_duplicates(scene, doubt):
+    scene.load("id,name,city\n1,Norcross Ltd,Leeds\n2,Tilney Foods,York\n3,Vance Medical,Bath\n")
+    rules = scene.campaign.latest_rule_set().rules
+    add_version(scene.campaign, rules.with_model(rules.learned_rule.model.model_copy(update={"doubt": doubt})), None)
+    scene.run()
+    overview, run = (text(scene.owner.get(address)) for address in (scene.url("campaign"), scene.url("run", 1)))
+    assert ["could not tell" in overview, "could not tell" in run, "No duplicates" not in run] == [bool(doubt)] * 3
 
 
 def test_a_round_of_unsure_answers_starts_no_run_and_another_can_follow(learned):
