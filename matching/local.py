@@ -81,6 +81,8 @@ def match(
         )
     summary["warnings"] += label_warnings(run.prepared, run.candidates, known_labels)
     summary["warnings"] += model_warnings(start.rules, run.prepared.rules)
+    if start.proposal:
+        summary["warnings"] += results.proposal_warnings(start.rules)
     asked = _ask(run.prepared, scores, binding, ask) if ask else None
     sheet = None
     if design:

@@ -54,6 +54,9 @@ def form_clusters(
     `pairs` has left, right, score and rule. `labels` must not contradict each other.
     """
     merge, linking = points(thresholds.merge), goal.linking(normalised.sources)
+    if linking and linking.repeats.any():
+        # The records of one source are not compared with each other, so they cannot support each other.
+        settings = settings.model_copy(update={"support": 0})
     # Pairs come with many columns, which are not copied unless they have to be sorted.
     if (np.diff(pair_codes(*pair_ends(pairs))) < 0).any():
         pairs = pairs.sort("left", "right")

@@ -10,7 +10,7 @@ class Clustering(Settings):
         0.5,
         title="Support for joining groups",
         description="Two groups join only if the mean score across them is this share of the merge threshold; a pair "
-        "below review counts as 0. At 0 any chain of merging pairs joins.",
+        "below review counts as 0. At 0, or when a linked source repeats, any chain of merging pairs joins.",
     )
     loose_up_to: int = Field(
         0,

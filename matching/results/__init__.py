@@ -5,7 +5,14 @@ from matching.results.outputs import named_outputs, ready_made_outputs
 from matching.results.previous import give_ids, read_previous
 from matching.results.result import Result
 from matching.results.summary import summarise
-from matching.results.warnings import data_warnings, label_warnings, model_warnings, rule_warnings, source_warnings
+from matching.results.warnings import (
+    data_warnings,
+    label_warnings,
+    model_warnings,
+    proposal_warnings,
+    rule_warnings,
+    source_warnings,
+)
 
 __all__ = [
     "GOLDEN_COLUMNS",
@@ -16,6 +23,7 @@ __all__ = [
     "memberships",
     "model_warnings",
     "named_outputs",
+    "proposal_warnings",
     "read_previous",
     "ready_made_outputs",
     "rule_warnings",

@@ -88,13 +88,16 @@ def banded_pairs(records: Records, pairs: pl.DataFrame) -> pl.DataFrame:
     """The merge and review bands. A label moves its pair into the merge band, or out of both."""
     pairs = pairs.with_columns(band=pl.when(pl.col("label").is_in([MATCH])).then(pl.lit(MERGE)).otherwise("band"))
     pairs = pairs.filter(pl.col("band") != DISTINCT, pl.col("label").ne_missing(DISTINCT))
+    # Only the learned rule has a starting part, and only it objects.
+    is_learned = pl.col("part..start").is_not_null() if "part..start" in pairs.columns else pl.lit(False)
+    thin = pl.when(is_learned).then(pl.lit("a difference or ")).otherwise(pl.lit("")) + "too little evidence"
     return _named_pairs(records, pairs).hstack(
         pairs.select(
             as_fraction(pl.col("score")),
             "band",
             "rule",
             "label",
-            pl.coalesce("held", pl.when("thin").then(pl.lit("too little evidence"))),
+            pl.coalesce("held", pl.when("thin").then(thin)),
             pl.col("matched_fields").list.join(";"),
             pl.selectors.starts_with("part."),
         )

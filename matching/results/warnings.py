@@ -55,6 +55,15 @@ def model_warnings(given: RuleSet, used: RuleSet) -> Iterator[str]:
         )
 
 
+def proposal_warnings(rules: RuleSet) -> Iterator[str]:
+    """Say where proposed rules do not link one to one."""
+    for source in rules.repeating_sources:
+        yield (
+            f"Several records of {source!r} often fit one record of another source, so an entity may take several. "
+            "To link one to one, remove repeating_sources from the rules."
+        )
+
+
 def source_warnings(rules: RuleSet, records: Records, normalised: NormalisedRecords) -> Iterator[str]:
     """Warn of fields that a table never fills and of unknown ranked sources.
 

@@ -73,3 +73,16 @@ def test_questions_are_answered_and_only_refit_rewrites_the_rules(tmp_path):
     assert "rules.yaml would be overwritten" in manage(tmp_path, line)[2]
     assert manage(tmp_path, f"{line} --refit")[0] == 0
     assert matching.read_rules(tmp_path / "o/rules.yaml").learned_rule.model.labels == 7
+
+
+def test_it_says_when_answers_would_help_and_how_to_give_them(tmp_path):
+    people = households(200, typos=0.3, blanks=0.3)
+    people.drop("entity").write_csv(tmp_path / "worn.csv")
+    households(30, typos=0, blanks=0).drop("entity").write_csv(tmp_path / "clean.csv")
+    advice = manage(tmp_path, "match worn.csv --id-column id --out o")[1]
+    assert all(words in advice for words in ("Twenty answers", "--ask 5", "--labels"))
+    review = pl.read_csv(tmp_path / "o/review.csv", infer_schema=False)
+    answer(people, review.head(20)).write_csv(tmp_path / "labels.csv")
+    for line in ("worn.csv --labels labels.csv", "clean.csv"):
+        status, said, _ = manage(tmp_path, f"match {line} --id-column id --out o")
+        assert (status, "Twenty answers" in said) == (0, False)

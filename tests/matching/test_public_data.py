@@ -1,6 +1,4 @@
 import importlib
-import json
-import subprocess
 import sys
 
 import pytest
@@ -9,39 +7,50 @@ import matching
 from tests.shared import ROOT, SHARED, needs_shared
 
 pytestmark = needs_shared
-# The folder also has cases that take a knowledge of people, companies and addresses, which the matcher lacks.
-CASES = [
-    "chain-of-near-names",
-    "conflicting-tax-ids",
-    "leading-zeros-and-long-ids",
-    "names-that-differ-in-one-token",
-    "no-duplicates",
-    "one-row",
-    "other-scripts",
-    "placeholders",
-    "same-household",
-    "sparse-row-between-two-people",
-    "three-customers",
-]
+# That case needs a golden address that is chosen as a whole, and survivorship chooses column by column.
+CASES = sorted({path.stem for path in SHARED.glob("cases/*.csv")} - {"golden-address-from-two-homes"})
+
+
+@pytest.fixture
+def tool(monkeypatch):
+    monkeypatch.syspath_prepend(SHARED / "tools")
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    return importlib.import_module
 
 
 def match_in_this_process(command, records, _, id_column, __, out):
     matching.match(matching.read_table(records), id_column=id_column).write(out)
 
 
+def figures(tool, name, rules=None):
+    data = SHARED / "datasets" / name
+    files = [path for path in (data / "records.csv", data / "left.csv", data / "right.csv") if path.exists()]
+    link = (data / "gold_pairs.csv").exists()
+    result = matching.match(list(map(matching.read_table, files)), rules, id_column="id", link=link)
+    return tool("score").score(data / "truth.csv", dict(result.crosswalk["source_key", "entity_id"].rows()))
+
+
 @pytest.mark.parametrize("case", CASES)
-def test_a_small_case_is_right_with_proposed_rules(monkeypatch, case):
-    monkeypatch.syspath_prepend(SHARED / "tools")
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    tool = importlib.import_module("run_cases")
-    monkeypatch.setattr(tool.product, "run", match_in_this_process)
-    assert tool.faults(SHARED / "cases" / f"{case}.csv") == []
+def test_a_small_case_is_right_with_proposed_rules(monkeypatch, tool, case):
+    monkeypatch.setattr(tool("product"), "run", match_in_this_process)
+    assert tool("run_cases").faults(SHARED / "cases" / f"{case}.csv") == []
 
 
-def test_the_written_rules_for_chicago_reach_their_f1(tmp_path):
-    data = SHARED / "datasets/chicago-ece"
-    matching.match(matching.read_table(data / "records.csv"), ROOT / "benchmarks/rules/chicago-ece.yaml").write(
-        tmp_path
-    )
-    scoring = [sys.executable, SHARED / "tools/score.py", data / "truth.csv", tmp_path / "crosswalk.csv"]
-    assert json.loads(subprocess.check_output(scoring))["f1"] >= 0.88
+@pytest.mark.parametrize(
+    ("name", "precision", "recall"),
+    [
+        ("two-erps", 0.99, 0.5),
+        ("crm-and-shop", 0.99, 0.5),
+        ("fodors-zagats", 0.95, 0.5),
+        ("splink-fake-1000", 0.97, 0.4),
+    ],
+)
+def test_what_merges_with_no_labels_and_no_options_is_right(tool, name, precision, recall):
+    """The shipped model has seen these sets, so this guards against harm and is no measure of accuracy."""
+    found = figures(tool, name)
+    assert found["precision"] >= precision, found
+    assert found["recall"] >= recall, found
+
+
+def test_the_written_rules_for_chicago_reach_their_f1(tool):
+    assert figures(tool, "chicago-ece", ROOT / "benchmarks/rules/chicago-ece.yaml")["f1"] >= 0.88

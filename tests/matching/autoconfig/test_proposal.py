@@ -5,7 +5,7 @@ import matching
 from matching.autoconfig.proposal import propose
 from matching.io.settings import Roles
 from tests.matching.examples import tables
-from tests.matching.learning.invented import Inventor, companies, f1, households, songs
+from tests.matching.learning.invented import companies, f1, households, songs
 
 HEADERS = {
     "German": ["id", "Vorname", "Nachname", "Geburtsdatum", "Straße", "Ort", "PLZ", "Telefon"],
@@ -28,10 +28,10 @@ def test_types_and_matches_are_found_whatever_the_columns_are_called(headers):
     assert f1(people, result.crosswalk) > 0.9
 
 
-def test_a_small_file_gets_written_rules_and_a_larger_one_a_learned_rule():
-    assert {rule.kind for rule in proposed(companies(30)).rules} == {"conditions", "weighted"}
-    rules = proposed(companies(300))
-    assert [rule.kind for rule in rules.rules] == ["learned"]
+@pytest.mark.parametrize("size", [2, 30, 300])
+def test_a_file_of_any_size_gets_a_fitted_learned_rule_and_no_veto(size):
+    rules = proposed(companies(size))
+    assert ([rule.kind for rule in rules.rules], rules.vetoes, rules.needs_fitting) == (["learned"], [], False)
     assert matching.parse_rules(matching.dump_rules(rules)) == rules
 
 
@@ -47,15 +47,6 @@ def test_columns_of_upkeep_are_not_compared():
         updated_at=pl.lit("2020-01-31"),
     )
     assert {field.name for field in proposed(records).fields} == set(companies(1).columns) - {"id", "entity"}
-
-
-def test_enough_data_overrules_a_veto():
-    records, invent = companies(600, typos=0), Inventor(9)
-    reissued = [f"GB{invent.digits(9)}" if at % 10 == 0 else vat for at, vat in enumerate(records["vat_number"])]
-    assert "vat_number" in [veto.field for veto in proposed(records).vetoes]
-    assert "vat_number" not in [
-        veto.field for veto in proposed(records.with_columns(vat_number=pl.Series(reissued))).vetoes
-    ]
 
 
 def test_linking_can_be_proposed_before_the_second_source_is_there():

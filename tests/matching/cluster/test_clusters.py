@@ -98,6 +98,18 @@ def test_weak_chains_do_not_snowball_unless_asked_to():
     assert run(records, compare=compare, grouping={"support": 0}).golden.height == 1
 
 
+def test_a_loose_group_joins_up_to_a_size_and_beyond_it_goes_to_review():
+    """Each name is within three edits of only the three before it and the three after it."""
+    records = pl.DataFrame({"id": range(12), "name": ["b" * at + "a" * (40 - at) for at in range(12)]})
+    compare = [{"field": "name", "method": "levenshtein", "max_distance": 3}]
+    assert run(records, compare=compare).golden.height > 1
+    assert run(records, compare=compare, grouping={"loose_up_to": 12}).golden.height == 1
+    limited = run(records, compare=compare, grouping={"loose_up_to": 8})
+    assert limited.golden["group_size"].max() <= 8
+    assert set(limited.pairs.filter(band="review")["held"]) == {"large or loose group"}
+    assert limited.review.height
+
+
 def test_linking_takes_the_best_partner_and_none_from_the_same_file():
     sources = {"a": "id,name / 1,abcdefghij / 2,abcdefghiz", "b": "id,name / 3,abcdefghij"}
     compare = [{"field": "name", "method": "levenshtein"}]
@@ -110,3 +122,17 @@ def test_linking_leaves_a_tie_between_different_partners_to_a_steward():
     sources = {"a": "id,name / 1,ab / 2,ac", "b": "id,name / 3,ad"}
     result = run(sources, compare=[{"field": "name", "method": "levenshtein", "max_distance": 1}], mode="link")
     assert (groups(result), result.review.height) == ("1 | 2 | 3", 2)
+
+
+def test_only_a_source_that_repeats_gives_an_entity_several_records():
+    sources = {"plants": "id,name,n / 1,x,a / 2,y,b", "units": "id,name,n / 3,x,c / 4,x,d / 5,x,e / 6,y,f"}
+    settings = {"mode": "link", "fields": {"name": "text", "n": "text"}}
+    assert groups(run(sources, BY_NAME, **settings, repeating_sources=["units"])) == "1 3 4 5 | 2 6"
+    assert run(sources, BY_NAME, **settings).golden["group_size"].max() == 2
+    assert run(sources, BY_NAME, **settings, repeating_sources=["plants"]).golden["group_size"].max() == 2
+
+
+def test_a_repeating_record_never_joins_two_records_of_the_other_source():
+    sources = {"plants": "id,name / 1,ab / 2,ac", "units": "id,name / 3,ad / 4,ae"}
+    compare = [{"field": "name", "method": "levenshtein", "max_distance": 1}]
+    assert groups(run(sources, compare=compare, mode="link", repeating_sources=["units"])) == "1 | 2 | 3 | 4"

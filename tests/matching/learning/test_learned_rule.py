@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 from functools import cache
@@ -11,7 +10,7 @@ import matching
 from matching import pipeline
 from matching.cluster.labels import no_labels
 from tests.matching.examples import prepare, rules
-from tests.matching.learning.invented import answer, companies, f1, households, songs, two_files
+from tests.matching.learning.invented import Inventor, answer, companies, f1, households, songs, two_files
 from tests.shared import ROOT
 
 PEOPLE = households(300, typos=0.25, blanks=0.2)
@@ -48,6 +47,17 @@ def test_accuracy_when_linking():
     assert f1(truth, matching.match(files, id_column="id", link=True, threshold=0.5).crosswalk) >= 0.95
 
 
+def test_one_entity_of_800_spellings_does_not_harm_the_recall_on_other_rows():
+    others, invent = companies(600), Inventor(2)
+    giant = {"company": "Consolidated Northern Railways Ltd", "street": "100 Victoria Embankment", "city": "London"}
+    giant |= {"postcode": "30417", "phone": "207-946-0321", "vat_number": "GB365209184"}
+    spellings = invent.frame([giant], (1_000,), typos=0.6, blanks=0.1).unique(list(giant), maintain_order=True)[:800]
+    both = pl.concat([others, spellings.with_columns(id="g" + pl.col("id"))])
+    alone, beside = (matching.match(rows.drop("entity"), id_column="id").crosswalk for rows in (others, both))
+    assert spellings.height == 800
+    assert f1(others, beside) > max(f1(others, alone) - 0.03, 0.9)
+
+
 def test_a_rare_value_counts_for_more_than_a_common_one():
     twice = RECORDS.filter(pl.col("last_name") != "", pl.col("born") != "").head(1)
     common = RECORDS["last_name"].replace("", None).drop_nulls().mode()[0]
@@ -59,7 +69,7 @@ def test_a_rare_value_counts_for_more_than_a_common_one():
     prepared = prepare(pl.concat([RECORDS, *added]), taught()[0].rules)
     candidates, row = pipeline.block(prepared)[0], prepared.records.ids["source_key"].index_of
     parts = [
-        pipeline.score_pair(prepared, candidates, row(f"{name}1"), row(f"{name}2"))["part.last_name"][0]
+        pipeline.score_pair(prepared, candidates, row(f"{name}1"), row(f"{name}2"))["part.name"][0]
         for name in (common, "zyzzq")
     ]
     assert parts[0] < parts[1]
@@ -69,19 +79,19 @@ def test_stored_rules_give_the_same_scores_and_ignore_new_labels_unless_refitted
     first, labels = taught()
     stored = matching.parse_rules(matching.dump_rules(first.rules))
     assert stored == first.rules
-    assert stored.learned_rule.model.trees > 0
+    assert stored.learned_rule.model.labels == labels.height
     assert_frame_equal(scores(matching.match(RECORDS, stored, labels=labels)), scores(first))
     assert matching.match(RECORDS, stored, labels=labels.head(9)).rules == stored
     assert matching.match(RECORDS, stored, labels=labels.head(9), refit=True).rules.learned_rule.model.labels == 9
     assert matching.match(RECORDS, stored, labels=labels, refit=True).rules == stored
 
 
-def test_stored_rules_apply_to_a_new_file_without_scikit_learn(tmp_path):
+def test_stored_rules_apply_to_a_new_file_in_another_process(tmp_path):
     new, original = households(300, seed=7), taught()[0].rules
     (tmp_path / "rules.yaml").write_text(matching.dump_rules(original))
     new.drop("entity").write_csv(tmp_path / "records.csv")
     script = (
-        f"import sys; sys.path.insert(0, {str(ROOT)!r}); sys.modules['sklearn'] = None; import matching; "
+        f"import sys; sys.path.insert(0, {str(ROOT)!r}); import matching; "
         "matching.match(matching.read_table('records.csv'), 'rules.yaml').write('out')"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
@@ -141,26 +151,11 @@ def test_evaluate_does_not_fit_on_its_labels():
 
 
 def test_a_model_whose_comparisons_were_edited_is_fitted_again():
-    text = matching.dump_rules(taught()[0].rules)
-    edited = matching.parse_rules(text.replace("method: normalised_exact", "method: levenshtein"))
+    settings = taught()[0].rules.model_dump(exclude_defaults=True)
+    settings["rules"][0]["compare"][-1]["method"] = "levenshtein"
+    edited = rules(**settings)
     assert edited.needs_fitting
     assert matching.match(RECORDS, edited).rules.learned_rule.fitted_model.labels == 0
-    with pytest.raises(matching.InputError, match="has not been fitted"):
-        prepare(RECORDS, edited).scorer  # noqa: B018
-
-
-@pytest.mark.parametrize(
-    ("pattern", "damage", "message"),
-    [
-        (r"(numbers: .{40}).{8}", r"\1AAAABBBB", "model is damaged"),
-        (r"(numbers: .{40}).{3}", r"\1", "model is damaged"),
-        (r"trees: \d+", "trees: 3", "model is damaged"),
-        (r"(model:\s+\{?format:) 1", r"\1 9", "has format 9"),
-    ],
-)
-def test_a_damaged_model_is_refused_with_its_line(pattern, damage, message):
-    with pytest.raises(matching.InputError, match=rf"line \d+: rules\[1\].model.*{message}"):
-        matching.parse_rules(re.sub(pattern, damage, matching.dump_rules(taught()[0].rules)))
 
 
 def test_a_written_rule_can_come_before_the_learned_one():
@@ -180,7 +175,7 @@ def test_fitting_leaves_written_rules_alone():
     prepared = prepare(RECORDS, rules("compare: [{field: last_name}]"))
     candidates, _ = pipeline.block(prepared)
     assert pipeline.fit(prepared, candidates, no_labels(), refit=True) is prepared
-    assert pipeline.feature_matrix(prepared, candidates) is None
+    assert pipeline.feature_matrix(prepared, candidates, no_labels()) is None
 
 
 def test_only_one_rule_can_be_learned():

@@ -1,7 +1,5 @@
-import numpy as np
 import polars as pl
 import pytest
-from sklearn.ensemble import ExtraTreesRegressor
 
 import matching
 from matching import pipeline
@@ -9,8 +7,7 @@ from matching.cluster.labels import no_labels
 from matching.evaluation.label_files import find_labels
 from matching.io.table import Table
 from matching.learning.supervised import teach
-from matching.model.learned.classifier import DEPTH, grow_forest
-from tests.matching.examples import frame, prepare, rules
+from tests.matching.examples import by_pair, frame, prepare, rules
 from tests.matching.learning.invented import answer, companies, f1, households, two_files
 
 PEOPLE = households(300, typos=0.3, blanks=0.3)
@@ -22,10 +19,9 @@ def test_labels_teach_what_the_data_alone_cannot():
     people = households(400, typos=0, blanks=0)
     homes, records, labels = people.with_columns(entity="phone"), people.drop("entity"), None
     first = result = matching.match(records, id_column="id", threshold=0.5, ask=20)
-    unvetoed = first.rules.model_copy(update={"vetoes": []})
     for _ in range(3):
         labels = pl.concat([*([] if labels is None else [labels]), answer(homes, result.questions)])
-        result = matching.match(records, unvetoed, labels=labels, refit=True, ask=20)
+        result = matching.match(records, first.rules, labels=labels, refit=True, ask=20)
     assert f1(homes, first.crosswalk) < 0.6
     assert f1(homes, result.crosswalk) > 0.95
 
@@ -53,7 +49,7 @@ def test_teaching_from_stored_lessons_gives_what_a_full_refit_would(tmp_path):
     first = matching.match(RECORDS, id_column="id", ask=30)
     prepared = prepare(RECORDS, first.rules)
     candidates, _ = pipeline.block(prepared)
-    pipeline.feature_matrix(prepared, candidates).write_parquet(tmp_path / "lessons")
+    pipeline.feature_matrix(prepared, candidates, no_labels()).write_parquet(tmp_path / "lessons")
     lessons = pl.read_parquet(tmp_path / "lessons")
     labels = find_labels(Table.of("labels", answer(PEOPLE, first.questions)), prepared.records)
     taught = teach(lessons, first.rules, labels, 10)
@@ -89,9 +85,18 @@ def test_a_pass_is_suggested_for_matches_that_blocking_missed():
     assert '"field": "vat_number"' in warning
 
 
-def test_the_stored_forest_answers_as_scikit_learn_does():
-    random = np.random.default_rng(0)
-    inputs, new = random.integers(50, size=(2, 6, 300)).astype(np.float32)
-    targets, weights = 1.0 * (inputs[0] + inputs[3] > 50), random.random(300)
-    theirs = ExtraTreesRegressor(5, max_depth=DEPTH, max_features=0.3, random_state=0).fit(inputs.T, targets, weights)
-    assert grow_forest(inputs, targets, weights, 5).predict(new) == pytest.approx(theirs.predict(new.T), abs=1e-6)
+def test_a_label_on_a_missed_pair_widens_a_learned_rules_search_to_others_like_it():
+    records = companies(200, copies=(1,), typos=0, blanks=0).drop("entity")
+    copies = records.head(3).with_columns(pl.col("id") + "m", company="X" + pl.col("company"))
+    records = pl.concat([records, copies])
+    rule_set = rules("""
+        fields: {company: company_name, street: street, vat_number: vat_number}
+        blocking: {passes: [{name: name, key: company}]}
+        rules: [{name: learned, kind: learned, compare: [{field: company}, {field: street}, {field: vat_number}]}]
+    """)
+    assert matching.match(records, rule_set).pairs.is_empty()
+    taught = matching.match(records, rule_set, labels=frame("left_key,right_key,label / r0,r0m,match"))
+    assert len(taught.rules.blocking.passes) == 2
+    assert {"r1 r1m", "r2 r2m"} <= set(by_pair(taught, "score"))
+    audited = matching.match(records, rule_set, labels=frame("left_key,right_key,label,origin / r0,r0m,match,audit"))
+    assert audited.rules.blocking == rule_set.blocking
