@@ -168,10 +168,10 @@ def test_an_account_that_many_share_does_not_count_as_one_of_their_own_does():
     firms, invent = companies(300, copies=(1,), typos=0, blanks=0).drop("entity", "vat_number"), Inventor(5)
     factor = iban(invent.digits(18))
     firms = firms.with_columns(iban=pl.Series([factor if at < 40 else iban(invent.digits(18)) for at in range(300)]))
-    copies = firms[[0, 299]].with_columns(id=pl.Series(["factored", "own"]), phone=pl.lit(""))
+    copies = firms[[0, 299]].with_columns(id=pl.Series(["factored", "its own"]), phone=pl.lit(""))
     result = matching.match(pl.concat([firms, copies]), id_column="id")
     assert result.golden.height == 300
     clients = firms["id"].head(40).to_list()
     assert result.review.filter(pl.col("left_key").is_in(clients), pl.col("right_key").is_in(clients)).is_empty()
     part = dict(result.pairs["right_key", "part.iban"].rows())
-    assert part["factored"] < part["own"] / 2
+    assert part["factored"] < part["its own"] / 2

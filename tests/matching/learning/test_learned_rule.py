@@ -62,7 +62,7 @@ def test_a_rare_value_counts_for_more_than_a_common_one():
     twice = RECORDS.filter(pl.col("last_name") != "", pl.col("born") != "").head(1)
     common = RECORDS["last_name"].replace("", None).drop_nulls().mode()[0]
     added = [
-        twice.with_columns(id=pl.lit(name + side), last_name=pl.lit(name), born=pl.lit(""))
+        twice.with_columns(id=pl.lit(name + side), first_name=pl.lit("anna"), last_name=pl.lit(name), born=pl.lit(""))
         for name in (common, "zyzzq")
         for side in "12"
     ]
