@@ -9,16 +9,16 @@ import numpy as np
 
 from benchmarks.train.descent import fitted_network
 from benchmarks.train.examples import Examples
-from matching.core import Flags, Floats
-from matching.learning.unsupervised import partners_of
-from matching.model import Adaptation, ComparedPairs, is_close, probability
+from matching.core import Floats
+from matching.model import Adaptation, ComparedPairs, is_close
 from matching.model.learned.classifier import judged_alone
-from matching.model.learned.context import context_features
+from matching.model.learned.context import ClosePairs, context_features
 from matching.model.learned.features import overall_similarity, pooled
 from matching.model.learned.layout import Singles
 from matching.model.learned.network import Network
 from matching.model.learned.starting import INPUTS
 
+_FAR = 0.3
 _FULL_WEIGHT_FROM = 1_000
 """A set with fewer records weighs less."""
 _INVENTED_FAMILY = 2.5
@@ -31,6 +31,7 @@ class Stage:
 
     examples: Examples
     features: Singles
+    alone: ClosePairs | None = None
 
 
 def first_stage(examples: Examples) -> Stage:
@@ -44,16 +45,14 @@ def second_stage(stage: Stage, network: Network) -> Stage:
     context, _ = context_features(alone[close], one.linking)
     kept = ComparedPairs(pairs.left[close], pairs.right[close], pairs.vectors[:, close], pairs.layout)
     examples = replace(one, pairs=kept, matches=one.matches[close], drawn=one.drawn[close])
-    return Stage(examples, np.vstack([stage.features[:, close], context]))
+    return Stage(examples, np.vstack([stage.features[:, close], context]), alone[close])
 
 
 def third_stage(stage: Stage, network: Network) -> Stage:
-    pairs, drawn = stage.examples.pairs, stage.examples.drawn
-    log_odds, similarity = network(stage.features), overall_similarity(stage.features)
-    chances = probability(log_odds)
-    partners = partners_of(pairs.left, pairs.right, chances)
-    sample = pairs.vectors[:, drawn], pairs.layout, chances[drawn], similarity[drawn], partners[drawn]
-    adapted = Adaptation.estimate(*sample).features(pairs.vectors, pairs.layout, log_odds, similarity)
+    pairs, alone, log_odds = stage.examples.pairs, stage.alone, network(stage.features)
+    assert alone
+    adaptation = Adaptation.estimate(pairs.vectors, pairs.layout, alone, log_odds, stage.examples.drawn)
+    adapted = adaptation.features(pairs.vectors, pairs.layout, log_odds, alone.similarity)
     return Stage(stage.examples, np.vstack([stage.features, adapted]))
 
 
@@ -73,12 +72,18 @@ def trained(first: Sequence[Stage]) -> str:
 
 def _network(name: str, stages: Sequence[Stage]) -> Network:
     sets = [stage.examples for stage in stages]
-    features = np.vstack([stage.features[:, stage.examples.drawn].T for stage in stages])
-    matches: Flags = np.concatenate([one.matches[one.drawn] for one in sets])
-    counts = np.array([one.drawn.sum() for one in sets])
-    # A mistake costs precision and recall in proportion to the set's matches, however many other pairs it has.
-    weights = np.repeat(_weights(sets) / [one.scale for one in sets], counts)
-    return fitted_network(features, matches, weights, list(INPUTS[name].values()))
+    rows, matches, weights = [], [], []
+    for stage, weight in zip(stages, _weights(sets), strict=True):
+        # Most pairs are far from matching, and every tenth of those stands for the rest.
+        is_far = ~stage.examples.matches & (overall_similarity(stage.features) < _FAR)
+        taken = np.flatnonzero(stage.examples.drawn & (~is_far | (np.arange(len(is_far)) % 10 == 0)))
+        rows.append(stage.features.T[taken])
+        matches.append(stage.examples.matches[taken])
+        # A mistake costs precision and recall in proportion to the set's matches, however many other pairs it has.
+        weights.append(np.where(is_far[taken], 10, 1) * weight / stage.examples.scale)
+    return fitted_network(
+        np.vstack(rows), np.concatenate(matches), np.concatenate(weights), list(INPUTS[name].values())
+    )
 
 
 def _weights(sets: Sequence[Examples]) -> Floats:

@@ -9,9 +9,9 @@ from matching.core import pair_codes
 from matching.learning import neighbourhoods
 from matching.model import Goal, LearnedScorer
 
-_SURE, _AS_GOOD = 2, 1.5
+_SURE, _AS_GOOD = 0, 2.5
 """In log odds: from where a pair is a likely match by itself, and how far below its record's best it may be."""
-_REPEATING_SHARE, _ENOUGH_RECORDS = 0.25, 20
+_REPEATING_SHARE, _ENOUGH_RECORDS = 0.22, 20
 _LOOSE_UP_TO = 30
 """The largest loose cluster in a file of pairs. It grows with the square of the records' partners."""
 

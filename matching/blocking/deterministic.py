@@ -7,6 +7,7 @@ from matching.core import Flags, Ints, first_equal, pair_ends, splitmix64
 from matching.normalise import FIELD_TYPES, NormalisedRecords
 
 _WORDS_THAT_TELL = 3
+_INDIVIDUAL_TYPES = ("date", "email", "identifier", "national_id")
 
 
 def first_alike(keys: pl.DataFrame, eligible: Flags) -> Ints:
@@ -43,7 +44,8 @@ def first_copies(values: pl.DataFrame, eligible: Flags) -> Ints:
 def identifiable(normalised: NormalisedRecords) -> Flags:
     """Which records say enough for an exact copy to be the same thing.
 
-    They need two fields with values, one of which points to few records. A person's name alone is not enough.
+    They need two fields with values, one of which points to few records. A person's name alone is not enough, and
+    nor is a surname with an address, which a whole family has.
     """
     filled, telling = np.zeros((2, len(normalised)), np.int16)
     only_a_name = np.ones(len(normalised), dtype=bool)
@@ -56,7 +58,22 @@ def identifiable(normalised: NormalisedRecords) -> Flags:
             telling += (spaces + 1 >= _WORDS_THAT_TELL).to_numpy()
         else:
             telling += present & FIELD_TYPES[settings.type].telling
-    return np.asarray((filled >= 2) & (telling >= 1) & ~only_a_name)
+    return np.asarray((filled >= 2) & (telling >= 1) & ~only_a_name & _tells_the_individual(normalised))
+
+
+def _tells_the_individual(normalised: NormalisedRecords) -> Flags:
+    """In a file of people, which records have two whole names, or something else that is one person's own."""
+    fields = normalised.fields
+    if next(iter(fields.values())).type != "person_name":
+        return np.ones(len(normalised), dtype=bool)
+    words = np.zeros(len(normalised), np.int64)
+    for name, settings in fields.items():
+        if settings.type == "person_name":
+            # One character of Chinese or Korean is a name, and any other lone letter an initial.
+            words += normalised.text(name).str.count_matches(r"[\p{Han}\p{Hangul}]|\S{2,}").fill_null(0).to_numpy()
+        elif settings.type in _INDIVIDUAL_TYPES:
+            words += 2 * normalised.present(name)
+    return words >= 2
 
 
 def star_pairs(first: Ints, sources: Ints | None) -> tuple[Ints, Ints]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from matching.blocking import CandidatePairs
-from matching.core import Flags, Floats, Ints, splitmix64, threaded
+from matching.core import Flags, Ints, splitmix64, threaded
 from matching.model import (
     PAIRS_IN_A_CHUNK,
     Adaptation,
@@ -29,23 +29,16 @@ def first_model(rule: Rule, normalised: NormalisedRecords, candidates: Candidate
     scorer = LearnedScorer(rule.model_copy(update={"model": None}), normalised, goal)
     pairs, drawn = neighbourhoods(scorer, candidates)
     model, inside = scorer.model, drawn[pairs.left] | drawn[pairs.right]
-    chances = probability(model.judge(pairs, scorer.linking).prior)
-    similarity = model.alone(pairs).similarity
-    partners = partners_of(pairs.left, pairs.right, chances)
-    sample = pairs.vectors[:, inside], pairs.layout, chances[inside], similarity[inside], partners[inside]
-    model = replace(model, adaptation=Adaptation.estimate(*sample))
+    log_odds = model.judge(pairs, scorer.linking).prior
+    model = replace(
+        model, adaptation=Adaptation.estimate(pairs.vectors, pairs.layout, model.alone(pairs), log_odds, inside)
+    )
     in_doubt = doubt(probability(model.judge(pairs, scorer.linking).prior[inside]))
     return StoredModel.of(replace(model, caution=caution_for(in_doubt)), rule.compare, goal, 0, in_doubt)
 
 
 def caution_for(in_doubt: float) -> float:
     return 1 / (1 + _CAUTION_GROWS * max(in_doubt - _CAUTION_FROM, 0))
-
-
-def partners_of(left: Ints, right: Ints, chances: Floats) -> Floats:
-    """For each pair, how many further likely matches its records have on average."""
-    expected = np.bincount(np.append(left, right), np.tile(chances, 2))
-    return np.asarray(((expected[left] + expected[right]) / 2 - chances).clip(min=0))
 
 
 def neighbourhoods(scorer: LearnedScorer, candidates: CandidatePairs) -> tuple[ComparedPairs, Flags]:

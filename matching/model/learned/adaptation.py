@@ -5,9 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from matching.core import Floats
-from matching.model.learned.features import EITHER, FOR
+from matching.core import Flags, Floats
+from matching.model.learned.context import ClosePairs
+from matching.model.learned.features import FOR
 from matching.model.learned.layout import BLANK, SAME, SIMILARITY, Bytes, Layout, Singles
+from matching.model.learned.network import probability
 
 ADAPTED = {
     "among_neighbours": FOR,
@@ -17,7 +19,7 @@ ADAPTED = {
     "least_usualness": FOR,
     "relative_similarity": FOR,
     "entity_size": FOR,
-    "doubt": EITHER,
+    "sure_entity_size": FOR,
 }
 _EDGES = np.array([0.15, 0.35, 0.6, 0.8, 1]) * SAME
 LEVELS = len(_EDGES) + 1
@@ -35,20 +37,30 @@ class Adaptation:
     u_probabilities: Floats
     """The same for the close pairs that do not match."""
     figures: Floats
-    """The matches' mean similarity, the logarithm of their records' number of partners, and the share in doubt."""
+    """The matches' mean similarity, and the logarithms of their records' numbers of likely and of sure partners."""
 
     @classmethod
-    def estimate(cls, vectors: Bytes, layout: Layout, chances: Floats, similarity: Singles, partners: Floats) -> Self:
-        levels = _LEVEL_OF[layout.by_field(vectors, SIMILARITY)]
+    def estimate(cls, vectors: Bytes, layout: Layout, alone: ClosePairs, log_odds: Floats, drawn: Flags) -> Self:
+        """Estimate from the pairs that are `drawn`, whose records must have all their close pairs here."""
+        levels, chances = _LEVEL_OF[layout.by_field(vectors, SIMILARITY)], probability(log_odds)
 
         def shares(weights: Floats) -> Floats:
-            counts = np.array([np.bincount(row, weights, LEVELS + 1)[:LEVELS] for row in levels])
+            counts = np.array([np.bincount(row, weights * drawn, LEVELS + 1)[:LEVELS] for row in levels])
             counts = counts + _IMAGINED_PAIRS / LEVELS
             return np.asarray(counts / counts.sum(axis=1, keepdims=True))
 
-        matches = chances.sum() + _IMAGINED_PAIRS
-        usual = (chances @ similarity + 0.8 * _IMAGINED_PAIRS) / matches
-        figures = np.array([usual, chances @ np.log1p(partners) / matches, doubt(chances)])
+        def mean(values: Floats, weights: Floats, imagined: float = 0) -> float:
+            return float(
+                (weights[drawn] @ values[drawn] + imagined * _IMAGINED_PAIRS) / (weights[drawn].sum() + _IMAGINED_PAIRS)
+            )
+
+        figures = np.array(
+            [
+                mean(alone.similarity.astype(np.float64), chances, imagined=0.8),
+                mean(_log_partners(alone, chances), chances),
+                mean(_log_partners(alone, probability(alone.log_odds - 1)), probability(log_odds - 1) ** 2),
+            ]
+        )
         return cls(shares(chances**2), shares((1 - chances) ** 2), figures)
 
     @property
@@ -66,16 +78,22 @@ class Adaptation:
         weights = looked_up(np.log(m / self.u_probabilities))
         # The share of the matches that are no more alike than this pair, in each field.
         usualness = looked_up(np.log(m.cumsum(axis=1)))
-        usual, size, in_doubt = self.figures
+        usual, size, sure_size = self.figures
         rows = [
             log_odds.clip(-10, 10) / 4,
             *(np.arcsinh(side.sum(axis=0) / 2) for side in (weights.clip(min=0), weights.clip(max=0), usualness)),
             usualness.min(axis=0) / 3,
             3 * (similarity - usual),
             np.full(len(log_odds), size / 2),
-            np.full(len(log_odds), 2 * in_doubt),
+            np.full(len(log_odds), sure_size),
         ]
         return np.array(rows, np.float32)
+
+
+def _log_partners(pairs: ClosePairs, chances: Floats) -> Floats:
+    """For each pair, the logarithm of one more than the further matches that its records have on average."""
+    expected = np.bincount(np.append(pairs.left, pairs.right), np.tile(chances, 2))
+    return np.asarray(np.log1p(((expected[pairs.left] + expected[pairs.right]) / 2 - chances).clip(min=0)))
 
 
 def doubt(chances: Floats) -> float:

@@ -109,7 +109,7 @@ class Model:
 def judged_alone(network: Network, pairs: ComparedPairs, features: Singles) -> ClosePairs:
     log_odds = network(features)
     log_odds = np.where(deserves_review(features), log_odds.clip(min=CLOSE), log_odds)
-    opposed = objections(pairs.vectors, features, pairs.layout)[:OPPOSING].any(axis=0)
+    opposed = np.asarray(objections(pairs.vectors, features, pairs.layout)[:OPPOSING].any(axis=0))
     return ClosePairs(pairs.left, pairs.right, log_odds, overall_similarity(features), opposed)
 
 

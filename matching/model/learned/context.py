@@ -142,7 +142,7 @@ class _Neighbourhoods:
             return found
 
         def total(values: Floats) -> Floats:
-            return np.bincount(owner, values, len(ends))
+            return np.asarray(np.bincount(owner, values, len(ends)), np.float64)
 
         near, lead = self._chance[beside], height[pair] - largest(height[beside])
         rows = [
@@ -156,7 +156,8 @@ class _Neighbourhoods:
             largest(np.minimum(near, joined)),
         ]
         as_well = self._log_odds[beside] > np.maximum(self._log_odds[pair][owner] - _FITS_AS_WELL, 0)
-        return np.array(rows), total(as_well & known & self._pairs.opposed[across]) > 0
+        # In a large entity, one mistyped record among many that agree is no second entity.
+        return np.array(rows), total(as_well & known & self._pairs.opposed[across]) > total(near * joined)
 
     def _find(self, one: Ints, other: Ints) -> tuple[Flags, Ints]:
         """Which pairs of records are close pairs, and where."""

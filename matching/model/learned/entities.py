@@ -45,8 +45,8 @@ def _blank(entries: Bytes, pairs: Flags) -> None:
 def _by_surname(slot: Slot, vectors: Bytes) -> None:
     entries, grades = slot.of(vectors), slot.grades(vectors)
     family = np.flatnonzero(grades["surname"] >= SLIP)
-    entries[np.ix_([SIMILARITY, CONTAINED], family)] = SAME
-    entries[np.ix_([LESSER_LEFTOVER, GREATER_LEFTOVER], family)] = 0
+    entries[SIMILARITY, family] = entries[CONTAINED, family] = SAME
+    entries[LESSER_LEFTOVER, family] = entries[GREATER_LEFTOVER, family] = 0
     for aspect in ("given", "middle", "generation", "sex"):
         grades[aspect][:] = UNSTATED
     grades["given"][family] = EQUAL

@@ -114,7 +114,7 @@ def terms(vectors: Bytes, layout: Layout, importances: Floats) -> Iterator[tuple
 
 
 def _graded(grades: dict[str, Bytes], rarity: Singles) -> dict[str, Singles]:
-    found = {}
+    found: dict[str, Singles] = {}
     for aspect, grade in grades.items():
         # An id that many records share, such as a factor's account, stops counting.
         worth = rarity**3 if aspect in _SHARED_BY_FEW else 1
@@ -126,4 +126,4 @@ def _graded(grades: dict[str, Bytes], rarity: Singles) -> dict[str, Singles]:
 
 def overall_similarity(features: Singles) -> Singles:
     """One plain measure of how alike two records are, which no training has shaped."""
-    return sum((features[ROW[name]] for name in ("similarity", "name_similarity", "words")), np.float32(0)) / 3
+    return np.asarray((features[ROW["similarity"]] + features[ROW["name_similarity"]] + features[ROW["words"]]) / 3)
