@@ -69,7 +69,7 @@ def match(
     known_labels, binding = given.filter(pl.col("right") < len(records)), binding_labels(given, len(records))
     design = _design(sample, seed, labels, start.rules)
     earlier = None if previous is None else read_previous(_table("previous", previous), records)
-    run = _score(start, known_labels, steps, refit=refit)
+    run = _score(start, known_labels, steps, refit=refit, asks=ask > 0)
     with steps.step("group"):
         scores, pairs = run.finish()
         run.prepared.forget_scorer()
@@ -83,7 +83,7 @@ def match(
     summary["warnings"] += model_warnings(start.rules, run.prepared.rules)
     if start.proposal:
         summary["warnings"] += results.proposal_warnings(start.rules)
-    asked = _ask(run.prepared, scores, binding, ask) if ask else None
+    asked = _ask(run, scores, binding, ask) if ask else None
     sheet = None
     if design:
         with steps.step("sample"):
@@ -155,6 +155,8 @@ class _Scored:
     candidates: CandidatePairs
     blocking_reports: list[BlockingReport]
     shards: list[Scores]
+    matrix: pl.DataFrame | None
+    """The learned rule's feature matrix, if questions are wanted."""
 
     def finish(self) -> tuple[Scores, pl.DataFrame]:
         """Give the final scores and the pairs to resolve. It frees the shards, so it can be called only once."""
@@ -229,7 +231,7 @@ def _propose(tables: Sequence[Table], key: str | None, keys: Mapping[str, str], 
     return proposed
 
 
-def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool) -> _Scored:
+def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool, asks: bool = False) -> _Scored:
     with steps.step("standardise"):
         proposed = start.proposal
         prepared = (
@@ -240,21 +242,33 @@ def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool)
         is_fitting = proposed or refit or prepared.rules.needs_fitting
         if is_fitting and (wider := pipeline.widened(prepared, candidates, labels)):
             prepared, (candidates, reports) = wider, pipeline.block(wider)
+    matrix = None
     if prepared.rules.learned_rule:
         with steps.step("fit"):
-            prepared = (
-                pipeline.taught(prepared, candidates, labels)
-                if proposed
-                else pipeline.fit(prepared, candidates, labels, refit=refit)
-            )
+            prepared = pipeline.fit(prepared, candidates, no_labels(), refit=refit and not proposed)
+            teaches = is_fitting and not learning.training_labels(labels).is_empty()
+            matrix = pipeline.feature_matrix(prepared, candidates, labels) if teaches or asks else None
+            if teaches and matrix is not None:
+                prepared = replace(prepared, rules=learning.refitted(matrix, prepared.rules, labels))
     with steps.step("score", candidates.size) as advance:
-        return _Scored(prepared, candidates, reports, [pipeline.score(prepared, candidates, advance=advance)])
+        return _Scored(
+            prepared,
+            candidates,
+            reports,
+            [pipeline.score(prepared, candidates, advance=advance)],
+            matrix if asks else None,
+        )
 
 
-def _ask(prepared: pipeline.Prepared, scores: Scores, labels: pl.DataFrame, count: int) -> pl.DataFrame:
-    rules = prepared.rules
-    middle = 0.5 if rules.learned_rule else (rules.thresholds.review + rules.thresholds.merge) / 2
-    linking = prepared.goal.linking(prepared.normalised.sources)
+def _ask(run: _Scored, scores: Scores, labels: pl.DataFrame, count: int) -> pl.DataFrame:
+    """The questions that Teach would ask or, under written rules, the pairs nearest the middle of the review band."""
+    rules = run.prepared.rules
+    if run.matrix is not None:
+        return learning.teach(run.matrix, rules, labels, count).questions
+    linking, middle = (
+        run.prepared.goal.linking(run.prepared.normalised.sources),
+        (rules.thresholds.review + rules.thresholds.merge) / 2,
+    )
     return learning.choose_questions(scores, labels, linking.exclusive_sources if linking else None, count, middle)
 
 

@@ -128,14 +128,10 @@ def fit(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame, *,
     if rule is None or not (refit or rules.needs_fitting):
         return prepared
     model = first_model(rule, prepared.normalised, candidates, prepared.goal)
-    return taught(replace(prepared, rules=rules.with_model(model)), candidates, labels)
-
-
-def taught(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> Prepared:
-    """Correct an already fitted model by the labels. This is the second half of `fit`."""
-    if training_labels(labels).is_empty() or (frame := feature_matrix(prepared, candidates, labels)) is None:
+    prepared = replace(prepared, rules=rules.with_model(model))
+    if training_labels(labels).is_empty() or (matrix := feature_matrix(prepared, candidates, labels)) is None:
         return prepared
-    return replace(prepared, rules=refitted(frame, prepared.rules, labels))
+    return replace(prepared, rules=refitted(matrix, prepared.rules, labels))
 
 
 def feature_matrix(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> pl.DataFrame | None:

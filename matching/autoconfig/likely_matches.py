@@ -12,8 +12,8 @@ from matching.model import Goal, LearnedScorer
 _SURE, _AS_GOOD = 0, 2.5
 """In log odds: from where a pair is a likely match by itself, and how far below its record's best it may be."""
 _REPEATING_SHARE, _ENOUGH_RECORDS = 0.22, 20
-_LOOSE_UP_TO = 30
-"""The largest loose cluster in a file of pairs. It grows with the square of the records' partners."""
+_LARGEST = 50
+"""The largest plausible cluster in a file of pairs. It grows with the number of partners that records have."""
 
 
 def repeating_sources(prepared: pipeline.Prepared, candidates: CandidatePairs) -> list[str]:
@@ -38,9 +38,9 @@ def repeating_sources(prepared: pipeline.Prepared, candidates: CandidatePairs) -
 
 
 def choose_clustering(prepared: pipeline.Prepared) -> Clustering:
-    """Let clusters grow along chains as far as the size of the file's entities makes plausible."""
+    """Let clusters grow as large as the size of the file's entities makes plausible."""
     rule = prepared.rules.learned_rule
     adaptation = rule and rule.fitted_model and rule.fitted_model.unpacked().adaptation
     if prepared.rules.link or not adaptation:
         return Clustering(support=0) if prepared.rules.repeating_sources else Clustering()
-    return Clustering(bridges=3, loose_up_to=round(_LOOSE_UP_TO * (1 + adaptation.partners) ** 2, -1))
+    return Clustering(bridges=3, largest=_LARGEST * (1 + adaptation.partners))

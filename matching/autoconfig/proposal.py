@@ -59,7 +59,7 @@ def draft(reading: Reading, *, link: bool, formats: Formats | None = None, entit
         sources=reading.sources,
         fields=fields,
         rules=[rule],
-        thresholds=Thresholds(merge=0.9, review=0.15, floor=0.01),
+        thresholds=Thresholds(merge=0.9, review=0.12, floor=0.01),
         survivorship=Survivorship(fill_gaps=True),
     )
     prepared = pipeline.prepare(reading.records, rules)

@@ -71,6 +71,7 @@ def form_clusters(
     # Most components are cliques of merging pairs with no veto or distinct label. Each is a cluster as it stands.
     size = np.bincount(cluster, minlength=len(cluster))
     non_clique = np.bincount(cluster[left[merges & ~vetoed]], minlength=len(cluster)) != size * (size - 1) // 2
+    non_clique |= size > (settings.largest or len(cluster))
     non_clique[cluster[cannot_link[0]][cluster[cannot_link[0]] == cluster[cannot_link[1]]]] = True
     inside = np.flatnonzero(non_clique[cluster[left]] & (cluster[left] == cluster[right]))
     component, held = cluster.copy(), pl.repeat(None, pairs.height, dtype=pl.String, eager=True)
@@ -90,9 +91,9 @@ def form_clusters(
         unjoined[apart] = True
         held = held.scatter(apart, _why_held(left[apart], right[apart], ambiguous, entities))
 
-    if settings.loose_up_to:
+    if settings.largest:
         size = np.bincount(cluster, minlength=len(cluster))[cluster]
-        too_large = held.eq_missing(WEAK_CHAIN) & pl.Series(size[left] + size[right] > settings.loose_up_to)
+        too_large = held.eq_missing(WEAK_CHAIN) & pl.Series(size[left] + size[right] > settings.largest)
         held = held.scatter(too_large.arg_true(), TOO_LARGE)
 
     band = pl.Series([REVIEW, MERGE, DISTINCT]).gather(np.where(vetoed, 2, merges & ~unjoined))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from heapq import heapify, heappop, heappush
-from math import sqrt
+from math import inf
 
 import numpy as np
 
@@ -15,12 +15,10 @@ from matching.core import Ints
 from matching.model import Linking, Vetoes
 from matching.normalise import MISSING
 
-_Link = tuple[int, int, bool]
-"""The sum of the scores between two clusters, their number, and whether one of them is in the merge band."""
+_Link = tuple[int, bool]
+"""The sum of the scores between two clusters, and whether one of them is in the merge band."""
 _PARTNERS_ENOUGH = 20
 """The most records of a large cluster that support is averaged over, since blocking compares few more."""
-_ABSENT = 1.0
-"""In a loose join, n pairs that have no score count as this times the root of n zeros."""
 
 
 @dataclass
@@ -102,12 +100,12 @@ class Linkage:
         self, entities: Entities, edges: Iterable[tuple[int, int, int]], merge: int, settings: Clustering
     ) -> None:
         self._entities, self._least_mean = entities, settings.support * merge
-        self._loose_up_to = settings.loose_up_to
+        self._largest = settings.largest or inf
         self._size: dict[int, int] = defaultdict(lambda: 1)
         self.links: dict[int, dict[int, _Link]] = defaultdict(dict)
         for one, other, score in edges:
-            if score > self.links[one].get(other, (-1, 0, False))[0]:
-                self.links[one][other] = self.links[other][one] = (score, 1, score >= merge)
+            if score > self.links[one].get(other, (-1, False))[0]:
+                self.links[one][other] = self.links[other][one] = (score, score >= merge)
 
     def grow(self, without: Collection[int] = ()) -> None:
         """Join clusters, the best supported first, until none can be joined."""
@@ -133,24 +131,17 @@ class Linkage:
 
     def _mean(self, one: int, other: int) -> float:
         """The mean score across two clusters, or 0 if they cannot join."""
-        total, count, merges = self.links[one][other]
+        total, merges = self.links[one][other]
         fewer, more = sorted((self._size[one], self._size[other]))
-        if fewer + more <= self._loose_up_to:
-            mean = total / (count + _ABSENT * sqrt(fewer * more - count))
-            return mean if merges and mean >= self._least_mean else 0
         supported = total / (fewer * min(more, _PARTNERS_ENOUGH)) >= self._least_mean
-        return total / (fewer * more) if merges and supported else 0
+        return total / (fewer * more) if merges and supported and fewer + more <= self._largest else 0
 
     def _join(self, kept: int, gone: int) -> None:
         self._entities.join(kept, gone)
         self._size[kept] += self._size[gone]
         self.cut(kept, gone)
         links = self.links[kept]
-        for neighbour, (total, count, merges) in self.links.pop(gone).items():
+        for neighbour, (total, merges) in self.links.pop(gone).items():
             del self.links[neighbour][gone]
-            known_total, known_count, known_merges = links.get(neighbour, (0, 0, False))
-            links[neighbour] = self.links[neighbour][kept] = (
-                total + known_total,
-                count + known_count,
-                merges or known_merges,
-            )
+            known_total, known_merges = links.get(neighbour, (0, False))
+            links[neighbour] = self.links[neighbour][kept] = (total + known_total, merges or known_merges)

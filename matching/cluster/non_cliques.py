@@ -95,7 +95,7 @@ def _join_certain(edges: list[Edge], entities: Entities, facts: Facts, merge: in
 
 def _partners(linkage: Linkage) -> _Partners:
     return {
-        record: {other: score for other, (score, _, merges) in links.items() if merges}
+        record: {other: score for other, (score, merges) in links.items() if merges}
         for record, links in linkage.links.items()
     }
 

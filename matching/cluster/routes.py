@@ -15,6 +15,7 @@ from matching.normalise import OneOrMore
 
 UNIQUE, ERROR = "unique", "error"
 _READY_MADE = ("unique_rows", "exact_duplicates", "suspect_pairs")
+_DETOURS_TRIED = 5
 _BANDS = {"merge": Option("Merged groups"), "review": Option("Single records waiting for review")}
 _OUTPUT_ROWS = {
     "groups": Option("Whole groups"),
@@ -122,7 +123,18 @@ def pairs_to_ask(pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame, sourc
         shared = best.join(held, "one").join(held.rename({"one": "other"}), ["other", "source"], "semi")
         apart = pl.concat([apart, shared.select("one", "other")])
     best = best.join(apart, ["one", "other"], "anti", maintain_order="left")
-    return pairs[best.join(labels, ["left", "right"], "anti", maintain_order="left")["at"]]
+    return pairs[_without_shortcuts(best.join(labels, ["left", "right"], "anti", maintain_order="left"))["at"]]
+
+
+def _without_shortcuts(questions: pl.DataFrame) -> pl.DataFrame:
+    """Drop the question between two clusters if better questions lead from both to a third, as those may settle it."""
+    ranked = questions.select("one", "other").with_row_index("rank")
+    both = pl.concat([ranked, ranked.select("rank", one="other", other="one")]).sort("rank")
+    first_legs = both.group_by("one").head(_DETOURS_TRIED).select("one", via="other", first="rank")
+    second_legs = both.select("other", via="one", second="rank")
+    detours = both.join(first_legs, "one").filter(pl.col("first") < pl.col("rank")).join(second_legs, ["via", "other"])
+    covered = detours.filter(pl.col("second") < pl.col("rank"))["rank"]
+    return questions.filter(~ranked["rank"].is_in(covered.implode()))
 
 
 def _best_pairs(clusters: Clusters) -> pl.DataFrame:

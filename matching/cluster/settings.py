@@ -12,12 +12,12 @@ class Clustering(Settings):
         description="Two groups join only if the mean score across them is this share of the merge threshold; a pair "
         "below review counts as 0. At 0, or when a linked source repeats, any chain of merging pairs joins.",
     )
-    loose_up_to: int = Field(
-        0,
-        ge=0,
-        title="Largest loose group",
-        description="Up to this many records, pairs without a score count far less against joining, since a large "
-        "entity's records are not all compared. A larger group needs the full support, or goes to review.",
+    largest: int | None = Field(
+        None,
+        ge=2,
+        title="Largest group",
+        description="Scores join no more than this many different records, and the pairs between the parts of a larger "
+        "group go to review. Copies count as one, and answers can join any number. Left out, there is no limit.",
     )
     bridges: int | None = Field(
         None,

@@ -67,11 +67,12 @@ class Posterior:
         linear, radial = np.split(self._weights, [len(basis.scales)])
         return Correction(basis.middle, linear * basis.scales, basis.centres, radial @ basis.whitening)
 
-    def variance(self, pairs: Judged) -> Floats:
-        """How uncertain each pair's log odds still are, counting the radial part that no labelled pair spans."""
-        terms = self._basis(pairs)
-        spanned = (terms[len(self._basis.scales) :] ** 2).sum(axis=0)
-        return np.asarray(self._variance(terms) + (RADIAL**2 - spanned).clip(min=0))
+    def covariance(self, pairs: Judged) -> Floats:
+        """How uncertain some pairs' log odds still are, counting the radial part that no labelled pair spans."""
+        terms, inputs = self._basis(pairs), pairs.inputs / SAME
+        spanned = terms[len(self._basis.scales) :]
+        unspanned = RADIAL**2 * closeness(inputs.T, inputs) - spanned.T @ spanned
+        return np.asarray(terms.T @ self._covariance @ terms + unspanned)
 
     def _variance(self, terms: Floats) -> Floats:
         return np.asarray((terms * (self._covariance @ terms)).sum(axis=0))

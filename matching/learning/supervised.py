@@ -6,9 +6,11 @@ import numpy as np
 import polars as pl
 
 from matching.blocking import CandidatePairs
-from matching.core import Flags, Floats, Ints, in_sorted, pair_codes, pair_ends, pair_rows
-from matching.learning.active import answered, implied, most_telling, training_labels, undecided
+from matching.core import Flags, Ints, in_sorted, pair_codes, pair_ends, pair_rows
+from matching.learning.active import answered, implied, training_labels, undecided
+from matching.learning.caution import caution
 from matching.learning.posterior import Posterior
+from matching.learning.questions import best_questions
 from matching.learning.unsupervised import close_pairs
 from matching.model import (
     FITS_TWO,
@@ -39,6 +41,7 @@ _PAIRS_RESCORED = 50_000
 _MATCHES_TO_WAIVE = 3
 """An objection is waived once this many pairs with it are labelled as matches, and as many for each that is not."""
 _DOUBTED_BELOW, _MOST_DOUBTED = 0.15, 5
+_HELD_IS_WORTH = 2.5
 _WORTH_ASKING = 0.02
 """Teaching goes on while the mistakes that more labels could mend are over this share of the likely matches."""
 
@@ -62,7 +65,7 @@ class _Fit:
     model: Model
     labelled: Ints
     """The positions of the pairs that have a label of their own."""
-    posterior: Posterior | None
+    posterior: Posterior
 
 
 def build_feature_matrix(
@@ -114,22 +117,26 @@ def teach(matrix: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame, questions:
     fit = _fitted(replace(rule.fitted_model.unpacked(), correction=None, waived=0), left, right, judged, teaching)
     drawn = np.sort(np.random.default_rng(0).permutation(len(left))[:_PAIRS_RESCORED])
     sample, each = judged[drawn], len(left) / max(len(drawn), 1)
-    free = sample.prior + fit.model.taught(sample)
-    chances = probability(fit.model.bounded(free, sample))
-    in_doubt = doubt(probability(free)) if fit.posterior else rule.fitted_model.doubt
-    stored = StoredModel.of(fit.model, rule.compare, Goal(rules.link, rules.entity), teaching.height, in_doubt)
+    log_odds, model, in_doubt = sample.prior + fit.model.taught(sample), fit.model, rule.fitted_model.doubt
+    if len(fit.labelled) or rule.fitted_model.labels:
+        in_doubt = doubt(probability(log_odds))
+        model = replace(model, caution=caution(in_doubt, model, len(fit.labelled)))
+    chances = probability(model.bounded(model.tempered(log_odds), sample))
+    stored = StoredModel.of(model, rule.compare, Goal(rules.link, rules.entity), teaching.height, in_doubt)
 
     waiting = (undecided(left, right, labels, _sources(matrix, labels)) & ~matrix["vetoed"].to_numpy())[drawn]
     score, thresholds = to_points(chances), rules.thresholds
     merges = (score >= points(thresholds.merge)) & matrix["enough_evidence"].to_numpy()[drawn]
     band = (waiting & (score >= points(thresholds.review)) & ~merges).sum() * each
     scored = pl.DataFrame({"left": left[drawn], "right": right[drawn], "score": score.astype(np.int16)})
-    asked = most_telling(*pair_ends(scored.filter(waiting)), chances[waiting], labels, questions)
-    is_settled = (
-        np.minimum(chances, 1 - chances)[waiting] @ _unlearned(fit, sample)[waiting] <= _WORTH_ASKING * chances.sum()
+    open_pairs, at = scored.filter(waiting), np.flatnonzero(waiting)
+    # A pair that an objection holds back is worth a question, as the answers may waive the objection.
+    doubted = np.where(model.bounded(log_odds, sample) < log_odds, log_odds.clip(max=_HELD_IS_WORTH), log_odds)
+    asked = best_questions(*pair_ends(open_pairs), sample[at], doubted[at], fit.posterior, questions, labels.height)
+    is_settled = bool(asked.mendable <= _WORTH_ASKING * chances.sum())
+    return Taught(
+        rules.with_model(stored), open_pairs[asked.places], round(band), is_settled, _doubted(fit, matrix, judged)
     )
-    doubted = _doubted(fit, matrix, judged)
-    return Taught(rules.with_model(stored), scored.filter(waiting)[asked], round(band), bool(is_settled), doubted)
 
 
 def _fitted(model: Model, left: Ints, right: Ints, judged: Judged, labels: pl.DataFrame) -> _Fit:
@@ -137,8 +144,6 @@ def _fitted(model: Model, left: Ints, right: Ints, judged: Judged, labels: pl.Da
     is_direct = answered(left, right, labels)
     random = np.random.default_rng(0)
     direct = np.sort(random.permutation(np.flatnonzero(is_direct))[:_MOST_LABELS])
-    if not len(direct):
-        return _Fit(model, direct, None)
     further = random.permutation(np.flatnonzero((same | apart) & ~is_direct))[: len(direct)]
     known, counts = np.append(direct, further), np.repeat([1, _IMPLIED_COUNT_FOR], [len(direct), len(further)])
     chances = probability(judged.prior)
@@ -146,7 +151,9 @@ def _fitted(model: Model, left: Ints, right: Ints, judged: Judged, labels: pl.Da
     middle = np.array([row @ in_doubt for row in judged.inputs]) / SAME / max(in_doubt.sum(), 1e-12)
     posterior = Posterior(judged[known], same[known], counts, middle)
     waived = _waived(judged.objections[direct], same[direct])
-    return _Fit(replace(model, correction=posterior.correction, waived=waived), direct, posterior)
+    return _Fit(
+        replace(model, correction=posterior.correction if len(direct) else None, waived=waived), direct, posterior
+    )
 
 
 def _waived(objections: Ints, matches: Flags) -> int:
@@ -157,16 +164,8 @@ def _waived(objections: Ints, matches: Flags) -> int:
     return int(bits @ (overruled >= _MATCHES_TO_WAIVE * np.maximum(upheld, 1)))
 
 
-def _unlearned(fit: _Fit, pairs: Judged) -> Floats:
-    """The share of the doubt about each pair that more labels could remove."""
-    if fit.posterior is None:
-        return np.ones(len(pairs.prior))
-    variance = fit.posterior.variance(pairs) * np.pi / 8
-    return np.asarray(1 - 1 / np.sqrt(1 + variance))
-
-
 def _doubted(fit: _Fit, matrix: pl.DataFrame, judged: Judged) -> pl.DataFrame:
-    agreement = fit.posterior.agreement[: len(fit.labelled)] if fit.posterior else np.zeros(0)
+    agreement = fit.posterior.agreement[: len(fit.labelled)]
     least = np.argsort(agreement, kind="stable")[:_MOST_DOUBTED]
     at = fit.labelled[least[agreement[least] < _DOUBTED_BELOW]]
     chances = probability(judged.prior[at] + fit.model.taught(judged[at]))

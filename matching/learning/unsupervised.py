@@ -6,6 +6,7 @@ import numpy as np
 
 from matching.blocking import CandidatePairs
 from matching.core import Flags, Ints, splitmix64, threaded
+from matching.learning.caution import caution
 from matching.model import (
     PAIRS_IN_A_CHUNK,
     Adaptation,
@@ -21,8 +22,6 @@ from matching.model import (
 from matching.normalise import NormalisedRecords
 
 _PAIRS_SAMPLED = 150_000
-_CAUTION_FROM, _CAUTION_GROWS = 0.1, 3
-"""From this share of pairs in doubt, positive log odds shrink, and at this rate."""
 
 
 def first_model(rule: Rule, normalised: NormalisedRecords, candidates: CandidatePairs, goal: Goal) -> StoredModel:
@@ -34,11 +33,7 @@ def first_model(rule: Rule, normalised: NormalisedRecords, candidates: Candidate
         model, adaptation=Adaptation.estimate(pairs.vectors, pairs.layout, model.alone(pairs), log_odds, inside)
     )
     in_doubt = doubt(probability(model.judge(pairs, scorer.linking).prior[inside]))
-    return StoredModel.of(replace(model, caution=caution_for(in_doubt)), rule.compare, goal, 0, in_doubt)
-
-
-def caution_for(in_doubt: float) -> float:
-    return 1 / (1 + _CAUTION_GROWS * max(in_doubt - _CAUTION_FROM, 0))
+    return StoredModel.of(replace(model, caution=caution(in_doubt, model, 0)), rule.compare, goal, 0, in_doubt)
 
 
 def neighbourhoods(scorer: LearnedScorer, candidates: CandidatePairs) -> tuple[ComparedPairs, Flags]:

@@ -1,7 +1,7 @@
 """Score candidate pairs, by written rules or by a learned model."""
 
 from matching.model.learned.adaptation import Adaptation, doubt
-from matching.model.learned.classifier import FITS_TWO, ComparedPairs, Judged, Model, cautious, is_close
+from matching.model.learned.classifier import FITS_TWO, ComparedPairs, Judged, Model, is_close
 from matching.model.learned.context import Goal, Linking
 from matching.model.learned.correction import Correction, closeness, linear_terms
 from matching.model.learned.layout import SAME, Bytes
@@ -47,7 +47,6 @@ __all__ = [
     "Veto",
     "Vetoes",
     "as_fraction",
-    "cautious",
     "closeness",
     "deterministic_matches",
     "doubt",

@@ -68,8 +68,9 @@ class LearnedScorer:
         """
         judged = self.model.judge(close, self.linking)
         taught = self.model.taught(judged)
-        final = self.model.bounded(judged.prior + taught, judged)
-        held_back = (judged.prior + taught - final).clip(min=0)
+        free = self.model.tempered(judged.prior + taught)
+        final = self.model.bounded(free, judged)
+        held_back = (free - final).clip(min=0)
         scored = Scored(probability(final), enough_evidence(self._rule, close), held=held_back > 0)
         return scored, np.array([final, taught, held_back])
 

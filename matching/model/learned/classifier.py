@@ -19,6 +19,7 @@ HELD, OFFERED = 0.4, -0.85
 """The most log odds of a pair with an objection (60%), and the least of one that deserves review (30%)."""
 FITS_TWO = len(OBJECTIONS)
 """The place of the one objection that comes from a pair's neighbours."""
+_SUREST = 7
 _MUCH_ALIKE = 0.5
 _PAIRS_AT_ONCE = 10_000
 """Few enough for their features to stay in the processor's cache."""
@@ -56,7 +57,7 @@ class Model:
     importances: Floats
     adaptation: Adaptation | None = None
     caution: float = 1
-    """The factor on positive log odds. It is below 1 where the file's scores do not separate."""
+    """The factor on positive log odds. It is below 1 where scores do not separate, or entities are large."""
     correction: Correction | None = None
     waived: int = 0
     """The bits of the objections that labels have shown not to hold in this file."""
@@ -88,7 +89,7 @@ class Model:
             raised = np.vstack([objections(vectors, features, layout), fits_two[some]])
             bits = (1 << np.arange(len(raised))) @ raised
             inputs = correction_inputs(vectors, layout, features, context[:, some])
-            return cautious(prior, self.caution), bits, deserves_review(features), inputs
+            return prior, bits, deserves_review(features), inputs
 
         parts = zip(*threaded(judge, pairs.pieces()), strict=True)
         return Judged(*(np.concatenate(part, axis=-1) for part in parts))
@@ -99,6 +100,11 @@ class Model:
             return np.zeros(len(judged.prior))
         pieces = (judged[at : at + _PAIRS_AT_ONCE] for at in range(0, len(judged.prior), _PAIRS_AT_ONCE))
         return np.concatenate([self.correction(piece.prior, piece.inputs) for piece in pieces])
+
+    def tempered(self, log_odds: Floats) -> Floats:
+        """Shrink positive log odds by the caution. Past _SUREST they count for little more than their order."""
+        beyond = (log_odds - _SUREST).clip(min=0)
+        return np.where(log_odds > 0, (log_odds - beyond) * self.caution + beyond * self.caution**4, log_odds)
 
     def bounded(self, log_odds: Floats, judged: Judged) -> Floats:
         """The final log odds: no objection merges, and no pair that deserves review is dropped."""
@@ -116,7 +122,3 @@ def judged_alone(network: Network, pairs: ComparedPairs, features: Singles) -> C
 def is_close(alone: ClosePairs) -> Flags:
     """Which pairs are judged among their neighbours. Look-alikes always are, so that labels can teach of them."""
     return np.asarray((alone.log_odds >= CLOSE) | (alone.similarity >= _MUCH_ALIKE))
-
-
-def cautious(log_odds: Floats, caution: float) -> Floats:
-    return np.where(log_odds > 0, log_odds * caution, log_odds)

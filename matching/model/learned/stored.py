@@ -21,7 +21,7 @@ from matching.model.learned.correction import Correction, input_count
 
 FORMAT = 2
 MOST_COMPARISONS, MOST_CENTRES = 64, 150
-UNSURE_FROM = 0.25
+UNSURE_FROM = 0.35
 """The share of the pairs in doubt from which a file's scores count as not separating."""
 _REMEDY = "Remove the model, and it will be fitted again."
 
