@@ -89,7 +89,7 @@ def reviewed_labels(known: Known, reviews: int) -> pl.DataFrame:
 def after_refitting(known: Known, samples: int, size: int, reviews: int) -> dict[str, float]:
     """Coverage in the hard case: the model has learned from the reviews, and the sample draws some of those pairs."""
     reviewed = reviewed_labels(known, reviews)
-    prepared = pipeline.taught(known.prepared, known.candidates, reviewed)
+    prepared = pipeline.fit(known.prepared, known.candidates, reviewed, refit=True)
     scores, _ = pipeline.finish(prepared, known.candidates, [pipeline.score(prepared, known.candidates)])
     taught, merge = replace(known, prepared=prepared, scores=scores), points(prepared.rules.thresholds.merge)
     run, truth, rows, figures = (prepared, known.candidates, scores), taught.truth(), [], {}

@@ -24,7 +24,9 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
     grade = _best_grades(vectors, layout)
     found = {name: grade[name] == CONFLICT for name in OBJECTIONS}
     agrees = {name: features[ROW[f"{name}_agrees"]] >= _RARE for name in ("national_id", "vat_number", "personal")}
-    other_address = _differs(grade["street"]) | (grade["house"] == CONFLICT) | (grade["flat"] == CONFLICT)
+    # At the same number in the same postcode, an unlike street is a garbled one.
+    garbled = (grade["street"] == UNLIKE) & (grade["house"] >= VARIANT) & (grade["postcode"] >= VARIANT)
+    other_building = (_differs(grade["street"]) & ~garbled) | (grade["house"] == CONFLICT)
     if layout.subject == "person_name":
         for name in ("given", "middle", "date", "sex"):
             found[name] &= ~agrees["national_id"]
@@ -32,10 +34,10 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
         found["household"] = ~individual & (grade["surname"] >= SLIP) & (grade["given"] != UNSTATED)
     elif layout.subject == "company_name":
         found["legal_form"] &= _differs(grade["bank_account"]) | ~agrees["vat_number"]
-        found["site"] = _differs(grade["street"]) | (grade["house"] == CONFLICT)
+        found["site"] = other_building
         found["name"] = grade["words"] == UNLIKE
     elif layout.subject == "street":
-        found["site"] = other_address
+        found["site"] = other_building | (grade["flat"] == CONFLICT)
     else:
         found["words"] &= grade["numbers"] < VARIANT
     return np.array(list(found.values()))
