@@ -28,11 +28,13 @@ def main() -> None:
 
 
 def tune_memory() -> None:
-    """Tune the allocators and the garbage collector for large arrays. Call it before Polars is imported."""
+    """Tune allocators, threads and the garbage collector for large arrays, before Polars and NumPy are imported."""
     # Huge pages save Polars a fifth of a large run's time on Linux.
     os.environ.setdefault("POLARS_THP", "1")
     # With few arenas, what one of Polars' threads frees serves the others, and fewer pages are asked of the system.
     os.environ.setdefault("_RJEM_MALLOC_CONF", f"narenas:{(os.cpu_count() or 1) // 4 + 1},oversize_threshold:0")
+    # The engine shares its work among threads itself, and those of the matrix library would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if platform.libc_ver()[0] == "glibc":
         # Otherwise NumPy's arrays of up to 32 MB come from a heap that keeps gigabytes of them once they are freed.
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 8 * _MIB)

@@ -14,7 +14,7 @@ _ALWAYS_AFFORDABLE = 100_000
 _MOST_KEYS = 10
 _PAIRS_TRIED = 300
 _FIELDS_SEARCHED = 8
-_AS_LIKELY_AS_NOT, _STEEPNESS = 0.62, 14
+_AS_LIKELY_AS_NOT, _STEEPNESS = 0.68, 16
 """The overall similarity at which a pair is guessed to be as likely a match as not, and how fast that changes."""
 _IDS = ("identifier", "vat_number", "national_id", "iban", "email", "phone")
 
@@ -30,7 +30,7 @@ def choose_blocking_rules(rule: Rule, normalised: NormalisedRecords, *, link: bo
     # The keys come first, since trying them beside the vectoriser would take the most memory of a whole run.
     keys = trial_keys(fields, normalised, active, budget // 2)
     # What comparing a pair costs, in matches.
-    price = float(np.clip(records / 5e6, 0.01, 0.03))
+    price = float(np.clip(records / 3e6, 0.005, 0.2))
     best = _best(keys, LearnedScorer(rule, normalised, Goal()), normalised, active, budget, price, link=link)
     best += [key for key in keys if _is_id(key, normalised) and not any(key is one for one in best)]
     searched = [KeyPart(field=field) for field in fields[:_FIELDS_SEARCHED]]
