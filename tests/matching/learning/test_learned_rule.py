@@ -59,20 +59,20 @@ def test_one_entity_of_800_spellings_does_not_harm_the_recall_on_other_rows():
 
 
 def test_a_rare_value_counts_for_more_than_a_common_one():
-    twice = RECORDS.filter(pl.col("last_name") != "", pl.col("born") != "").head(1)
-    common = RECORDS["last_name"].replace("", None).drop_nulls().mode()[0]
-    added = [
-        twice.with_columns(id=pl.lit(name + side), first_name=pl.lit("anna"), last_name=pl.lit(name), born=pl.lit(""))
-        for name in (common, "zyzzq")
-        for side in "12"
-    ]
-    prepared = prepare(pl.concat([RECORDS, *added]), taught()[0].rules)
+    """Thirty other records are called Anna Smith, and none Anna Zyzzq."""
+
+    def called(rows, surname, key):
+        return rows.with_columns(id=key, first_name=pl.lit("anna"), last_name=pl.lit(surname), born=pl.lit(""))
+
+    added = [called(RECORDS.head(1), name, pl.lit(name + side)) for name in ("smith", "zyzzq") for side in "12"]
+    namesakes = called(RECORDS.tail(30), "smith", "n" + pl.col("id"))
+    prepared = prepare(pl.concat([RECORDS, namesakes, *added]), taught()[0].rules)
     candidates, row = pipeline.block(prepared)[0], prepared.records.ids["source_key"].index_of
-    parts = [
+    common, rare = (
         pipeline.score_pair(prepared, candidates, row(f"{name}1"), row(f"{name}2"))["part.name"][0]
-        for name in (common, "zyzzq")
-    ]
-    assert parts[0] < parts[1]
+        for name in ("smith", "zyzzq")
+    )
+    assert common < rare
 
 
 def test_stored_rules_give_the_same_scores_and_ignore_new_labels_unless_refitted():
