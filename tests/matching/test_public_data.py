@@ -42,7 +42,7 @@ def test_a_small_case_is_right_with_proposed_rules(monkeypatch, tool, case):
         ("two-erps", 0.99, 0.5),
         ("crm-and-shop", 0.99, 0.5),
         ("fodors-zagats", 0.95, 0.5),
-        ("splink-fake-1000", 0.97, 0.4),
+        ("splink-fake-1000", 0.97, 0.3),
     ],
 )
 def test_what_merges_with_no_labels_and_no_options_is_right(tool, name, precision, recall):

@@ -98,16 +98,17 @@ def test_weak_chains_do_not_snowball_unless_asked_to():
     assert run(records, compare=compare, grouping={"support": 0}).golden.height == 1
 
 
-def test_a_loose_group_joins_up_to_a_size_and_beyond_it_goes_to_review():
+def test_a_group_over_the_largest_size_goes_to_review_where_answers_can_join_it():
     """Each name is within three edits of only the three before it and the three after it."""
     records = pl.DataFrame({"id": range(12), "name": ["b" * at + "a" * (40 - at) for at in range(12)]})
     compare = [{"field": "name", "method": "levenshtein", "max_distance": 3}]
-    assert run(records, compare=compare).golden.height > 1
-    assert run(records, compare=compare, grouping={"loose_up_to": 12}).golden.height == 1
-    limited = run(records, compare=compare, grouping={"loose_up_to": 8})
+    assert run(records, compare=compare, grouping={"support": 0, "largest": 12}).golden.height == 1
+    settings = {"compare": compare, "grouping": {"support": 0, "largest": 8}}
+    limited = run(records, **settings)
     assert limited.golden["group_size"].max() <= 8
     assert set(limited.pairs.filter(band="review")["held"]) == {"large or loose group"}
-    assert limited.review.height
+    answers = " / ".join(f"{left},{right},match" for left, right in limited.review["left_key", "right_key"].rows())
+    assert run(records, **settings, labels=answers).golden.height == 1
 
 
 def test_linking_takes_the_best_partner_and_none_from_the_same_file():

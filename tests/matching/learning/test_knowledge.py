@@ -170,8 +170,15 @@ def test_an_account_that_many_share_does_not_count_as_one_of_their_own_does():
     firms = firms.with_columns(iban=pl.Series([factor if at < 40 else iban(invent.digits(18)) for at in range(300)]))
     copies = firms[[0, 299]].with_columns(id=pl.Series(["factored", "its own"]), phone=pl.lit(""))
     result = matching.match(pl.concat([firms, copies]), id_column="id")
-    assert result.golden.height == 300
+    assert len({entities(result)[key] for key in firms["id"]}) == 300
     clients = firms["id"].head(40).to_list()
     assert result.review.filter(pl.col("left_key").is_in(clients), pl.col("right_key").is_in(clients)).is_empty()
     part = dict(result.pairs["right_key", "part.iban"].rows())
     assert part["factored"] < part["its own"] / 2
+
+
+def test_the_one_duplicate_in_a_clean_file_is_merged():
+    firms = companies(300, copies=(1,), typos=0, blanks=0).drop("entity")
+    copy = firms.head(1).with_columns(id=pl.lit("copy"), phone=pl.lit(""))
+    result = matching.match(pl.concat([firms, copy]), id_column="id")
+    assert result.pairs["left_key", "right_key", "band"].rows() == [("r0", "copy", "merge")], result.pairs["score"]
