@@ -9,6 +9,7 @@ It is ../shared/tools/accuracy.py, with the `match` command called in this proce
 import argparse
 import io
 import statistics
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -18,29 +19,37 @@ from django.conf import settings
 from django.core.management import call_command, load_command_class
 
 from benchmarks.labelled_sets import SHARED, family_of, fold_of, tool
-from matching import local
+from matching import local, pipeline
 from matching.model.learned import starting
 
 _FIGURES = ("precision", "recall", "f1", "reach", "queue")
 
 
-def run(command: str, *arguments: object) -> None:
-    call_command(load_command_class("stewardship.commands", command), *map(str, arguments))
+def once(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A function that keeps giving its first result."""
+    results = []
+
+    def first(*given: Any, **named: Any) -> Any:
+        if not results:
+            results.append(function(*given, **named))
+        return results[0]
+
+    return first
 
 
 def measure(folder: Path, folds: Path, **options: Any) -> dict[str, float]:
+    """Every round of questions has the same proposal and feature matrix, and only the last one's scores are read."""
     model = starting.StartingModel.parse((folds / f"{fold_of(family_of(folder))}.json").read_text())
-    accuracy, propose, proposals = tool("accuracy"), local.propose, []
+    accuracy, score, first_scores = tool("accuracy"), pipeline.score, once(pipeline.score)
 
-    def once(*given: Any, **named: Any) -> Any:
-        """Every round of questions gets the same proposal, so it is made only for the first."""
-        if not proposals:
-            proposals.append(propose(*given, **named))
-        return proposals[0]
+    def run(command: str, *arguments: object) -> None:
+        with patch.object(pipeline, "score", first_scores if "--ask" in arguments else score):
+            call_command(load_command_class("stewardship.commands", command), *map(str, arguments))
 
     with (
         patch.object(starting, "starting_model", lambda: model),
-        patch.object(local, "propose", once),
+        patch.object(local, "propose", once(local.propose)),
+        patch.object(pipeline, "feature_matrix", once(pipeline.feature_matrix)),
         patch.object(accuracy.product, "run", run),
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
