@@ -29,7 +29,7 @@ STEPS = {
     "fields": Step(
         "Fields and cleaning",
         "Say which columns describe the thing itself, and what each holds. Values are cleaned for comparing only.",
-        ("mode", "entity", "fields", "placeholders", "columns", "formats", "sources"),
+        ("mode", "entity", "fields", "placeholders", "columns", "formats", "sources", "repeating_sources"),
     ),
     "blocking": Step(
         "Blocking",

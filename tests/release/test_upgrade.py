@@ -66,19 +66,26 @@ def test_an_installation_of_the_release_is_whole_after_the_upgrade_and_goes_on(u
     check_erased_records_stay_away(client)
 
 
-def test_a_rule_file_of_the_release_scores_by_its_stored_model_and_keeps_the_crosswalks_ids(tmp_path):
+def test_a_rule_file_of_the_release_is_fitted_again_and_keeps_the_crosswalks_ids(tmp_path):
     stored = STORED / "match"
     options = ["--rules", stored / "rules.yaml", "--previous", stored / "crosswalk.csv", "--out", tmp_path]
-    subprocess.run([sys.executable, ROOT / "manage.py", "match", "erp.csv", "crm.csv", *options], cwd=INPUT, check=True)
+    command = [sys.executable, ROOT / "manage.py", "match", "erp.csv", "crm.csv", *options]
+    said = subprocess.run(command, cwd=INPUT, check=True, capture_output=True, text=True).stderr
+    assert "What 24 earlier labels taught it needs those labels again" in said
 
-    def results(folder):
-        pairs, crosswalk, golden = (read(folder / f"{name}.csv") for name in ("pairs", "crosswalk", "golden"))
-        ends = ("left_source", "left_key", "right_source", "right_key")
-        scores = {tuple(pair[end] for end in ends): float(pair["score"]) for pair in pairs}
-        return scores, {(row["source"], row["source_key"]): row["entity_id"] for row in crosswalk}, golden
+    def golden_by_members(folder):
+        crosswalk = read(folder / "crosswalk.csv")
+        return {
+            frozenset(
+                (row["source"], row["source_key"]) for row in crosswalk if row["entity_id"] == one["entity_id"]
+            ): one
+            for one in read(folder / "golden.csv")
+        }
 
-    scores, ids, golden = results(stored)
-    assert results(tmp_path) == (pytest.approx(scores, abs=0.001), ids, golden)
+    then, now = golden_by_members(stored), golden_by_members(tmp_path)
+    unchanged = then.keys() & now.keys()
+    assert len(unchanged) > 0.75 * len(then)
+    assert [members for members in unchanged if now[members] != then[members]] == []
 
 
 def check_exports(client, paths, folder):

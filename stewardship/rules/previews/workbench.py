@@ -18,7 +18,8 @@ from stewardship.rules.form_layout import STEPS, step_of
 from stewardship.sources.tables import stored_tables, with_keys, with_stored_ids
 
 _Made = TypeVar("_Made")
-_ALWAYS = ("mode", "entity", "fields", "placeholders", "columns", "formats", "sources")
+_CLEANING = ("fields", "placeholders", "columns", "formats", "sources")
+_ALWAYS = ("mode", "entity", "repeating_sources", *_CLEANING)
 
 
 class Cache:
@@ -81,7 +82,7 @@ def partial_rules(editing: Editing, settings: Sequence[str]) -> RuleSet:
 def workbench(editing: Editing, *settings: str) -> Workbench:
     records, loaded = records_of(editing)
     rules = partial_rules(editing, settings)
-    cleaning = (loaded, rules.model_dump_json(include=set(_ALWAYS) - {"mode", "entity"}))
+    cleaning = (loaded, rules.model_dump_json(include=set(_CLEANING)))
     sources, normalised = _normalised_fields.get_or_make(cleaning, lambda: _normalise(records, loaded, rules))
     return Workbench(Prepared(rules.model_copy(update={"sources": sources}), records, normalised), cleaning)
 

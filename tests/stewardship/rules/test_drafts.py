@@ -72,6 +72,12 @@ def test_sending_every_form_back_unchanged_changes_nothing(scene):
         assert not Draft.objects.exists(), (step, draft_yaml(scene))
 
 
+def test_a_source_can_be_said_to_repeat(matched):
+    matched.load("id,name\n1,Acme\n", "crm")
+    edit(matched, "fields", {"mode": "link", "repeating_sources": "crm"})
+    assert matching.parse_rules(draft_yaml(matched)).repeating_sources == ["crm"]
+
+
 def test_an_edit_goes_to_a_draft_that_runs_do_not_use(matched):
     edit(matched, "scoring", {"thresholds-merge": "0.75"})
     assert matching.parse_rules(draft_yaml(matched)).thresholds.merge == 0.75

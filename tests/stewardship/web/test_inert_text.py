@@ -11,7 +11,8 @@ MARK = "\"'><x-live>"
 
 
 def marked_suppliers():
-    header, *rows = csv.reader(io.StringIO(SUPPLIERS))
+    """With a third doubtful pair, so that one is left for the owner while the steward holds the second."""
+    header, *rows = csv.reader(io.StringIO(f"{SUPPLIERS}8,Vance Dental,1 High Street,Bath,01225 496777,"))
     marked = [[f"{row[0]}{MARK}", *(f"{value}{MARK}" for value in row[1:])] for row in rows]
     csv.writer(saved := io.StringIO()).writerows([[*header[:-1], f"note{MARK}"], *marked])
     return saved.getvalue()
