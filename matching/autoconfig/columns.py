@@ -224,7 +224,7 @@ def _street(column: Profile) -> str | None:
     if values.folded_like(f"^{any_of('flats')}(?: no)?(?: [a-z0-9]{{1,5}}|[0-9]+)$") >= 0.6:
         return "flat"
     words, endings = any_of("streets"), any_of("street_endings")
-    named = values.folded.str.contains(f"(?:^| ){words}(?: |$)|{endings}(?: |$)|[路街号]|丁目")
+    named = values.folded.str.contains(f"(?:^| ){words}(?: |$)|{endings}(?: |$)|[路街号]|丁目|[市区町].*[0-9]")
     named |= values.folded.str.contains(f"^{any_of('boxes')} [0-9]")
     numbered = values.folded.str.contains("[0-9]")
     shaped = values.folded_like(r"^[0-9]{1,5}[a-z]? [^ ]|[^0-9] [0-9]{1,4}[a-z]?(?: [0-9]+)?$")
@@ -263,6 +263,8 @@ def _person(column: Profile) -> str | None:
     first, last, family = values.given_at(0), values.given_at(-1), values.surname_at(-1)
     if len(hinted) == 1 and column.words <= 3 and not (several >= 0.8 and first >= 0.5 and family > last):
         return hinted[0]
+    if values.unspaced_names >= 0.7:
+        return "person_name"
     if several < 0.7:
         return "given" if first >= 0.45 and first > values.surname_at(0) else None
     if min(first, last) >= 0.7 and family < last / 2:

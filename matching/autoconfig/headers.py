@@ -31,14 +31,15 @@ _HINTS = {
     "given": r"(?:first|given|fore|christian|vor|\bf) ?name|^first$|prenom|voornaam|\bimi[ae]\b",
     "middle": r"middle|patronym|otchestvo",
     "surname": r"(?:last|family|sur|nach|familien|\bl) ?name|^last$|apellido|cognome|achternaam|nazwisko|famili[iy]a",
-    "person_name": r"(?:full|contact|person|patient|employee|member) ?name",
+    "person_name": r"(?:full|contact|person|patient|employee|member) ?name|^(?:person|patient|employee|fio|shi ming)$",
     "title": r"tit(?:le|el|re|ulo)|bezeichnung|product",
     "name": r"name|\bnom\b|nombre|\bnome\b|naam|customer",
     "category": r"\b(?:type|typ|kind|status|group|class|category|code|flag)\b",
     "variant": r"\b(?:size|colou?r|model|variant|version|edition|grosse|farbe|taille|couleur|talla)\b",
     "vat_number": r"\b(?:vat|ust|tva|iva|btw|mwst|gst)(?:id|no|nr|in)?\b",
     "official": r"\b(?:vat|tax|ein|tin|duns|lei|ssn|soc sec|nino|passport|siren|siret|ust|abn|cnpj|cpf|nif|npi|nhs)"
-    r"(?:id|no|nr)?\b|registration|national|steuer|social security|company (?:no|number)",
+    r"(?:id|no|nr)?\b|registration|national|steuer|social security|company (?:no|number)"
+    r"|\b(?:inn|ogrn|snils|nip|regon|pesel|bsn|kvk|cif|dni|rfc|cuit|ico|cvr|org ?nr)\b|fiscal|personnummer",
 }
 
 

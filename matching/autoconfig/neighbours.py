@@ -23,6 +23,8 @@ def read_together(columns: list[Profile], sample: pl.DataFrame) -> list[Profile]
         _split_date,
         _towns,
         _name_parts,
+        _second_surname,
+        _birth_year,
         _streets,
         _address_parts,
         _postcode,
@@ -108,6 +110,26 @@ def _name_parts(columns: list[Profile], sample: pl.DataFrame) -> Found:
             yield one, "middle"
         elif one in possible and one.filled < before.filled / 2 and distance(one) <= 3 and _are_surnames(before, one):
             yield one, "surname"
+
+
+def _second_surname(columns: list[Profile], sample: pl.DataFrame) -> Found:
+    """Find a second surname. Towns are often surnames too, but not nearly all of a column, and fewer of them occur."""
+    for before, one in pairwise(columns):
+        fits = before.kind == "surname" and one.kind == "text" and one.is_wordy and not one.hints("place", "category")
+        if fits and one.words <= 1.5 and one.values.surname_at(-1) >= 0.8 and one.distinct >= 0.7 * before.distinct:
+            yield one, "surname"
+
+
+def _birth_year(columns: list[Profile], sample: pl.DataFrame) -> Found:
+    """Take a year for the date of birth of people who have no other, as it tells a father from his son."""
+    kinds = {one.kind for one in columns}
+    if "birth_date" in kinds or not kinds & {"person_name", "given", "surname"}:
+        return
+    years = [one for one in columns if one.kind == "year" and holds_births(one, one.values.years)]
+    # Books and patents have a year beside a person too, but no home.
+    at_home = bool(kinds & {"street", "address", "phone", "postcode"})
+    for one in ([one for one in years if one.hints("birth")] or years * at_home)[:1]:
+        yield one, "birth_date"
 
 
 def _are_surnames(*columns: Profile) -> bool:

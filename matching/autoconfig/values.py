@@ -89,6 +89,15 @@ class Values:
     def surname_at(self, place: int) -> float:
         return fmean(words[place] in _names()[1] for words in self._name_words)
 
+    @property
+    def unspaced_names(self) -> float:
+        """The share of distinct values that read as a Chinese or Korean name. Towns start like surnames too."""
+        distinct = self.folded.unique()
+        shaped = distinct.str.contains(r"^[\p{Han}\p{Hangul}]{2,3}$") & ~distinct.str.contains("[市区县省州시구군동]$")
+        return fmean(
+            bool(fits) and name[0] in _one_letter_surnames() for name, fits in zip(distinct, shaped, strict=True)
+        )
+
     @cached_property
     def full_names(self) -> float:
         """The share of distinct values that read as a person's name, with the surname first or last."""
@@ -143,6 +152,11 @@ def column_words(group: str) -> list[str]:
 def any_of(group: str) -> str:
     """A pattern for the words of a group."""
     return f"(?:{'|'.join(column_words(group))})"
+
+
+@cache
+def _one_letter_surnames() -> frozenset[str]:
+    return frozenset(name for name in surnames() if len(name) == 1)
 
 
 @cache

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from matching.compare.grades import CONFLICT, PARTIAL, SLIP, UNLIKE, UNSTATED, VARIANT, Grades
+from matching.compare.names import different_given_names
 from matching.compare.spellings import Lexicon, without_digraphs
 from matching.compare.value_pairs import ends_with, first_that_holds, lengths, starts_with, typing_errors
 from matching.core import Flags, Floats, Ints, batch_slices, expand_counts, in_sorted, pair_codes
@@ -32,6 +33,8 @@ class Wording:
     """Words that say nothing by being there, though two different ones conflict."""
     marks_decide: bool = False
     """Whether a number or a single letter makes another thing."""
+    names_people: bool = False
+    """Whether it may be a person's name, as a sole trader's is, so that Daniela is no slip for Daniel."""
 
 
 @dataclass
@@ -74,6 +77,7 @@ class Alignment:
         deciding = {word.replace(" ", ""): form for word, form in wording.deciding.items()}
         known = deciding | {word: word for word in wording.optional}
         self._lexicon = Lexicon(words.values, np.bincount(words.codes), known)
+        self._are_two_people = different_given_names(words.values, vocabulary) if wording.names_people else None
         self._weight = np.log1p(max(len(values), 1_000) / self._lexicon.counts)
         self._is_deciding = words.values.is_in(list(deciding)).to_numpy()
         self._is_optional = words.values.is_in(list(wording.optional)).to_numpy()
@@ -133,6 +137,8 @@ class Alignment:
         """Account for slips, spellings and abbreviations. Returns which pairs have a name that stops in mid-word."""
         lexicon, is_cut = self._lexicon, np.zeros(words.pairs, bool)
         possible = lexicon.could_be_related(words.word[short], words.word[long])
+        if self._are_two_people:
+            possible &= ~self._are_two_people(words.word[short], words.word[long])
         short, long = short[possible], long[possible]
         grades, is_start = lexicon.relate(words.word[short], words.word[long])
         size, longer = lexicon.length[words.word[short]], lexicon.length[words.word[long]]

@@ -17,7 +17,7 @@ def company_name(normalised: NormalisedRecords, field: str) -> Grader:
     vocabulary = normalised.fields[field].vocabulary
     form, branch = normalised.column(f"{field}.legal_form"), normalised.column(f"{field}.branch")
     name, alias = _on_one_list(_without_branch(normalised.column(field), branch), normalised.column(f"{field}.alias"))
-    wording = Wording(vocabulary.spellings("deciding_words"), marks_decide=True)
+    wording = Wording(vocabulary.spellings("deciding_words"), marks_decide=True, names_people=True)
     has_form = np.bincount(name.codes[form.present & name.present], minlength=len(name.values)) > 0
     align = Alignment(name.values, vocabulary, wording, whole=has_form)
     of_forms = _grades_of_forms(form.values, vocabulary)

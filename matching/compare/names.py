@@ -1,6 +1,6 @@
 """Grade one given name against another, and one surname against another."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -9,11 +9,19 @@ import polars as pl
 from matching.compare.grades import CONFLICT, PARTIAL, SLIP, UNLIKE, VARIANT, Grades
 from matching.compare.words import edit_counts, nicknames, on_distinct_pairs
 from matching.core import Flags, Ints, in_sorted, pair_codes
-from matching.normalise import Vocabulary, look_up_names
+from matching.normalise import MISSING, Vocabulary, look_up_names, substitute
 
 _SPELLINGS = {"ph": "f", "th": "t", "dt": "t", "y": "i", "w": "v", "z": "s"}
 """Letters that stand for the same sound, as in Sophie and Sofie."""
 _SOUNDS_OF_C = {"ch": "ch", "ck": "k", "ce": "se", "ci": "si", "cy": "si", "c": "k"}
+_WOMENS_ENDINGS = {
+    r"([sc]k|dzk)a(?:[iy]a)?$": "${1}i",
+    r"(..[oe]v|...in)a$": "$1",
+    r"([сц]к)ая$": "${1}ии",
+    r"(..[ое]в|..[иы]н)а$": "$1",
+    r"dott[ie]r$": "son",
+}
+"""How the surname of a woman becomes that of a man of her family: Dąbrowska, Petrova, Jónsdóttir."""
 _FEWEST_HOLDERS, _RARER = 3, 20
 """An unlisted word is a real name if three different names have it, unless the other word is twenty times as common."""
 _SHORTEST_WITH_A_SLIP, _SHORTEST_WITH_TWO, _SHORTEST_CUT = 3, 5, 3
@@ -37,6 +45,7 @@ class Names:
         self.is_initial = short & ~self.is_given & ~self.is_surname
         self._is_couple = text.str.contains(" ", literal=True).to_numpy()
         self._spelling = _spelling(text).hash().to_numpy()
+        self._by_sex = _with_mens_forms(text)
         self._edits = edit_counts(text, most=2)
         self._nicknames = _nickname_codes(text, vocabulary)
 
@@ -45,6 +54,18 @@ class Names:
 
     def of_opposite_sex(self, left: Ints, right: Ints) -> Flags:
         return np.asarray(self._female[left] & self._male[right] | self._male[left] & self._female[right])
+
+    def is_female(self, words: Ints) -> Flags:
+        return np.asarray(self._female[words] & (words != MISSING))
+
+    def is_male(self, words: Ints) -> Flags:
+        return np.asarray(self._male[words] & (words != MISSING))
+
+    def are_his_and_hers(self, left: Ints, right: Ints) -> Flags:
+        """Whether two surnames are the man's and the woman's form of one."""
+        written, as_a_mans = self._by_sex
+        his = as_a_mans[left] == written[left], as_a_mans[right] == written[right]
+        return np.asarray((as_a_mans[left] == as_a_mans[right]) & (his[0] != his[1]) & ((left | right) >= 0))
 
     def given(self, left: Ints, right: Ints) -> Grades:
         return on_distinct_pairs(self._given, left, right)
@@ -115,6 +136,29 @@ class Names:
         whole, start = (pl.lit(self.text.gather(side[at])) for side in (long, short))
         found[at] = pl.select(whole.str.starts_with(start)).to_series().to_numpy()
         return np.asarray(found)
+
+
+def different_given_names(words: pl.Series, vocabulary: Vocabulary) -> Callable[[Ints, Ints], Flags]:
+    """Tells which pairs of words, of any kind of name, are listed given names that cannot be one person's."""
+    is_given = look_up_names(words, vocabulary)["given"].to_numpy()
+    place, uses = np.cumsum(is_given) - 1, [np.zeros(is_given.sum(), np.int64)] * 2
+    names = Names(words.filter(is_given), vocabulary, uses, uses)
+
+    def differ(left: Ints, right: Ints) -> Flags:
+        found = is_given[left] & is_given[right]
+        if found.any():
+            found[found] = names.given(place[left[found]], place[right[found]]) == CONFLICT
+        return np.asarray(found)
+
+    return differ
+
+
+def _with_mens_forms(surnames: pl.Series) -> tuple[Ints, Ints]:
+    """Hashes of the surnames, and of what they would be for a man."""
+    written = mens = substitute(surnames, "([sc]k)(?:y|i[iyj])$", "${1}i")
+    for hers, his in _WOMENS_ENDINGS.items():
+        mens = substitute(mens, hers, his)
+    return written.hash().to_numpy().view(np.int64), mens.hash().to_numpy().view(np.int64)
 
 
 def _spelling(names: pl.Series) -> pl.Series:

@@ -42,13 +42,16 @@ def person_name(normalised: NormalisedRecords, field: str) -> Grader:
     names = _PersonNames(normalised, field)
     generation, titled = normalised.column(f"{field}.generation"), normalised.column(f"{field}.sex")
     second = np.append(generation.values.is_in(["jr", "ii"]).to_numpy(), False)
+    mr, mrs = (np.append((titled.values == letter).to_numpy(), False)[titled.codes] for letter in "mf")
 
     def grade(left: Ints, right: Ints) -> list[Grades]:
+        sexes = equal_or_conflict(titled, left, right)
+        sexes[(sexes == UNSTATED) & names.show_two_sexes(left, right, mr, mrs)] = CONFLICT
         generations = equal_or_conflict(generation, left, right)
         generations[(generations == CONFLICT) & second[generation.codes[left]] & second[generation.codes[right]]] = (
             VARIANT
         )
-        return [*names.grade(left, right), generations, equal_or_conflict(titled, left, right)]
+        return [*names.grade(left, right), generations, sexes]
 
     return grade
 
@@ -111,7 +114,26 @@ class _PersonNames:
         at = np.flatnonzero((given == EQUAL) & (surname != UNSTATED) & (surname < SLIP))
         at = at[self._may_be_relatives(left[at], right[at])]
         given[at], surname[at] = CONFLICT, EQUAL
+        middle[self._differ_in_second_surname(left, right, surname)] = CONFLICT
         return [given, middle, surname]
+
+    def show_two_sexes(self, left: Ints, right: Ints, mr: Flags, mrs: Flags) -> Flags:
+        """Whether the forms of their surnames do, or one's title and the other's given name. The titles are by row."""
+        names = self._names
+        found = names.are_his_and_hers(self._surname.last[left], self._surname.last[right])
+        for one, other in ((left, right), (right, left)):
+            own, its = self._given[one], self._given[other]
+            # Mrs Peter Lund is Peter's wife, but Mr Andrea Rossi only shows that the lists are wrong.
+            found |= mrs[one] & names.is_male(its) | mr[one] & names.is_female(its) & (own != its)
+        return found
+
+    def _differ_in_second_surname(self, left: Ints, right: Ints, surname: Grades) -> Ints:
+        """Where a child takes the father's first surname and the mother's, the second tells him from his father."""
+        first, last = self._surname.first, self._surname.last
+        at = np.flatnonzero((surname != UNSTATED) & (surname < SLIP))
+        one, other = left[at], right[at]
+        at = at[(first[one] == first[other]) & (first[one] != last[one]) & (first[other] != last[other])]
+        return np.compress(self._names.surname(last[left[at]], last[right[at]]) < SLIP, at)
 
     def _swapped(self, one: Ints, other: Ints, given: Grades, middle: Grades, surname: Grades) -> None:
         """One's given name is the other's surname: the order differs, or a lone word was taken for the wrong part."""

@@ -17,6 +17,7 @@ from matching.normalise.settings import FieldSettings, Placeholders
 from matching.normalise.types import FIELD_TYPES
 
 MISSING = -1
+_MAY_BE_DUMMIES = ("company_name", "person_name")
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,7 @@ def _excluding_marks(fields: Iterable[FieldSettings]) -> dict[str, str]:
     marks = {}
     for at, settings in enumerate(fields):
         # In a later field, a company is only a record's employer or maker.
-        if at == 0 and settings.type == "company_name":
+        if at == 0 and settings.type in _MAY_BE_DUMMIES:
             marks[f"{settings.name}.dummy"] = f"dummy account in {settings.name}"
         if settings.filters:
             marks[f"{settings.name}.filtered"] = f"filter on {settings.name}"
@@ -239,8 +240,11 @@ def _normalised(
         pl.when(usable.gather(given.codes)).then(values).alias(f"{name}.original"),
         placeholder.gather(given.codes).rename(f"{name}.placeholder"),
     )
-    if settings.type == "company_name":
+    if settings.type in _MAY_BE_DUMMIES:
         dummy = is_dummy(parts[""], settings.vocabulary).fill_null(False) & usable
+        if settings.type == "person_name" and dummy.any():
+            # J Divers and Mr Divers are people.
+            dummy &= ~parts[""].str.contains(r"^\w | \w$").fill_null(False) & (parts["sex"].fill_null("") == "")
         plain = plain.with_columns(dummy.gather(given.codes).rename(f"{name}.dummy"))
     if settings.filters:
         plain = plain.with_columns(filtered_out(given.values, settings).gather(given.codes).rename(f"{name}.filtered"))

@@ -196,3 +196,10 @@ def test_another_sources_birth_dates_settle_the_date_order_or_else_the_user_must
 def test_columns_that_say_nothing_are_refused():
     with pytest.raises(matching.InputError, match="nothing to match on"):
         read(table("id,note\n1,\n2,\n"))
+
+
+def test_chinese_names_and_japanese_addresses_are_known_without_spaces_or_headers():
+    people = table("a,b\n王建国,北京市朝阳区建国路88号\n李小明,上海市世纪大道100号\n陈静,广州市体育西路5号")
+    assert typed(people)[0] == ("person_name", "a")
+    firms = table("a,b\n株式会社山田製作所,東京都港区芝浦1-2-3\n佐藤商事株式会社,大阪市北区梅田2-4-9")
+    assert typed(firms) == [("company_name", "a"), ("street", "b")]

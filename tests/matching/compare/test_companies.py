@@ -145,3 +145,9 @@ def test_a_user_can_add_deciding_words_and_phrases():
     for sister in ("Norcross Marine", "Norcross Real Assets"):
         assert grades_of("company_name", "Norcross", sister)["words"] == PARTIAL
         assert grades_of("company_name", "Norcross", sister, word_lists=added)["words"] == CONFLICT
+
+
+def test_two_given_names_make_two_sole_traders_and_two_spellings_do_not():
+    for one, other in (("Daniel", "Daniela"), ("Mario", "Maria"), ("Paul", "Pauline")):
+        assert grades_of("company_name", f"{one} Roth Bau", f"{other} Roth Bau")["words"] == CONFLICT
+    assert grades_of("company_name", "Philip Roth Bau", "Phillip Roth Bau")["words"] == SLIP

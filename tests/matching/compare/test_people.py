@@ -150,3 +150,20 @@ def test_other_aspects(kind, aspect, grade, pairs):
 )
 def test_a_shared_address_is_personal_unless_it_is_a_roles_or_a_familys(grade, users):
     assert_graded("email", "personal", grade, [f"{user}@kiln.example ~ {user}@kiln.example" for user in users.split()])
+
+
+def test_the_form_of_a_surname_or_a_title_against_a_given_name_shows_two_sexes():
+    couples = ["K Dąbrowski ~ K Dąbrowska", "А Кузнецов ~ А Кузнецова", "В Вольский ~ В Вольская"]
+    couples += ["V Volskiy ~ V Volskaya", "Mrs Peter Lund ~ Peter Lund", "Mr M Lund ~ Margaret Lund"]
+    assert_graded("person_name", "sex", CONFLICT, couples)
+    alike = ["K Dąbrowska ~ K Dabrowska", "V Volskiy ~ V Volsky", "Mr Andrea Rossi ~ Andrea Rossi", "Mrs Lund ~ P Lund"]
+    assert_graded("person_name", "sex", UNSTATED, alike)
+
+
+def test_another_second_surname_conflicts_and_a_missing_one_does_not():
+    assert_graded("person_name", "middle", CONFLICT, ["Navarro Gil, Antonio ~ Navarro Serrano, Antonio"])
+    assert_graded("person_name", "middle", UNSTATED, ["Navarro Gil, Antonio ~ Navarro, Antonio"])
+
+
+def test_a_grandson_is_not_his_father():
+    assert_graded("person_name", "generation", CONFLICT, ["João Teixeira Filho ~ João Teixeira Neto"])
