@@ -5,6 +5,7 @@ neighbours.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from threading import Lock
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from matching.core import Flags, Floats, Ints, threaded
 from matching.model.learned.classifier import ComparedPairs, Model, is_close
 from matching.model.learned.context import Goal
-from matching.model.learned.entities import read_for
+from matching.model.learned.entities import read_for_entity
 from matching.model.learned.explanation import field_parts
 from matching.model.learned.features import overall_similarity, pooled
 from matching.model.learned.layout import BLANK, SIMILARITY, Layout, decoded
@@ -30,9 +31,9 @@ class LearnedScorer:
     """Scores by the rule's fitted model or, until it has one, by the starting model as it ships."""
 
     def __init__(self, rule: RuleSettings, normalised: NormalisedRecords, goal: Goal) -> None:
-        self._rule, self._normalised, self._goal, self._building = rule, normalised, goal, Lock()
+        self._rule, self._normalised, self._building = rule, normalised, Lock()
         self.model = rule.fitted_model.unpacked() if rule.fitted_model else Model(importances(rule.compare, normalised))
-        self.layout = Layout.of(rule.compare, normalised)
+        self.layout = replace(Layout.of(rule.compare, normalised), entity=goal.entity)
         self.linking = goal.linking(normalised.sources)
 
     def compared(self, left: Ints, right: Ints) -> ComparedPairs:
@@ -42,7 +43,7 @@ class LearnedScorer:
         """
         with self._building:
             vectorise = vectoriser(self._rule.compare, self._normalised)
-        return ComparedPairs(left, right, read_for(self._goal.entity, vectorise(left, right), self.layout), self.layout)
+        return ComparedPairs(left, right, read_for_entity(vectorise(left, right), self.layout), self.layout)
 
     def similarity(self, left: Ints, right: Ints) -> Floats:
         """How alike pairs are overall, without any trained model."""

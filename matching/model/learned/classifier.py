@@ -10,6 +10,7 @@ from matching.model.learned import starting
 from matching.model.learned.adaptation import Adaptation
 from matching.model.learned.context import CLOSE, ClosePairs, Linking, context_features
 from matching.model.learned.correction import Correction, correction_inputs
+from matching.model.learned.entities import are_one_by_definition
 from matching.model.learned.features import overall_similarity, pooled
 from matching.model.learned.layout import Bytes, Layout, Singles
 from matching.model.learned.network import Network
@@ -86,6 +87,7 @@ class Model:
             if self.adaptation:
                 adapted = self.adaptation.features(vectors, layout, prior, alone.similarity[some])
                 prior = networks.adapted(np.vstack([features, adapted]))
+            prior = np.where(are_one_by_definition(vectors, layout), prior.clip(min=_SUREST), prior)
             raised = np.vstack([objections(vectors, features, layout), fits_two[some]])
             bits = (1 << np.arange(len(raised))) @ raised
             inputs = correction_inputs(vectors, layout, features, context[:, some])

@@ -1,5 +1,6 @@
 """Where each measure is in a comparison vector. Each entry is one byte, so that millions of pairs fit in memory."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -43,6 +44,8 @@ class Layout:
     """The comparisons' slots, which the measures of the whole records follow. The first field names the thing."""
 
     slots: tuple[Slot, ...]
+    entity: str | None = None
+    """The kind of entity that the vectors are read for."""
 
     @classmethod
     def of(cls, comparisons: Sequence[Comparison], normalised: NormalisedRecords) -> Self:
@@ -80,6 +83,14 @@ class Layout:
                 tells = at == 0 or slot.type not in ("company_name", "text")
             if tells:
                 yield at, slot
+
+    def best_grades(self, vectors: Bytes) -> dict[str, Bytes]:
+        """Each aspect's best grade in any field, since a record may hold two ids or two addresses."""
+        best: dict[str, Bytes] = defaultdict(lambda: np.zeros(vectors.shape[1], np.uint8))
+        for _, slot in self.telling_slots():
+            for aspect, grades in slot.grades(vectors).items():
+                best[aspect] = np.maximum(best[aspect], grades)
+        return best
 
 
 def decoded(measures: Bytes) -> Singles:

@@ -1,10 +1,8 @@
 """What a steward knows and no likeness overrules: the differences that keep a pair from merging unasked."""
 
-from collections import defaultdict
-
 import numpy as np
 
-from matching.compare import CONFLICT, SLIP, UNLIKE, UNSTATED, VARIANT
+from matching.compare import CONFLICT, SLIP, UNLIKE, VARIANT
 from matching.core import Flags
 from matching.model.learned.features import ROW
 from matching.model.learned.layout import Bytes, Layout, Singles
@@ -21,7 +19,7 @@ _RARE = 0.3
 
 def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
     """A row for each of OBJECTIONS."""
-    grade = _best_grades(vectors, layout)
+    grade = layout.best_grades(vectors)
     found = {name: grade[name] == CONFLICT for name in OBJECTIONS}
     agrees = {name: features[ROW[f"{name}_agrees"]] >= _RARE for name in ("national_id", "vat_number", "personal")}
     # At the same number in the same postcode, an unlike street is a garbled one.
@@ -31,7 +29,7 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
         for name in ("given", "middle", "date", "sex"):
             found[name] &= ~agrees["national_id"]
         individual = (grade["given"] >= SLIP) | (grade["date"] >= SLIP) | agrees["national_id"] | agrees["personal"]
-        found["household"] = ~individual & (grade["surname"] >= SLIP) & (grade["given"] != UNSTATED)
+        found["household"] = ~individual
     elif layout.subject == "company_name":
         found["legal_form"] &= _differs(grade["bank_account"]) | ~agrees["vat_number"]
         found["site"] = other_building
@@ -51,12 +49,3 @@ def deserves_review(features: Singles) -> Flags:
 
 def _differs(grades: Bytes) -> Flags:
     return np.asarray((grades == CONFLICT) | (grades == UNLIKE))
-
-
-def _best_grades(vectors: Bytes, layout: Layout) -> dict[str, Bytes]:
-    """Each aspect's best grade in any field, since a record may hold two ids or two addresses."""
-    best: dict[str, Bytes] = defaultdict(lambda: np.zeros(vectors.shape[1], np.uint8))
-    for _, slot in layout.telling_slots():
-        for aspect, grades in slot.grades(vectors).items():
-            best[aspect] = np.maximum(best[aspect], grades)
-    return best

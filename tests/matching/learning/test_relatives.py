@@ -56,3 +56,44 @@ def test_a_few_tax_numbers_under_their_local_name_keep_namesakes_apart():
         b,ООО Стройинвест,7702070139,пр. Ленина 1
         c,ЗАО Вектор,7707083893,ул. Тверская 10
     """)
+
+
+def test_a_record_without_a_given_name_may_be_anyone_of_the_household():
+    assert not merged("""
+        id,name,street,zip,phone,born
+        a,Nora Quill,5 Dock Street,02110,617-555-7741,1980-02-27
+        surname,Quill,5 Dock Street,02110,617-555-7741,
+        b,Olive Brandt,40 Pine Ave,98101,206-555-4471,1966-08-15
+        nameless,,40 Pine Ave,98101,206-555-4471,
+        c,Harold Finch,9 Quarry Lane,04101,207-555-8812,1951-04-19
+    """)
+
+
+def test_a_household_is_a_surname_at_one_door_though_all_else_differs():
+    families = """
+        id,Vorname,Name,Straße,PLZ,Telefon,Geboren,Mail
+        o1,Jürgen,Obermaier,Lindenweg 4,80331,089 4412873,14.03.1961,j.o@web.example
+        o2,Jutta,Obermaier,Lindenweg 4,80331,0171 5520981,25.06.1963,jutta@gmx.example
+        o3,Lena,Obermaier,Lindenweg 4,80331,,27.02.1999,
+        flat2,Karl,Wendt,Hafenstr. 9 Whg 2,20359,040 3319902,19.01.1950,
+        flat7,Inge,Wendt,Hafenstr. 9 Whg 7,20359,040 8810023,23.09.1979,
+        house77,Ute,Sommer,Goethestr. 77,60313,069 2210987,30.05.1972,
+        house12,Paul,Sommer,Goethestr. 12,60313,069 7781200,13.05.1970,
+        nowhere,Tim,Sommer,,60313,,,
+    """
+    assert merged(families, entity="household") == ["o1 o2 o3"]
+    assert not merged(families)
+
+
+def test_a_legal_entity_is_a_name_with_one_number_at_any_address():
+    firms = """
+        id,name,street,zip,city,phone,vat
+        h1,Halvorsen Marine AS,Kaigata 4,5003,Bergen,+47 55 21 90 10,NO974760673
+        h2,Halvorsen Marine AS,Strandveien 80,9006,Tromsø,+47 77 60 12 44,NO974760673
+        h3,HALVORSEN MARINE,Storgata 2,0155,Oslo,+47 22 10 88 31,NO974760673
+        parent,Halvorsen Marine Holding AS,Kaigata 4,5003,Bergen,+47 55 21 90 10,NO974760673
+        t1,City Taxi AS,Torget 1,7010,Trondheim,+47 73 50 11 02,NO923609016
+        t2,City Taxi AS,Havnegata 9,4005,Stavanger,+47 51 90 33 71,NO982463718
+    """
+    assert merged(firms, entity="legal_entity") == ["h1 h2 h3"]
+    assert not merged(firms)
