@@ -16,7 +16,8 @@ from matching.io import Records, find_column
 from matching.normalise import FIELD_TYPES, FieldSettings, Placeholders
 
 MOST_FIELDS = 16
-_NAMES = ("person_name", "company_name")
+_NAMES = {"person_name": ("person", "household"), "company_name": ("site", "legal_entity")}
+"""The types of field that name a party, each with what one entity can then be, the stricter first."""
 _NOTHING = "There is nothing to match on: every column is empty, is left out, or is a key, a source or a timestamp."
 _COMPOSED = {
     "person_name": "name",
@@ -42,8 +43,12 @@ class ChosenFields:
 
 
 def entities_for(fields: Sequence[FieldSettings]) -> tuple[str, ...]:
-    """What one entity can be under chosen fields, the stricter first. Only people and companies have a choice."""
-    return {"person_name": ("person", "household"), "company_name": ("site", "legal_entity")}.get(fields[0].type, ())
+    """What one entity can be under chosen fields, the default first. Only people and companies have a choice.
+
+    A list of contacts names both, and can be matched for either.
+    """
+    types = dict.fromkeys(one.type for one in fields if fields[0].type in _NAMES)
+    return tuple(entity for kind in types for entity in _NAMES.get(kind, ()))
 
 
 def choose_fields(
@@ -53,11 +58,12 @@ def choose_fields(
     link: bool,
     uses: Mapping[str, str] | None = None,
     headers: Mapping[str, Sequence[str]] | None = None,
+    entity: str | None = None,
 ) -> ChosenFields:
     """Choose fields by the values of the records. `upkeep` names the columns that describe a row, such as its key.
 
     `uses` gives the user's own choice for some columns: a kind, or `UNUSED`. `headers` are all that the sources call
-    a column.
+    a column. `entity` decides between a person's name and a company's as the one that names the record.
     """
     names = records.values.columns
     uses = {found: use for name, use in (uses or {}).items() if (found := find_column(names, name))}
@@ -83,6 +89,8 @@ def choose_fields(
     drafts, repeats = compose(sheet, columns)
     agreement = measure_agreement(records.values, drafts)
     naming = _naming(drafts, sheet, agreement, link)
+    if naming.type in _NAMES and (named := [one for one in drafts if entity in _NAMES.get(one.type, ())]):
+        naming = naming if naming in named else _naming(named, sheet, agreement, link)
     reasons = {draft: why_unused(draft, naming, sheet, agreement[draft], link=link) for draft in drafts}
     kept = sorted(
         (draft for draft in drafts if not reasons[draft]),

@@ -39,7 +39,7 @@ def propose(
 
     `uses` gives the user's own choice of what some columns hold.
     """
-    reading = read_columns(tables, roles, link=link, formats=formats, sources=sources, uses=uses)
+    reading = read_columns(tables, roles, link=link, formats=formats, sources=sources, uses=uses, entity=entity)
     drafted = draft(reading, link=link, formats=formats, entity=entity)
     prepared, candidates = drafted.prepared, drafted.candidates
     prepared = _with(prepared, repeating_sources=repeating_sources(prepared, candidates))

@@ -28,13 +28,15 @@ def read_columns(
     formats: Formats | None = None,
     sources: Sequence[SourceSettings] | None = None,
     uses: Mapping[str, str] | None = None,
+    entity: str | None = None,
 ) -> Reading:
     """Work out what the columns hold. Without `sources`, how the tables' columns correspond is guessed too."""
     settings = {source.name: source for source in (align_sources(tables) if sources is None else sources)}
     records = gather_records(tables, roles, list(settings.values()))
     headers = _headers(tables, settings)
     keys = [source.key and source.rename.get(source.key, source.key) for source in settings.values()]
-    chosen = choose_fields(records, [*(name for _, name in roles), *keys], link=link, uses=uses, headers=headers)
+    upkeep = [*(name for _, name in roles), *keys]
+    chosen = choose_fields(records, upkeep, link=link, uses=uses, headers=headers, entity=entity)
 
     given = {name: _given_formats(formats, settings.get(name)) for name in sorted(table.name for table in tables)}
 

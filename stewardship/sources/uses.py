@@ -76,6 +76,7 @@ def plan_of(campaign: Campaign, table: Table, settings: SourceSettings) -> Plan:
             link=campaign.mode == "link" and len(tables) > 1,
             sources=[*map(source_so_far, others), settings],
             uses=campaign.column_uses,
+            entity=campaign.entity or None,
         )
     except InputError as error:
         return Plan(dict.fromkeys(shared, Use(words=str(error))), is_proposed=True)

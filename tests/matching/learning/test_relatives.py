@@ -97,3 +97,15 @@ def test_a_legal_entity_is_a_name_with_one_number_at_any_address():
     """
     assert merged(firms, entity="legal_entity") == ["h1 h2 h3"]
     assert not merged(firms)
+
+
+def test_a_list_of_contacts_is_matched_for_its_people_if_one_entity_is_a_person():
+    contacts = """
+        id,Company,Contact,Email,Phone,Address
+        alan1,Brightwell Pumps Ltd,Alan Reeve,a.reeve@brightwell.example,0121 496 0311,4 Forge Lane
+        alan2,Brightwell Pumps Limited,Alan Reeve,a.reeve@brightwell.example,0121 496 0311,4 Forge Ln
+        carol,Brightwell Pumps Ltd,Carol Dunn,c.dunn@brightwell.example,0121 496 0311,4 Forge Lane
+        tessa,Oakum Marine plc,Tessa Hart,tessa@oakum.example,023 9496 0870,1 Quay Road
+        ian,Pellam Foods Ltd,Ian Moss,ian@pellam.example,0117 496 0452,90 Bath Road
+    """
+    assert merged(contacts, entity="person") == ["alan1 alan2"]

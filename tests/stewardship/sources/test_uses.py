@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 import matching
 from stewardship.campaigns.models import Campaign
 from tests.matching.autoconfig.exports import cluttered, customers, keys_of, suppliers
+from tests.matching.examples import frame
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.scene import signed_in, text, work
 
@@ -113,3 +114,15 @@ def test_a_field_of_several_columns_takes_their_titles(scene):
 
 def test_only_an_owner_gives_titles(matched):
     assert matched.steward.post(matched.url("column-titles"), {"title of phone": "x"}).status_code == 403
+
+
+def test_a_list_of_contacts_can_be_matched_for_its_companies_or_its_people(scene):
+    contacts = frame("""
+        id,Company,Contact,Phone
+        1,Brightwell Pumps Ltd,Alan Reeve,0121 496 0311
+        2,Oakum Marine plc,Tessa Hart,023 9496 0870
+        3,Pellam Foods Ltd,Ian Moss,0117 496 0452
+    """)
+    form = confirm_as_shown(scene, "contacts", contacts, entity="person")
+    assert [value for value, _ in form.fields["entity"].choices] == ["site", "legal_entity", "person", "household"]
+    assert scene.campaign.latest_rule_set().rules.fields[0].name == "Contact"
