@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from matching.compare import CONFLICT, SLIP, UNLIKE, VARIANT
+from matching.compare import CONFLICT, PARTIAL, SLIP, UNLIKE, UNSTATED, VARIANT
 from matching.core import Flags
 from matching.model.learned.features import ROW
 from matching.model.learned.layout import Bytes, Layout, Singles
@@ -28,12 +28,18 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
     if layout.subject == "person_name":
         for name in ("given", "middle", "date", "sex"):
             found[name] &= ~agrees["national_id"]
-        individual = (grade["given"] >= SLIP) | (grade["date"] >= SLIP) | agrees["national_id"] | agrees["personal"]
-        found["household"] = ~individual
+        beyond_the_name = (grade["date"] >= SLIP) | agrees["national_id"] | agrees["personal"]
+        # The shared word of two unlike names may be the surname, written first: Wang Xiaoming and Wang Xiaohong.
+        by_name = (grade["given"] >= SLIP) & ~_differs(grade["surname"])
+        neighbours = (grade["flat"] == CONFLICT) & (np.maximum(grade["phone"], grade["email"]) < SLIP)
+        found["household"] = ~beyond_the_name & (~by_name | neighbours)
     elif layout.subject == "company_name":
         found["legal_form"] &= _differs(grade["bank_account"]) | ~agrees["vat_number"]
         found["site"] = other_building
-        found["name"] = grade["words"] == UNLIKE
+        # No list has every word that makes a sister, and a name that ends in its legal form was not cut short.
+        adds_a_word = (grade["words"] == PARTIAL) & (grade["legal_form"] != UNSTATED)
+        same_number = np.maximum.reduce([grade["vat_number"], grade["national_id"], grade["bank_account"]]) >= SLIP
+        found["name"] = (grade["words"] == UNLIKE) | (adds_a_word & ~same_number)
     elif layout.subject == "street":
         found["site"] = other_building | (grade["flat"] == CONFLICT)
     else:

@@ -109,3 +109,28 @@ def test_a_list_of_contacts_is_matched_for_its_people_if_one_entity_is_a_person(
         ian,Pellam Foods Ltd,Ian Moss,ian@pellam.example,0117 496 0452,90 Bath Road
     """
     assert merged(contacts, entity="person") == ["alan1 alan2"]
+
+
+def test_relatives_whose_surname_comes_first_and_namesakes_in_other_flats_are_not_merged():
+    assert not merged("""
+        id,name,address,zip,phone
+        n1,Nguyen Van An,2 Lake Rd,70007,312-555-1209
+        n2,Nguyen Van Binh,2 Lake Rd,70007,312-555-1209
+        i1,Ramesh Iyer,15 Cliff Rd,60006,415-555-7730
+        i2,Rajesh Iyer,15 Cliff Rd,60006,415-555-7730
+        w1,Wei Wang,120 Main St Apt 4B,10001,
+        w2,Wei Wang,120 Main St Apt 17F,10001,
+        a,Ann Doyle,3 Bay Ave,30003,617-555-0148
+        b,Tom Kerr,71 Hill Rd,40004,212-555-8812
+    """)
+
+
+def test_a_word_added_to_a_whole_company_name_needs_a_shared_number():
+    assert merged("""
+        id,company,address,zip,phone,vat
+        m1,Marsh Farms Ltd,6 Creek Rd,50301,515-555-6161,
+        m2,Marsh Farms Trucking Ltd,6 Creek Rd,50301,515-555-6161,
+        k1,Keller Pumps Ltd,2 Mill Rd,97201,503-555-8080,GB731904628
+        k2,Keller Hydraulic Pumps Ltd,2 Mill Rd,97201,503-555-8080,GB731904628
+        a,Acme Inc,1 Elm St,60601,312-555-3321,GB284617093
+    """) == ["k1 k2"]
