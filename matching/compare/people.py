@@ -42,6 +42,7 @@ def person_name(normalised: NormalisedRecords, field: str) -> Grader:
     names = _PersonNames(normalised, field)
     generation, titled = normalised.column(f"{field}.generation"), normalised.column(f"{field}.sex")
     second = np.append(generation.values.is_in(["jr", "ii"]).to_numpy(), False)
+    younger = np.append((generation.values != "sr").to_numpy(), False)[generation.codes]
     mr, mrs = (np.append((titled.values == letter).to_numpy(), False)[titled.codes] for letter in "mf")
 
     def grade(left: Ints, right: Ints) -> list[Grades]:
@@ -51,6 +52,8 @@ def person_name(normalised: NormalisedRecords, field: str) -> Grader:
         generations[(generations == CONFLICT) & second[generation.codes[left]] & second[generation.codes[right]]] = (
             VARIANT
         )
+        # A father is often written without Sr, but a son seldom without Jr.
+        generations[(generations == UNSTATED) & (younger[left] | younger[right])] = UNLIKE
         return [*names.grade(left, right), generations, sexes]
 
     return grade

@@ -32,7 +32,7 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
         # The shared word of two unlike names may be the surname, written first: Wang Xiaoming and Wang Xiaohong.
         by_name = (grade["given"] >= SLIP) & ~_differs(grade["surname"])
         neighbours = (grade["flat"] == CONFLICT) & (np.maximum(grade["phone"], grade["email"]) < SLIP)
-        found["household"] = ~beyond_the_name & (~by_name | neighbours)
+        found["household"] = ~beyond_the_name & (~by_name | neighbours | (grade["generation"] == UNLIKE))
     elif layout.subject == "company_name":
         found["legal_form"] &= _differs(grade["bank_account"]) | ~agrees["vat_number"]
         found["site"] = other_building
@@ -44,6 +44,8 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
         found["site"] = other_building | (grade["flat"] == CONFLICT)
     else:
         found["words"] &= grade["numbers"] < VARIANT
+        # A further word or number beside a model's number often names a variant of it, as mini or Pro does.
+        found["name"] = ((grade["words"] == PARTIAL) & (grade["numbers"] >= PARTIAL)) | (grade["numbers"] == PARTIAL)
     return np.array(list(found.values()))
 
 

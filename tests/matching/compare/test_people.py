@@ -108,7 +108,8 @@ def test_a_name_that_is_common_in_the_file_is_real_though_no_list_has_it():
     [
         ("person_name", "generation", CONFLICT, ["Al Roe Jr ~ Al Roe Sr", "Al Roe II ~ Al Roe III"]),
         ("person_name", "generation", VARIANT, ["Al Roe Jr ~ Al Roe II"]),
-        ("person_name", "generation", UNSTATED, ["Al Roe Jr ~ Al Roe"]),
+        ("person_name", "generation", UNLIKE, ["Al Roe Jr ~ Al Roe"]),
+        ("person_name", "generation", UNSTATED, ["Al Roe Sr ~ Al Roe"]),
         ("person_name", "sex", CONFLICT, ["Mr J Roe ~ Mrs J Roe", "Mr and Mrs Roe ~ Mr Roe"]),
         ("person_name", "sex", EQUAL, ["Miss J Roe ~ Frau J Roe"]),
         ("person_name", "sex", UNSTATED, ["John Roe ~ Mary Roe", "Mr ~ Dr"]),

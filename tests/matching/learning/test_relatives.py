@@ -134,3 +134,25 @@ def test_a_word_added_to_a_whole_company_name_needs_a_shared_number():
         k2,Keller Hydraulic Pumps Ltd,2 Mill Rd,97201,503-555-8080,GB731904628
         a,Acme Inc,1 Elm St,60601,312-555-3321,GB284617093
     """) == ["k1 k2"]
+
+
+def test_a_junior_is_not_merged_with_a_namesake_at_home_on_the_name_alone():
+    assert merged("""
+        id,name,address,phone
+        father,Walter Finch,4 Elm St,212-555-8812
+        son,Walter Finch Jr,4 Elm St,212-555-8812
+        a1,Edith Kane,19 Oak Ave,312-555-1209
+        a2,Edith Kane,19 Oak Avenue,(312) 555 1209
+        b,Simon Roe,8 Bay Rd,415-555-7730
+    """) == ["a1 a2"]
+
+
+def test_a_model_with_a_further_word_or_number_is_not_merged():
+    assert not merged("""
+        id,article,maker
+        a,Lumo Phone 13 128GB,Lumo
+        b,Lumo Phone 13 mini 128GB,Lumo
+        c,Relivan 200 mg tablets,Corvane
+        d,Relivan 200 mg tablets 20,Corvane
+        e,Garden hose 15 m,Tarnwell
+    """)
