@@ -45,7 +45,7 @@ rules:
   - name: weighted
     compare: [{field: name, weight: 5}, {field: street, method: qgram, weight: 2, missing: ignore}]
 vetoes: [{field: tax id}]
-thresholds: {merge: 0.96, review: 0.75}
+thresholds: {merge: 0.96, review: 0.75, floor: 0.01}
 scenarios:
   - {name: certain, output: sure, band: merge, rules: ["tax id, or name with street or phone"]}
   - {name: the others, output: check, min_score: 0.8}
@@ -180,7 +180,9 @@ def test_rules_built_with_forms_give_what_match_gives_on_their_yaml(page, tmp_pa
     follow(page, "YAML")
     rules = shutil.copy(download(page, "Download"), tmp_path / "rules.yaml")
 
-    assert matching.read_rules(rules) == matching.parse_rules(EXPECTED)
+    built = matching.read_rules(rules)
+    # The grouping is still the proposal's, which depends on the data.
+    assert built == matching.parse_rules(EXPECTED).model_copy(update={"grouping": built.grouping})
     assert manage(tmp_path, "match suppliers.csv --rules rules.yaml --out out")[0] == 0
     for name, downloaded in files.items():
         assert comparable(downloaded) == comparable(tmp_path / "out" / name) != [], name
@@ -196,7 +198,7 @@ def test_what_is_typed_just_before_a_click_or_leaving_is_kept(page):
     expect(page.locator('[data-field="city"]')).to_contain_text("placeholder")
     page.locator("#fields-1-name").fill("address")
     follow(page, "Summary")
-    for change in ("name → firm", "street → address", city):
+    for change in ("“firm” Columns: name", "“address” Columns: street", city):
         expect(page.locator(".changes")).to_contain_text(change)
 
 
