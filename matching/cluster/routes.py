@@ -108,6 +108,8 @@ def pairs_to_ask(pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame, sourc
     Once that pair is answered, even as unsure, the two have had their question. A distinct label between any of their
     records answers it too. `pairs` has left, right, score and band. `sources` is given, by row, where a cluster takes
     at most one record from each. It is null for the records of a source that may repeat.
+
+    A question that better ones may settle waits until they are answered.
     """
 
     def between(left: Ints, right: Ints) -> pl.DataFrame:

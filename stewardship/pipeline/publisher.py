@@ -10,6 +10,8 @@ from django.utils import timezone
 
 from matching import pipeline
 from matching.blocking import Block, BlockingReport, CandidatePairs
+from matching.cluster import Clusters
+from matching.core import Flags, pair_ends
 from matching.evaluation import review_queue
 from matching.incremental import prepared_subset, renumbered_clusters, subset_rows
 from matching.learning import missed_matches
@@ -113,19 +115,27 @@ def _write_pairs(
 ) -> None:
     records, rules, clusters = finished.prepared.records, finished.prepared.rules, finished.resolved.clusters
     current: list[QuerySet[Pair]] = [publication.pairs()]
-    named, is_written = by_records(clusters.pairs, records), worth_storing(clusters, rules)
+    named, written = by_records(clusters.pairs, records), clusters.pairs.filter(worth_storing(clusters, rules))
+    written = written.with_columns(stored_bands(records, rules, written, clusters.cluster, binding_on(records, labels)))
     if touched:
-        is_written &= named.select(pl.any_horizontal(pl.all().is_in(touched.records))).to_series().to_numpy()
+        near = _with_neighbours(touched.rows, clusters)
+        written = written.filter(near[written["left"]] | near[written["right"]])
+        scope = {*touched.records, *records.ids["record"].filter(near)}
         held = Pair.objects.at(publication.generation).filter(grouped=True)
         current = [publication.pairs().filter(grouped=False)]
-        current += [rows for side in ("left", "right") for rows in narrowed(held, side, touched.records)]
-    written = clusters.pairs.filter(is_written)
-    bands = stored_bands(records, rules, written, clusters.cluster, binding_on(records, labels))
-    pairs = pair_rows(written.with_columns(bands), records, grouped=True)
+        current += [rows for side in ("left", "right") for rows in narrowed(held, side, scope)]
+    pairs = pair_rows(written, records, grouped=True)
     if (missed := labels.join(named, ["left", "right"], "anti")).height:
         pairs = pl.concat([pairs, scored_outside(finished.prepared, finished.candidates, finished.scores.kept, missed)])
     write_difference(current, pairs, publication.generation + 1, attempt.guard, campaign_id=publication.campaign_id)
     add_tasks(publication.campaign_id, pairs, attempt.guard)
+
+
+def _with_neighbours(rows: Flags, clusters: Clusters) -> Flags:
+    """These rows and the entities that a pair leads to from them, whose questions can wait behind those pairs."""
+    left, right = pair_ends(clusters.pairs)
+    neighbours = np.append(left[rows[right]], right[rows[left]])
+    return rows | np.isin(clusters.cluster, clusters.cluster[neighbours])
 
 
 def _missed_by_blocking(

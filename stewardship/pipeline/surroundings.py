@@ -1,6 +1,8 @@
 """Choose the review queue again around records that decisions have regrouped.
 
 A question is between two entities, so it also depends on the entities that doubtful pairs lead to from those records.
+A question between two such neighbours can wait behind theirs with the regrouped records, or with any other entity, so
+it is chosen again too, in view of all the neighbours' doubtful pairs.
 """
 
 from collections.abc import Collection, Iterable
@@ -32,33 +34,45 @@ def with_queue(
 ) -> tuple[pl.DataFrame, pl.Series]:
     """Give their stored bands to the rows of the Pair table `inside` some regrouped records.
 
-    Returns them together with the pairs that lead outside and whose band changes, and the ids that those have now.
+    Returns them together with the other pairs whose band changes, and the ids that those have now.
     """
     assert publication.run
     ids = regrouped.ids["record"]
-    border = _border(publication, ids, inside.schema)
-    neighbours = _whole_entities(publication, {*border["left_id"], *border["right_id"]}.difference(ids))
+    border = _doubts(publication, ids, inside.schema).filter(_ends_among(ids) == 1)
+    neighbours = _whole_entities(publication, _ends(border).difference(ids))
+    beyond = _doubts(publication, neighbours["record"], inside.schema).filter(_ends_among(ids) == 0)
+    near = pl.concat([ids, neighbours["record"]])
+    others = pl.concat([neighbours, _whole_entities(publication, _ends(beyond).difference(near))])
     records = regrouped
-    if neighbours.height:
-        records = stored_records(publication.run, [*regrouped.ids["version"], *neighbours["version"]])
+    if others.height:
+        records = stored_records(publication.run, [*regrouped.ids["version"], *others["version"]])
     ours = pl.DataFrame({"record": ids, "entity": cluster})
-    theirs = neighbours.select("record", entity=pl.col("entity_id").rank("dense").cast(pl.Int64) + len(ids))
+    theirs = others.select("record", entity=pl.col("entity_id").rank("dense").cast(pl.Int64) + len(ids))
     entities = records.ids.join(pl.concat([ours, theirs]), "record", maintain_order="left")["entity"].to_numpy()
 
-    pairs = pl.concat([inside, border], how="diagonal")
+    pairs = pl.concat([inside, border, beyond], how="diagonal")
     pairs = by_rows(pairs.with_columns(left="left_id", right="right_id", before="band"), records)
     labels = binding_on(records, label_frame(publication.campaign, Known(records.ids["record"]).records))
     pairs = pairs.with_columns(stored_bands(records, publication.run.rules, pairs, entities, labels))
-    pairs = pairs.filter(pl.col("id").is_null() | (pl.col("band") != pl.col("before")))
+    # The outermost entities' own questions were not read, so the pairs that lead to them keep their bands.
+    moves = (pl.col("band") != pl.col("before")) & (_ends_among(near) == 2)
+    pairs = pairs.filter(pl.col("id").is_null() | moves)
     return pairs.select(inside.columns), pairs["id"].drop_nulls()
 
 
-def _border(publication: Publication, records: pl.Series, columns: pl.Schema) -> pl.DataFrame:
-    """The stored doubtful pairs that have just one of their two records among these."""
+def _doubts(publication: Publication, records: pl.Series, columns: pl.Schema) -> pl.DataFrame:
+    """The stored doubtful pairs that have a record among these."""
     doubtful = Pair.objects.at(publication.generation).filter(band__in=[REVIEW, COVERED])
     queries = (rows for side in ("left", "right") for rows in narrowed(doubtful, side, records))
-    found = pl.concat(read_rows(rows, id=pl.Int64, **columns) for rows in queries)
-    return found.filter(pl.col("left_id").is_in(records.implode()) != pl.col("right_id").is_in(records.implode()))
+    return pl.concat(read_rows(rows, id=pl.Int64, **columns) for rows in queries).unique("id")
+
+
+def _ends(pairs: pl.DataFrame) -> set[int]:
+    return {*pairs["left_id"], *pairs["right_id"]}
+
+
+def _ends_among(records: pl.Series) -> pl.Expr:
+    return pl.sum_horizontal(pl.col("left_id", "right_id").is_in(records.implode()))
 
 
 def _whole_entities(publication: Publication, records: Collection[int]) -> pl.DataFrame:

@@ -72,10 +72,11 @@ def queue(scene):
         (("p1", "q", "unsure"), ["p2 r", "q r"]),
         (("p2", "q", "distinct"), ["p2 r", "q r"]),
         (("p1", "r", "distinct"), ["p1 q", "q r"]),
+        (("q", "r", "distinct"), ["p1 q", "p2 r"]),
     ],
 )
 def test_two_entities_are_asked_about_once_after_an_answer_after_a_new_run_and_after_its_undo(scene, answer, left):
-    assert queue(scene.matched_copy(NEIGHBOURS, RULES)) == ["p1 q", "p2 r", "q r"]
+    assert queue(scene.matched_copy(NEIGHBOURS, RULES)) == ["p1 q", "q r"]
     scene.label([answer])
     work()
     assert queue(scene) == left
@@ -84,12 +85,49 @@ def test_two_entities_are_asked_about_once_after_an_answer_after_a_new_run_and_a
     run.refresh_from_db()
     assert (queue(scene), run.summary["unanswered_pairs"]) == (left, len(left))
     scene.undo_last(scene.owner)
-    assert queue(scene) == ["p1 q", "p2 r", "q r"]
+    assert queue(scene) == ["p1 q", "q r"]
 
 
 def test_each_part_of_a_split_entity_gets_its_own_question(scene):
     scene.matched_copy(NEIGHBOURS, RULES).split("p2")
-    assert queue(scene) == ["p1 q", "p2 q", "p2 r", "q r"]
+    assert queue(scene) == ["p1 q", "p2 q", "q r"]
+
+
+# a and b each score 0.8 with hub, and 0.6 with each other. z is like none of them.
+TRIANGLE = """id,code,note
+a,bbaaaaaaaa,
+b,aaaaaaaacc,
+hub,aaaaaaaaaa,
+z,zzzzzzzzzz,
+"""
+
+
+@pytest.mark.services
+def test_a_question_returns_when_those_that_it_waited_behind_go_without_an_answer_about_its_records(scene):
+    scene.matched_copy(TRIANGLE, RULES).label([("a", "z", "distinct"), ("b", "z", "distinct")])
+    work()
+    assert queue(scene) == ["a hub", "b hub"]
+    scene.label([("hub", "z", "match")])
+    work()
+    assert queue(scene) == ["a b"]
+    scene.undo_last(scene.owner)
+    assert queue(scene) == ["a hub", "b hub"]
+
+
+def test_a_question_goes_on_waiting_when_an_answer_touches_only_a_neighbour_of_its_records(scene):
+    # far scores 0.6 with a and with b, and 0.4 with hub.
+    scene.matched(TRIANGLE + "far,bbaayyaacc,\n", RULES)
+    before = queue(scene)
+    scene.label([("far", "z", "distinct")])
+    work()
+    assert queue(scene) == before
+    assert "a b" not in before
+
+
+def test_an_update_leaves_the_queue_that_a_full_run_would(scene):
+    scene.matched(TRIANGLE, RULES).change("id,code,note\nnew,bbbbbaaaaa,\n")
+    assert scene.run().changes["new"] == 1
+    assert queue(scene) == ["a hub", "a new", "b hub"]
 
 
 def test_a_group_closes_with_its_last_question_and_opens_again_with_an_undo(scene):
