@@ -10,8 +10,11 @@ from matching.model import FULL, NO_VETO, Scores
 AUDIT = "audit"
 FIRST_QUESTIONS = 20
 """How many answers do most of the good."""
-_ASKED = ["teaching", "review"]
+_TEACHING, _LOOKED_UP = "teaching", "search"
+_ASKED = [_TEACHING, "review"]
 _LISTED_FOR_EACH_DISTINCT = 20
+_PICKED_COUNT_FOR = 0.4
+"""All labels that may have been picked for their answer weigh this many labels together."""
 _SHORTLIST = 50
 _THIN = 0.9
 """The probability assumed for a pair whose score was held down by `min_evidence`."""
@@ -26,6 +29,17 @@ def training_labels(labels: pl.DataFrame) -> pl.DataFrame:
     unasked, differing = ~pl.col("origin").is_in(_ASKED).fill_null(False), pl.col("label") == DISTINCT
     listed, apart = firm.select(listed=(unasked & ~differing).sum(), apart=differing.sum()).row(0)
     return firm.filter(~unasked | differing) if listed > _LISTED_FOR_EACH_DISTINCT * (apart + 1) else firm
+
+
+def label_weights(labels: pl.DataFrame) -> Floats:
+    """How much each training label counts. Those that may have been chosen for their answer count for little.
+
+    People look up and correct the model's mistakes, and pass over all that it gets right. Labels that all say the same
+    may have been picked likewise, unless the model asked for them.
+    """
+    origin = labels["origin"].cast(pl.String)
+    picked = origin.ne_missing(_TEACHING) if labels["label"].n_unique() == 1 else origin.eq_missing(_LOOKED_UP)
+    return np.where(picked.to_numpy(), _PICKED_COUNT_FOR / max(picked.sum(), 1), 1.0)
 
 
 def answered(left: Ints, right: Ints, labels: pl.DataFrame) -> Flags:

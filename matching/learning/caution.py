@@ -9,7 +9,7 @@ _FOR_SIZE = 0.35
 _LABELS_TO_HALVE = 30
 
 
-def caution(doubt: float, model: Model, labels: int) -> float:
+def caution(doubt: float, model: Model, labels: float) -> float:
     """The factor on positive log odds.
 
     It is low where many pairs are in doubt, since the threshold may then be misplaced, and where entities are large,

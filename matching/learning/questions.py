@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from matching.core import Floats, Ints
+from matching.learning.active import FIRST_QUESTIONS
 from matching.learning.posterior import Posterior
 from matching.model import Judged, probability
 
@@ -18,7 +19,7 @@ class Questions:
     places: Ints
     """Positions among the pairs, the most telling first."""
     mendable: float
-    """About how many of the pairs are judged wrongly now and could be judged rightly with more labels."""
+    """About how many of the pairs are judged wrongly now and would be judged rightly after a round of questions."""
 
 
 def best_questions(
@@ -38,17 +39,31 @@ def best_questions(
     listed = order[:_SHORTLIST]
     inclusion = -np.expm1(-doubt[listed] * race[listed].max(initial=0)) if len(doubt) > _SHORTLIST else 1
     covariance = posterior.covariance(pairs[listed])
-    moderation = np.sqrt(1 + np.pi / 8 * covariance.diagonal().clip(min=0))
-    wrong = probability(-np.abs(log_odds[listed]) / moderation)
-    mendable = float(((wrong - probability(-np.abs(log_odds[listed]))) / inclusion).sum())
+    variance = covariance.diagonal().clip(min=0)
+    wrong = probability(-np.abs(log_odds[listed]) / np.sqrt(1 + np.pi / 8 * variance))
     weight, information = doubt[listed] / inclusion, wrong * (1 - wrong)
     freshness, chosen = np.ones(len(listed)), []
     ends = np.array([left[listed], right[listed]])
-    for _ in range(min(count, len(listed))):
+    learned = np.zeros(len(listed))
+    for turn in range(min(max(count, FIRST_QUESTIONS), len(listed))):
         step = information / (1 + information * covariance.diagonal())
         best = int(np.argmax((weight @ covariance**2 * step + 1e-30) * freshness))
+        if turn < FIRST_QUESTIONS:
+            learned += step[best] * covariance[best] ** 2
         covariance -= step[best] * np.outer(covariance[best], covariance[best])
         freshness[np.isin(ends, ends[:, best]).any(axis=0)] *= 1e-3
         freshness[best] = -1
         chosen.append(best)
-    return Questions(np.append(listed[np.array(chosen, np.int64)], order[_SHORTLIST:count]), mendable)
+    mendable = float((_gain(log_odds[listed], learned, variance) / inclusion).sum())
+    return Questions(np.append(listed[np.array(chosen[:count], np.int64)], order[_SHORTLIST:count]), mendable)
+
+
+def _gain(log_odds: Floats, learned: Floats, variance: Floats) -> Floats:
+    """By how much each pair's chance of being judged wrongly falls, if answers remove `learned` of its variance.
+
+    The answers move its log odds by a normal amount, and it gains only where that takes it across even odds.
+    """
+    moves, weights = np.polynomial.hermite_e.hermegauss(32)
+    after = np.abs(log_odds) + moves[:, None] * np.sqrt(learned)
+    right = probability(after / np.sqrt(1 + np.pi / 8 * (variance - learned).clip(min=0)))
+    return np.asarray(weights @ (1 - 2 * right).clip(min=0) / weights.sum())

@@ -7,7 +7,7 @@ import polars as pl
 
 from matching.blocking import CandidatePairs
 from matching.core import Flags, Ints, in_sorted, pair_codes, pair_ends, pair_rows
-from matching.learning.active import answered, implied, training_labels, undecided
+from matching.learning.active import answered, implied, label_weights, training_labels, undecided
 from matching.learning.caution import caution
 from matching.learning.posterior import Posterior
 from matching.learning.questions import best_questions
@@ -40,10 +40,12 @@ _PAIRS_RESCORED = 50_000
 """Of more pairs, a sample gives the questions and the size of the review band."""
 _MATCHES_TO_WAIVE = 3
 """An objection is waived once this many pairs with it are labelled as matches, and as many for each that is not."""
+_TOLD_APART = -2
+"""The log odds below which a pair needs no objection to be kept apart."""
 _DOUBTED_BELOW, _MOST_DOUBTED = 0.15, 5
 _HELD_IS_WORTH = 2.5
-_WORTH_ASKING = 0.02
-"""Teaching goes on while the mistakes that more labels could mend are over this share of the likely matches."""
+_WORTH_ASKING, _LEAST_WORTH_ASKING = 0.005, 0.5
+"""Teaching goes on while another round would mend more mistakes than this share of the matches, and this many."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class _Fit:
     model: Model
     labelled: Ints
     """The positions of the pairs that have a label of their own."""
+    weight: float
+    """How many labels they count for."""
     posterior: Posterior
 
 
@@ -120,7 +124,7 @@ def teach(matrix: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame, questions:
     log_odds, model, in_doubt = sample.prior + fit.model.taught(sample), fit.model, rule.fitted_model.doubt
     if len(fit.labelled) or rule.fitted_model.labels:
         in_doubt = doubt(probability(log_odds))
-        model = replace(model, caution=caution(in_doubt, model, len(fit.labelled)))
+        model = replace(model, caution=caution(in_doubt, model, fit.weight))
     chances = probability(model.bounded(model.tempered(log_odds), sample))
     stored = StoredModel.of(model, rule.compare, Goal(rules.link, rules.entity), teaching.height, in_doubt)
 
@@ -133,7 +137,7 @@ def teach(matrix: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame, questions:
     # A pair that an objection holds back is worth a question, as the answers may waive the objection.
     doubted = np.where(model.bounded(log_odds, sample) < log_odds, log_odds.clip(max=_HELD_IS_WORTH), log_odds)
     asked = best_questions(*pair_ends(open_pairs), sample[at], doubted[at], fit.posterior, questions, labels.height)
-    is_settled = bool(asked.mendable <= _WORTH_ASKING * chances.sum())
+    is_settled = bool(asked.mendable <= max(_WORTH_ASKING * chances.sum(), _LEAST_WORTH_ASKING))
     return Taught(
         rules.with_model(stored), open_pairs[asked.places], round(band), is_settled, _doubted(fit, matrix, judged)
     )
@@ -145,22 +149,24 @@ def _fitted(model: Model, left: Ints, right: Ints, judged: Judged, labels: pl.Da
     random = np.random.default_rng(0)
     direct = np.sort(random.permutation(np.flatnonzero(is_direct))[:_MOST_LABELS])
     further = random.permutation(np.flatnonzero((same | apart) & ~is_direct))[: len(direct)]
-    known, counts = np.append(direct, further), np.repeat([1, _IMPLIED_COUNT_FOR], [len(direct), len(further)])
+    codes = pair_codes(*pair_ends(labels))
+    by_code = np.argsort(codes)
+    weights = label_weights(labels)[by_code[np.searchsorted(codes[by_code], pair_codes(left[direct], right[direct]))]]
+    known, counts = np.append(direct, further), np.append(weights, _IMPLIED_COUNT_FOR * weights[: len(further)])
     chances = probability(judged.prior)
     in_doubt = chances * (1 - chances)
     middle = np.array([row @ in_doubt for row in judged.inputs]) / SAME / max(in_doubt.sum(), 1e-12)
     posterior = Posterior(judged[known], same[known], counts, middle)
-    waived = _waived(judged.objections[direct], same[direct])
-    return _Fit(
-        replace(model, correction=posterior.correction if len(direct) else None, waived=waived), direct, posterior
-    )
+    waived = _waived(judged[direct], same[direct])
+    model = replace(model, correction=posterior.correction if len(direct) else None, waived=waived)
+    return _Fit(model, direct, float(weights.sum()), posterior)
 
 
-def _waived(objections: Ints, matches: Flags) -> int:
-    """The objections that the labels overrule. A pair that differs counts against only its sole objection."""
-    bits = 1 << np.arange(FITS_TWO + 1)
+def _waived(labelled: Judged, matches: Flags) -> int:
+    """The objections that the labels overrule. A pair that differs upholds one only if nothing else told it apart."""
+    bits, objections = 1 << np.arange(FITS_TWO + 1), labelled.objections
     overruled = ((objections[matches, None] & bits) > 0).sum(axis=0)
-    upheld = (objections[~matches, None] == bits).sum(axis=0)
+    upheld = (objections[~matches & (labelled.prior > _TOLD_APART), None] == bits).sum(axis=0)
     return int(bits @ (overruled >= _MATCHES_TO_WAIVE * np.maximum(upheld, 1)))
 
 

@@ -10,7 +10,7 @@ from matching import pipeline
 from matching.cluster import no_labels
 from matching.learning import teach
 from tests.matching.examples import prepare
-from tests.matching.learning.invented import households
+from tests.matching.learning.invented import companies, households
 
 
 class Lesson:
@@ -86,6 +86,7 @@ def test_answers_that_are_all_the_same_do_little_harm(label):
     """They are the best pairs of the review band that have this answer, as a steward meets them."""
     band = lesson().scored(no_labels()).filter(pl.col("score") < 9_000, label=label)
     labels = band.sort(-pl.col("score"), "left", "right").head(20).drop("score")
+    labels = labels.with_columns(origin=pl.lit("review"))
     assert labels.height == 20
     assert lesson().f1(labels) > untaught_f1() - 0.04
 
@@ -107,3 +108,38 @@ def test_twenty_answers_settle_a_clean_file_and_five_do_not_settle_a_worn_one():
     clean = Lesson(households(100, typos=0, blanks=0))
     assert clean.teach(clean.asked(20)).is_settled
     assert not lesson().teach(lesson().asked(5)).is_settled
+
+
+def test_teaching_is_settled_once_its_answers_have_emptied_the_queue():
+    firms = Lesson(companies(300))
+    taught = firms.teach(firms.asked(40))
+    assert taught.review_pairs < 10
+    assert taught.is_settled
+
+
+def test_calling_two_unrelated_records_the_same_is_doubted():
+    one = lesson()
+    wrong = flipped(one.answer(pl.DataFrame({"left": [3], "right": [500]})), 0)
+    labels = pl.concat([one.asked(20).head(19), wrong], how="vertical_relaxed")
+    matrix = pipeline.feature_matrix(one.prepared, one.candidates, labels)
+    assert wrong["label"][0] == "match"
+    assert teach(matrix, one.rules, labels, 5).doubted["left", "right"].row(0) == (3, 500)
+
+
+def test_splitting_the_likeliest_wrong_pairs_by_hand_does_not_undo_what_was_taught():
+    taught = lesson().asked(20)
+    wrong = lesson().scored(taught).filter(label="distinct").join(taught, ["left", "right"], "anti")
+    splits = wrong.top_k(20, by="score").drop("score").with_columns(origin=pl.lit("search"))
+    assert lesson().f1(pl.concat([taught, splits])) > lesson().f1(taught) - 0.02
+
+
+def test_pairs_that_plainly_differ_do_not_bring_back_an_objection_that_matches_have_lifted():
+    one = lesson()
+    pairs = one.answer(one.matrix).with_columns(one.matrix["prior", "objections"])
+    sole = pairs.filter(pl.col("objections").bitwise_count_ones() == 1)
+    objection = sole.filter(label="match")["objections"].mode().min()
+    sole = sole.filter(objections=objection)
+    matches, plain = sole.filter(label="match").head(3), sole.filter(label="distinct").bottom_k(2, by="prior")
+    assert (matches.height, plain.height) == (3, 2)
+    model = one.teach(pl.concat([matches, plain]).drop("prior", "objections")).rules.learned_rule.model
+    assert model.unpacked().waived == objection
