@@ -83,7 +83,7 @@ def match(
     summary["warnings"] += model_warnings(start.rules, run.prepared.rules)
     if start.proposal:
         summary["warnings"] += results.proposal_warnings(start.rules)
-    asked = _ask(run, scores, binding, ask) if ask else None
+    asked, is_settled = _ask(run, scores, binding, ask) if ask else (None, False)
     sheet = None
     if design:
         with steps.step("sample"):
@@ -104,6 +104,7 @@ def match(
         datetime.now(UTC),
         asked,
         sheet,
+        is_settled,
     )
 
 
@@ -260,16 +261,21 @@ def _score(start: _Start, labels: pl.DataFrame, steps: Progress, *, refit: bool,
         )
 
 
-def _ask(run: _Scored, scores: Scores, labels: pl.DataFrame, count: int) -> pl.DataFrame:
-    """The questions that Teach would ask or, under written rules, the pairs nearest the middle of the review band."""
+def _ask(run: _Scored, scores: Scores, labels: pl.DataFrame, count: int) -> tuple[pl.DataFrame, bool]:
+    """The questions that Teach would ask, and whether it would stop.
+
+    Under written rules they are the pairs nearest the middle of the review band.
+    """
     rules = run.prepared.rules
     if run.matrix is not None:
-        return learning.teach(run.matrix, rules, labels, count).questions
+        taught = learning.teach(run.matrix, rules, labels, count)
+        return taught.questions, taught.is_settled
     linking, middle = (
         run.prepared.goal.linking(run.prepared.normalised.sources),
         (rules.thresholds.review + rules.thresholds.merge) / 2,
     )
-    return learning.choose_questions(scores, labels, linking.exclusive_sources if linking else None, count, middle)
+    sources = linking.exclusive_sources if linking else None
+    return learning.choose_questions(scores, labels, sources, count, middle), False
 
 
 def _design(size: int | None, seed: int | None, labels: pl.DataFrame | Table | None, rules: RuleSet) -> Design | None:

@@ -37,6 +37,8 @@ class Result:
     _asked: pl.DataFrame | None = None
     sample: pl.DataFrame | None = None
     """A random sample for an audit, laid out as `review` with what weights it, if one was asked for."""
+    is_settled: bool = False
+    """Whether answers to more `questions` would teach the learned rule little. It is known only if some were wanted."""
 
     @property
     def rules(self) -> RuleSet:

@@ -1,4 +1,5 @@
 import os
+import re
 from contextlib import suppress
 
 import polars as pl
@@ -80,9 +81,27 @@ def test_it_says_when_answers_would_help_and_how_to_give_them(tmp_path):
     people.drop("entity").write_csv(tmp_path / "worn.csv")
     households(30, typos=0, blanks=0).drop("entity").write_csv(tmp_path / "clean.csv")
     advice = manage(tmp_path, "match worn.csv --id-column id --out o")[1]
-    assert all(words in advice for words in ("Twenty answers", "--ask 5", "--labels"))
+    assert all(words in advice for words in ("Twenty answers", "--ask 5"))
     review = pl.read_csv(tmp_path / "o/review.csv", infer_schema=False)
     answer(people, review.head(20)).write_csv(tmp_path / "labels.csv")
     for line in ("worn.csv --labels labels.csv", "clean.csv"):
         status, said, _ = manage(tmp_path, f"match {line} --id-column id --out o")
         assert (status, "Twenty answers" in said) == (0, False)
+
+
+@pytest.mark.parametrize("rules", ["", "--rules first/rules.yaml"])
+def test_following_its_advice_round_after_round_teaches_the_rule_until_it_has_had_enough(tmp_path, rules):
+    people = households(50, typos=0.3, blanks=0.3)
+    people.drop("entity").write_csv(tmp_path / "worn.csv")
+    manage(tmp_path, "match worn.csv --id-column id --out first")
+    line, answers = f"match worn.csv --id-column id --out o {rules}", []
+    for turn in range(4):
+        # The second round is long enough to be the last.
+        status, said, complaint = manage(tmp_path, line + " --ask 300" * (turn == 2))
+        assert status == 0, complaint
+        if "Fill in" in said:
+            answers.append(answer(people, pl.read_csv(tmp_path / "o/questions.csv", infer_schema=False)))
+            pl.concat(answers).write_csv(tmp_path / "answers.csv")
+        line += "".join(re.findall(r" --.*", said))
+    assert "That is enough" in said
+    assert matching.read_rules(tmp_path / "o/rules.yaml").learned_rule.model.labels == pl.concat(answers).height

@@ -64,13 +64,30 @@ class Command(FileCommand):
             "Records: {records:,}. Entities: {entities:,}. Pairs compared: {candidate_pairs:,}. "
             "Waiting in {review}: {unanswered_pairs:,}.".format(**result.summary, review=out / "review.csv")
         )
-        if result.answers_would_help and not options["ask"]:
-            self.say(
-                "Twenty answers would settle many of those. Run again with --ask 5, fill in the label column of "
-                "questions.csv, and give it as --labels. Repeat, adding each round's rows to that file."
-            )
+        if advice := _teaching_advice(result, options):
+            self.say(advice)
         if result.sample is not None:
             self.say(
                 f"{result.sample['label'].null_count():,} of the {result.sample.height:,} pairs "
                 f"in {out / 'sample.csv'} need a label. Then give the file to evaluate as --labels."
             )
+
+
+def _teaching_advice(result: matching.Result, options: dict[str, Any]) -> str | None:
+    """The next step in teaching a learned rule, as what to add to the command that was just run."""
+    if result.rules.learned_rule is None:
+        return None
+    labels, questions = options["labels"], options["out"] / "questions.csv"
+    # The model that a rule file holds learns nothing from labels unless it is told to.
+    refit = " --refit" if options["rules"] and not options["refit"] else ""
+    if result.questions is None:
+        advice = f"Twenty answers would settle many of those. For the first five questions, add --ask 5{refit}"
+        return advice if result.answers_would_help else None
+    if result.questions.is_empty():
+        return "There is nothing more to ask."
+    if labels and result.is_settled and not refit:
+        return "That is enough: more answers would gain little."
+    step = f"Fill in the label column of {questions}"
+    if labels:
+        return f"{step}, and add those answers to {labels}. Then run this again{refit and f' with{refit}'}"
+    return f"{step}, and save it as a new file, such as answers.csv. Then add --labels answers.csv{refit}"
