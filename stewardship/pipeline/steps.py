@@ -1,6 +1,6 @@
 """A run's steps up to publishing. Each reads what the one before stored, and is safe to repeat."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from math import ceil
 
 from django.conf import settings
@@ -15,7 +15,7 @@ from stewardship.campaigns.models import RuleSetVersion, parsed_rules
 from stewardship.jobs.attempts import Attempt
 from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.runs.files import ALL_SHARDS, RunFiles
-from stewardship.runs.models import Run
+from stewardship.runs.models import Publication, Run
 from stewardship.runs.pairs import by_rows
 from stewardship.sources.models import Load
 from stewardship.sources.tables import current_loads, gather_stored, stored_tables
@@ -59,10 +59,12 @@ def block(attempt: Attempt) -> None:
     files = RunFiles(run_of(attempt))
     prepared = files.prepared()
     candidates, reports = pipeline.block(prepared)
-    if prepared.rules.needs_fitting:
+    if prepared.rules.needs_fitting or _adopts_teaching(files.run):
         labels = by_rows(label_frame(files.run.campaign), prepared.records)
         if wider := pipeline.widened(prepared, candidates, labels):
-            prepared, (candidates, reports) = wider, pipeline.block(wider)
+            # The model is fitted again, to the wider search and to the labels that called for it.
+            prepared = replace(wider, rules=wider.rules.with_model(None))
+            candidates, reports = pipeline.block(prepared)
     attempt.guard()
     files.write_candidates(candidates)
     save(files.run, attempt, yaml=dump_rules(prepared.rules), passes=[asdict(report) for report in reports])
@@ -126,6 +128,13 @@ def run_of(attempt: Attempt) -> Run:
 def save(run: Run, attempt: Attempt, **changes: object) -> None:
     attempt.guard()
     Run.objects.filter(pk=run.pk).update(**changes)
+
+
+def _adopts_teaching(run: Run) -> bool:
+    """Whether the run's model has learned from more labels than the published run's."""
+    published = Publication.of(run.campaign).run
+    before = (published and published.learned_from) or 0
+    return run.purpose == Run.Purpose.MATCH and (run.learned_from or 0) > before
 
 
 def _shards(attempt: Attempt) -> int:

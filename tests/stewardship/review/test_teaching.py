@@ -124,3 +124,29 @@ def test_skipped_questions_make_room_for_others(learned):
     work()
     assert learned.ask(page="teaching")["task"] not in skipped
     assert not list(campaigns_behind())
+
+
+def test_adopting_what_a_match_that_was_never_compared_taught_widens_the_search(scene):
+    rules = """
+format: 1
+columns: {key: id}
+fields: [{name: name, type: company_name}, {name: street, type: street}, {name: postcode, type: postcode}]
+blocking: {passes: [{name: postcode, key: [{field: postcode}]}]}
+rules: [{name: learned, kind: learned, compare: [{field: name}, {field: street}, {field: postcode}]}]
+"""
+    moved = "".join(
+        f"{key},{name},{street},{postcode}\n"
+        for key, name, street, postcode in (
+            ("x1", "Quillon Zinc Ltd", "7 Yarrow Quay", "ZE1 0AA"),
+            ("x2", "Quillon Zinc Limited", "7 Yarrow Quay", ""),
+        )
+    )
+    scene.matched(SUPPLIERS.select("id", "name", "street", "postcode").write_csv() + moved, rules)
+    start(scene)
+    scene.label([("x1", "x2", "match")], origin="review")
+    teach(scene, 2)
+    scene.owner.post(scene.url("adopt-teaching"))
+    work()
+    run = scene.campaign.runs.latest("pk")
+    assert (run.summary["missed_matches"], run.learned_from) == (0, 3)
+    assert len(scene.campaign.latest_rule_set().rules.blocking.passes) == 2
