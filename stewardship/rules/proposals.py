@@ -27,6 +27,8 @@ def propose_rules(attempt: Attempt) -> None:
     prepared, note = how(entity=entity).prepared, "Proposed from the data"
     if entity and entity not in (entities_for(prepared.rules.fields) or [entity]):
         prepared, note = how().prepared, f"{note}, which holds no {entity.replace('_', ' ')}"
+    for source in prepared.rules.repeating_sources:
+        note += f". Several records of {source} often fit one of another source, so an entity can take several"
     rules = prepared.rules.model_copy(update={"mode": campaign.mode, "sources": sources})
     try:
         infer_formats(rules, prepared.records)
