@@ -39,7 +39,7 @@ def label_weights(labels: pl.DataFrame) -> Floats:
     """
     origin = labels["origin"].cast(pl.String)
     picked = origin.ne_missing(_TEACHING) if labels["label"].n_unique() == 1 else origin.eq_missing(_LOOKED_UP)
-    return np.where(picked.to_numpy(), _PICKED_COUNT_FOR / max(picked.sum(), 1), 1.0)
+    return np.where(picked.to_numpy(), _PICKED_COUNT_FOR / max(int(picked.sum()), 1), 1.0)
 
 
 def answered(left: Ints, right: Ints, labels: pl.DataFrame) -> Flags:

@@ -53,12 +53,17 @@ class Oracle:
             assert of[one] == of[other] or "distinct" in across, f"nothing keeps {one} from {other}"
 
     def check_questions(self, entities, asked):
-        """Two entities with a doubtful pair are asked about once, unless an answer is between them. No others are."""
+        """Two entities with a doubtful pair are asked about once, unless an answer is between them. No others are.
+
+        Their question may wait while a chain of other questions leads from one to the other.
+        """
         new = asked - self.answers.keys()
         assert not [pair for pair in new if any(pair <= entity for entity in entities)], "asked within an entity"
+        links = [*new, *entities]
         for one, other in combinations(entities, 2):
             across = set(map(frozenset, product(one, other)))
             doubtful = {pair for pair in across if self.agreement(*pair) >= self.merge - 1}
             is_wanted = doubtful and not any(self.implies(*pair) for pair in across)
-            expected = {0} if not is_wanted else {0, 1} if doubtful & self.answers.keys() else {1}
+            may_wait = doubtful & self.answers.keys() or other <= reached(min(one), links)
+            expected = {0} if not is_wanted else {0, 1} if may_wait else {1}
             assert len(across & new) in expected, f"{across & new} are asked between {one} and {other}"

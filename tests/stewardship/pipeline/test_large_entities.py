@@ -106,7 +106,9 @@ def test_an_answer_about_two_records_settles_their_many_tasks_in_short_transacti
     scene.label([("L0", "L1", "match")])
     with written_rows(batch=20) as transactions:
         work()
-    assert waiting(published(scene)).count() == before - 29
+    # All 29 questions were about L1. Of those that waited behind them, 27 connect the other 28 records.
+    assert (before, waiting(published(scene)).count()) == (29, 27)
+    assert not waiting(published(scene)).filter(left__key="L1").exists()
     # A full batch, and the renewal of the lease.
     assert transactions.largest.rows <= 20 + 1, transactions.largest
 
