@@ -5,7 +5,7 @@ from math import log1p
 from matching.model import Model
 
 _DOUBT_TOLERATED, _FOR_DOUBT, _LEAST = 0.3, 2.3, 0.25
-_FOR_SIZE = 0.35
+_FOR_SIZE = 0.55
 _LABELS_TO_HALVE = 30
 
 

@@ -21,6 +21,8 @@ HELD, OFFERED = 0.4, -0.85
 FITS_TWO = len(OBJECTIONS)
 """The place of the one objection that comes from a pair's neighbours."""
 _SUREST = 7
+_MOST_LOWERED = 0.5
+"""What adapting can take off. A file with hardly any duplicates says little of what its few look like."""
 _MUCH_ALIKE = 0.5
 _PAIRS_AT_ONCE = 10_000
 """Few enough for their features to stay in the processor's cache."""
@@ -86,7 +88,7 @@ class Model:
             prior = networks.among_neighbours(features)
             if self.adaptation:
                 adapted = self.adaptation.features(vectors, layout, prior, alone.similarity[some])
-                prior = networks.adapted(np.vstack([features, adapted]))
+                prior = np.maximum(networks.adapted(np.vstack([features, adapted])), prior - _MOST_LOWERED)
             prior = np.where(are_one_by_definition(vectors, layout), prior.clip(min=_SUREST), prior)
             raised = np.vstack([objections(vectors, features, layout), fits_two[some]])
             bits = (1 << np.arange(len(raised))) @ raised
