@@ -8,7 +8,7 @@ import polars as pl
 from matching.blocking import CandidatePairs
 from matching.core import Flags, Ints, in_sorted, pair_codes, pair_ends, pair_rows
 from matching.learning.active import answered, implied, label_weights, training_labels, undecided
-from matching.learning.caution import caution
+from matching.learning.caution import with_caution
 from matching.learning.posterior import Posterior
 from matching.learning.questions import best_questions
 from matching.learning.unsupervised import close_pairs
@@ -123,9 +123,9 @@ def teach(matrix: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame, questions:
     sample, each = judged[drawn], len(left) / max(len(drawn), 1)
     log_odds, model, in_doubt = sample.prior + fit.model.taught(sample), fit.model, rule.fitted_model.doubt
     if len(fit.labelled) or rule.fitted_model.labels:
-        in_doubt = doubt(probability(log_odds))
-        model = replace(model, caution=caution(in_doubt, model, fit.weight))
-    chances = probability(model.bounded(model.tempered(log_odds), sample))
+        in_doubt = doubt(probability(log_odds), sample.partners)
+        model = with_caution(model, in_doubt, fit.weight)
+    chances = probability(model.bounded(model.tempered(log_odds, sample), sample))
     stored = StoredModel.of(model, rule.compare, Goal(rules.link, rules.entity), teaching.height, in_doubt)
 
     waiting = (undecided(left, right, labels, _sources(matrix, labels)) & ~matrix["vetoed"].to_numpy())[drawn]
@@ -189,7 +189,7 @@ def _judged(matrix: pl.DataFrame) -> Judged:
     prior, objections, offered, inputs = (
         matrix[name].to_numpy() for name in ("prior", "objections", "offered", "inputs")
     )
-    return Judged(prior, objections, offered, inputs.T)
+    return Judged(prior, objections, offered, inputs.T, matrix["partners"].to_numpy())
 
 
 def _sources(matrix: pl.DataFrame, labels: pl.DataFrame) -> Ints:

@@ -6,7 +6,7 @@ import numpy as np
 
 from matching.blocking import CandidatePairs
 from matching.core import Flags, Ints, splitmix64, threaded
-from matching.learning.caution import caution
+from matching.learning.caution import with_caution
 from matching.model import (
     PAIRS_IN_A_CHUNK,
     Adaptation,
@@ -32,8 +32,9 @@ def first_model(rule: Rule, normalised: NormalisedRecords, candidates: Candidate
     model = replace(
         model, adaptation=Adaptation.estimate(pairs.vectors, pairs.layout, model.alone(pairs), log_odds, inside)
     )
-    in_doubt = doubt(probability(model.judge(pairs, scorer.linking).prior[inside]))
-    return StoredModel.of(replace(model, caution=caution(in_doubt, model, 0)), rule.compare, goal, 0, in_doubt)
+    judged = model.judge(pairs, scorer.linking)
+    in_doubt = doubt(probability(judged.prior[inside]), judged.partners[inside])
+    return StoredModel.of(with_caution(model, in_doubt, 0), rule.compare, goal, 0, in_doubt)
 
 
 def neighbourhoods(scorer: LearnedScorer, candidates: CandidatePairs) -> tuple[ComparedPairs, Flags]:

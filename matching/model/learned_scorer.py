@@ -69,7 +69,7 @@ class LearnedScorer:
         """
         judged = self.model.judge(close, self.linking)
         taught = self.model.taught(judged)
-        free = self.model.tempered(judged.prior + taught)
+        free = self.model.tempered(judged.prior + taught, judged)
         final = self.model.bounded(free, judged)
         held_back = (free - final).clip(min=0)
         scored = Scored(probability(final), enough_evidence(self._rule, close), held=held_back > 0)

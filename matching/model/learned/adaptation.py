@@ -24,6 +24,7 @@ ADAPTED = {
 _EDGES = np.array([0.15, 0.35, 0.6, 0.8, 1]) * SAME
 LEVELS = len(_EDGES) + 1
 _LEVEL_OF = np.append(np.searchsorted(_EDGES, np.arange(BLANK), "right"), LEVELS).astype(np.uint8)
+_VERY_MANY_PARTNERS = 12
 _IMAGINED_PAIRS = 30
 """Every estimate starts from this many imagined pairs, so that a small file changes little."""
 
@@ -96,6 +97,10 @@ def _log_partners(pairs: ClosePairs, chances: Floats) -> Floats:
     return np.asarray(np.log1p(((expected[pairs.left] + expected[pairs.right]) / 2 - chances).clip(min=0)))
 
 
-def doubt(chances: Floats) -> float:
-    """Of the pairs that may match, the share that are not likely to. It is high where the scores do not separate."""
-    return float(((chances > 0.2) & (chances < 0.8)).sum() / ((chances > 0.2).sum() + _IMAGINED_PAIRS))
+def doubt(chances: Floats, partners: Singles) -> float:
+    """Of the pairs that may match, the share that are not likely to. It is high where the scores do not separate.
+
+    The pairs of a very large entity weigh little each, so that one such entity does not speak for the file.
+    """
+    weights = (chances > 0.2) / (1 + (partners / _VERY_MANY_PARTNERS) ** 4)
+    return float(weights @ (chances < 0.8) / (weights.sum() + _IMAGINED_PAIRS))

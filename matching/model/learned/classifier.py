@@ -8,7 +8,7 @@ import numpy as np
 from matching.core import Flags, Floats, Ints, threaded
 from matching.model.learned import starting
 from matching.model.learned.adaptation import Adaptation
-from matching.model.learned.context import CLOSE, ClosePairs, Linking, context_features
+from matching.model.learned.context import CLOSE, ClosePairs, Linking, context_features, likely_partners
 from matching.model.learned.correction import Correction, correction_inputs
 from matching.model.learned.entities import are_one_by_definition
 from matching.model.learned.features import overall_similarity, pooled
@@ -50,9 +50,13 @@ class Judged:
     """One bit for each of OBJECTIONS, and one for FITS_TWO."""
     offered: Flags
     inputs: Bytes
+    partners: Singles
+    """About how many further records the two match. When linking, other candidates are competitors instead."""
 
     def __getitem__(self, some: Ints | slice) -> "Judged":
-        return Judged(self.prior[some], self.objections[some], self.offered[some], self.inputs[:, some])
+        return Judged(
+            self.prior[some], self.objections[some], self.offered[some], self.inputs[:, some], self.partners[some]
+        )
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,9 @@ class Model:
     importances: Floats
     adaptation: Adaptation | None = None
     caution: float = 1
-    """The factor on positive log odds. It is below 1 where scores do not separate, or entities are large."""
+    """The factor on positive log odds. It is below 1 where the file's scores do not separate."""
+    size_caution: float = 0
+    """How fast that factor falls with a pair's partners, since one wrong link between large entities merges many."""
     correction: Correction | None = None
     waived: int = 0
     """The bits of the objections that labels have shown not to hold in this file."""
@@ -96,7 +102,7 @@ class Model:
             return prior, bits, deserves_review(features), inputs
 
         parts = zip(*threaded(judge, pairs.pieces()), strict=True)
-        return Judged(*(np.concatenate(part, axis=-1) for part in parts))
+        return Judged(*(np.concatenate(part, axis=-1) for part in parts), likely_partners(alone) * (linking is None))
 
     def taught(self, judged: Judged) -> Floats:
         """What the labels add to the log odds."""
@@ -105,10 +111,11 @@ class Model:
         pieces = (judged[at : at + _PAIRS_AT_ONCE] for at in range(0, len(judged.prior), _PAIRS_AT_ONCE))
         return np.concatenate([self.correction(piece.prior, piece.inputs) for piece in pieces])
 
-    def tempered(self, log_odds: Floats) -> Floats:
+    def tempered(self, log_odds: Floats, judged: Judged) -> Floats:
         """Shrink positive log odds by the caution. Past _SUREST they count for little more than their order."""
+        factor = self.caution / (1 + self.size_caution * np.log1p((judged.partners - 1).clip(min=0) / 2))
         beyond = (log_odds - _SUREST).clip(min=0)
-        return np.where(log_odds > 0, (log_odds - beyond) * self.caution + beyond * self.caution**4, log_odds)
+        return np.where(log_odds > 0, (log_odds - beyond) * factor + beyond * factor**4, log_odds)
 
     def bounded(self, log_odds: Floats, judged: Judged) -> Floats:
         """The final log odds: no objection merges, and no pair that deserves review is dropped."""

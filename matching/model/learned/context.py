@@ -96,6 +96,13 @@ def context_features(pairs: ClosePairs, linking: Linking | None) -> tuple[Single
     return np.array(rows, np.float32), fits_two[:size] | fits_two[size:]
 
 
+def likely_partners(pairs: ClosePairs) -> Singles:
+    """For each pair, how many further matches its two records are likely to have on average."""
+    chances = probability(pairs.log_odds + _GENEROSITY) * ~pairs.opposed
+    expected = np.bincount(np.append(pairs.left, pairs.right), np.tile(chances, 2))
+    return np.asarray((expected[pairs.left] + expected[pairs.right]) / 2 - chances).clip(min=0).astype(np.float32)
+
+
 def _tempered(log_odds: Floats) -> Floats:
     return np.asarray(log_odds.clip(CLOSE, 10) / 4)
 

@@ -69,7 +69,11 @@ class StoredModel(Settings):
     @classmethod
     def of(cls, model: Model, comparisons: Sequence[Comparison], goal: Goal, labels: int, doubt: float) -> Self:
         assert model.adaptation
-        arrays: list[ArrayLike] = [[model.caution, model.waived], model.importances, *vars(model.adaptation).values()]
+        arrays: list[ArrayLike] = [
+            [model.caution, model.size_caution, model.waived],
+            model.importances,
+            *vars(model.adaptation).values(),
+        ]
         arrays += vars(model.correction).values() if model.correction else []
         packed = zlib.compress(np.concatenate([np.ravel(array) for array in arrays]).astype("<f4").tobytes())
         text = b64encode(packed).decode()
@@ -89,7 +93,7 @@ class StoredModel(Settings):
 
     def unpacked(self) -> Model:
         fields, inputs = self.comparisons, input_count(self.comparisons)
-        shapes = [(2,), (fields,), (fields, LEVELS), (fields, LEVELS), (3,)]
+        shapes = [(3,), (fields,), (fields, LEVELS), (fields, LEVELS), (3,)]
         shapes += [(inputs,), (inputs + 2,), (self.centres, inputs), (self.centres,)] if self.centres else []
         ends = np.cumsum([prod(shape) for shape in shapes])
         reader = zlib.decompressobj()
@@ -97,11 +101,11 @@ class StoredModel(Settings):
         if not reader.eof or len(numbers) != ends[-1] or not np.isfinite(numbers).all():
             raise ValueError
         arrays = [array.reshape(shape) for array, shape in zip(np.split(numbers, ends[:-1]), shapes, strict=True)]
-        (caution, waived), importances, m, u, figures, *correction = arrays
-        if min(importances.min(), m.min(), u.min()) <= 0 or not 0 <= waived < 2**24:
+        (caution, size_caution, waived), importances, m, u, figures, *correction = arrays
+        if min(importances.min(), m.min(), u.min()) <= 0 or size_caution < 0 or not 0 <= waived < 2**24:
             raise ValueError
         taught = Correction(*correction) if correction else None
-        return Model(importances, Adaptation(m, u, figures), float(caution), taught, int(waived))
+        return Model(importances, Adaptation(m, u, figures), float(caution), float(size_caution), taught, int(waived))
 
 
 def digest(comparisons: Sequence[Comparison]) -> str:

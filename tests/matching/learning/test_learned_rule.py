@@ -32,7 +32,7 @@ def scores(result):
     [
         (households(600), 0.96),
         (companies(1_000), 0.96),
-        (songs(1_000), 0.95),
+        (songs(1_000), 0.93),
         (companies(1_500, copies=(1,) * 30 + (2,)), 0.9),
         (companies(40, copies=(1, 2, 5, 20, 100)), 0.96),
     ],

@@ -60,7 +60,17 @@ def test_teaching_from_stored_lessons_gives_what_a_full_refit_would(tmp_path):
     assert untaught.rules == first.rules
     thresholds = first.rules.thresholds
     band = first.pairs.filter(pl.col("score").is_between(thresholds.review, thresholds.merge, "left"))
-    assert untaught.review_pairs == band.height > taught.review_pairs
+    assert untaught.review_pairs == band.height
+
+
+def test_twenty_answers_in_fives_merge_more_and_shorten_the_queue():
+    first = result = matching.match(RECORDS, id_column="id", ask=5)
+    answers = []
+    for _ in range(4):
+        answers.append(answer(PEOPLE, result.questions))
+        result = matching.match(RECORDS, id_column="id", ask=5, labels=pl.concat(answers))
+    assert f1(PEOPLE, result.crosswalk) > f1(PEOPLE, first.crosswalk) + 0.1
+    assert result.review.height < first.review.height
 
 
 def test_a_pass_is_suggested_for_matches_that_blocking_missed():

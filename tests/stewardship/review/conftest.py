@@ -14,3 +14,9 @@ def learned(scene):
     scene.load(SUPPLIERS.drop("entity").write_csv())
     assert scene.run().published_at
     return scene
+
+
+@pytest.fixture
+def every_question(monkeypatch):
+    """Ask all three sides of a triangle. The queue otherwise does so only round longer cycles."""
+    monkeypatch.setattr("matching.cluster.routes._DETOURS_TRIED", 0)

@@ -159,8 +159,9 @@ def test_an_answer_to_a_pair_that_a_new_run_has_dropped_still_counts(matched):
         (("match", "distinct", "match"), "erp a = erp b ≠ erp c"),
     ],
 )
+@pytest.mark.usefixtures("every_question")
 def test_an_answer_that_contradicts_others_is_refused_with_their_chain(scene, answers, chain):
-    scene.matched_copy(TRIANGLE)
+    scene.matched(TRIANGLE)
     responses = [scene.decide(*pair, answer) for pair, answer in zip(("ab", "bc", "ac"), answers, strict=True)]
     assert chain in text(responses[-1])
     assert re.search(r"erp b and erp c : \w+ , by steward", text(responses[-1]))
@@ -210,6 +211,7 @@ def test_stewards_working_at_once_answer_every_task_exactly_once():
 
 @pytest.mark.services
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.usefixtures("every_question")
 def test_of_two_contradicting_answers_at_the_same_moment_one_is_refused():
     scene = Scene().matched(TRIANGLE)
     scene.decide("a", "b", "match")
@@ -220,8 +222,9 @@ def test_of_two_contradicting_answers_at_the_same_moment_one_is_refused():
 
 
 @pytest.mark.parametrize("second", ["match", "distinct"])
+@pytest.mark.usefixtures("every_question")
 def test_a_pair_that_earlier_answers_settle_closes_itself_and_opens_again_with_their_undo(scene, second):
-    scene.matched_copy(TRIANGLE)
+    scene.matched(TRIANGLE)
     scene.decide("a", "b", "match")
     assert "Nothing left to review" in text(scene.decide("b", "c", second))
     assert scene.question("a", "c")["task"].outcome == "settled"

@@ -26,11 +26,13 @@ def test_splitting_a_group_labels_its_pairs_closes_their_tasks_and_undoes_as_one
     scene.undo(page="groups")
     work()
     assert (scene.groups(), Label.objects.count()) == ([], 0)
-    assert scene.campaign.tasks.filter(queue="review", state__in=["new", "reopened"]).count() == 6
+    # Three questions connect four records, and the other three wait on their answers.
+    assert scene.campaign.tasks.filter(queue="review", state__in=["new", "reopened"]).count() == 3
 
 
+@pytest.mark.usefixtures("every_question")
 def test_a_group_closes_itself_once_its_pairs_are_answered(scene):
-    scene.matched_copy(SHOPS)
+    scene.matched(SHOPS)
     for pair in ("ab", "bc", "cd"):
         scene.decide(*pair, "match")
     assert scene.ask(page="groups") is None
