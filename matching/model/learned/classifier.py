@@ -102,7 +102,8 @@ class Model:
             return prior, bits, deserves_review(features), inputs
 
         parts = zip(*threaded(judge, pairs.pieces()), strict=True)
-        return Judged(*(np.concatenate(part, axis=-1) for part in parts), likely_partners(alone) * (linking is None))
+        prior, raised, offered, inputs = (np.concatenate(part, axis=-1) for part in parts)
+        return Judged(prior, raised, offered, inputs, likely_partners(alone) * (linking is None))
 
     def taught(self, judged: Judged) -> Floats:
         """What the labels add to the log odds."""
