@@ -95,8 +95,10 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
                 "stewardship.web.templatetags.figures",
                 "stewardship.campaigns.templatetags.titles",
+                "stewardship.campaigns.templatetags.values",
                 "template_partials.templatetags.partials",
             ],
         },
