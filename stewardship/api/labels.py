@@ -22,11 +22,12 @@ from stewardship.api.schemas import (
     page_of,
     pairs_named,
 )
+from stewardship.api.task_schemas import pair_answer
 from stewardship.campaigns.models import Role
 from stewardship.labels import models
 from stewardship.labels.corrections import label_pairs
 from stewardship.labels.forms import LabelFilter
-from stewardship.labels.models import Origin, Verdict
+from stewardship.labels.models import Origin, Relation, Verdict
 from stewardship.review.answers import undo
 from stewardship.runs.models import Publication
 
@@ -40,6 +41,7 @@ class Decision(BaseModel):
     left: RecordName
     right: RecordName | None = Field(description="Null for a decision about golden values.")
     verdict: Verdict | None = Field(description="Null where it takes another back, or is about golden values.")
+    relation: Relation | None = Field(description="With the verdict distinct: how the two are related, if they are.")
     supersedes: int | None
     origin: Origin
     steward: str
@@ -55,6 +57,7 @@ class Decision(BaseModel):
             left=RecordName.of(one.left),
             right=RecordName.of(one.right) if one.right else None,
             verdict=Verdict(one.verdict) if one.verdict else None,
+            relation=Relation(one.relation) if one.relation else None,
             supersedes=one.supersedes_id,
             score=fraction(one.score),
             rule_set=one.rule_set.number if one.rule_set else None,
@@ -69,6 +72,7 @@ class Label(Decision):
 class LabelFilters(BaseModel):
     q: Text = Field("", description="A value or key.")
     verdict: Verdict | None = None
+    relation: Relation | None = None
     origin: Origin | None = None
     steward: Text = ""
     since: date | None = None
@@ -84,6 +88,7 @@ class DecidedPair(Sent):
     left: RecordName
     right: RecordName
     verdict: Verdict
+    relation: Relation | None = Field(None, description="With the verdict distinct: how the two are related.")
 
 
 class NewDecisions(Sent):
@@ -102,7 +107,8 @@ def add_decisions(request: Request, campaign_id: int, sent: NewDecisions) -> obj
     """Label any pairs, outside their tasks: all or none. Each supersedes the pair's label, if it has one."""
     access = allowed(request, campaign_id, Role.STEWARD)
     pairs = pairs_named(published(access.campaign)[0], [(one.left, one.right) for one in sent.pairs])
-    return Status(201, Done(action=label_pairs(pairs, [one.verdict.value for one in sent.pairs], access).pk))
+    answers = [pair_answer(one.verdict, one.relation) for one in sent.pairs]
+    return Status(201, Done(action=label_pairs(pairs, answers, access).pk))
 
 
 @router.post("/campaigns/{int:campaign_id}/actions/{int:action_id}/undo", response={204: None})

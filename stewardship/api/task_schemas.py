@@ -9,7 +9,7 @@ from matching.core import InputError
 from stewardship.accounts.models import User
 from stewardship.api.schemas import Id, RecordName, Sent, Text, fraction
 from stewardship.entities.corrections import LONGEST_TYPED_VALUE, Choice
-from stewardship.labels.models import Verdict
+from stewardship.labels.models import Relation, Verdict
 from stewardship.review import models
 from stewardship.review.models import Queue, Reason, State
 from stewardship.review.questions import Question
@@ -104,8 +104,16 @@ class ChosenValue(Sent):
         return Choice(self.version, self.typed)
 
 
+def pair_answer(verdict: Verdict | None, relation: Relation | None) -> str:
+    """The key in `PAIR_ANSWERS` of what was sent. It is empty if that is nothing about a pair."""
+    if relation and verdict != Verdict.DISTINCT:
+        raise InputError("A relation goes with the verdict distinct.")
+    return str(relation or verdict or "")
+
+
 class Answer(Sent):
     verdict: Verdict | None = Field(None, description="For a pair.")
+    relation: Relation | None = Field(None, description="With the verdict distinct: how the two are related.")
     parts: list[list[Id]] | None = Field(None, max_length=100, description="For a group: versions, a list an entity.")
     values: dict[Text, ChosenValue] | None = Field(None, description="For a golden record, by column.")
     seen: list[Id] | None = Field(None, max_length=10_000, description="The task's `seen`. By default, as it is now.")
@@ -113,7 +121,7 @@ class Answer(Sent):
     def reply(self, question: Question | None) -> Reply:
         if [self.verdict, self.parts, self.values].count(None) != 2:
             raise InputError("Give one of verdict, parts and values.")
-        seen = self.seen or (question.seen if question else [])
+        seen, answer = self.seen or (question.seen if question else []), pair_answer(self.verdict, self.relation)
         if self.values is not None:
             return GoldenReply({column: one.choice() for column, one in self.values.items()}, seen)
-        return PairReply(self.verdict.value, seen) if self.verdict else GroupReply(list(filter(None, self.parts or [])))
+        return PairReply.of(answer, seen) if answer else GroupReply(list(filter(None, self.parts or [])))

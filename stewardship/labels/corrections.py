@@ -10,13 +10,13 @@ from stewardship.labels import decisions
 from stewardship.labels.batches import Work, needs_a_batch, write_batch
 from stewardship.labels.decisions import Changes, Claim, Refused, begin
 from stewardship.labels.implications import Ends
-from stewardship.labels.models import Action, Origin
+from stewardship.labels.models import PAIR_ANSWERS, Action, Origin
 
 
 @transaction.atomic
-def correct(versions: dict[int, int], verdict: str, superseding: int | None, access: Access) -> Action:
-    """Label any pair. `superseding` is the decision that was its label when the person looked."""
-    action, claim = begin(access, Action.Kind.CORRECTION), Claim(versions, verdict, Origin.SEARCH)
+def correct(versions: dict[int, int], answer: str, superseding: int | None, access: Access) -> Action:
+    """Give a pair one of `PAIR_ANSWERS`. `superseding` is the decision that was its label when the person looked."""
+    action, claim = begin(access, Action.Kind.CORRECTION), _claim(versions, answer)
     held = decisions.labels_of([claim.ends]).get(claim.ends)
     if (held and held.decision_id) != superseding:
         raise Refused("The pair's label changed after you looked at it, so nothing was recorded.")
@@ -24,13 +24,18 @@ def correct(versions: dict[int, int], verdict: str, superseding: int | None, acc
     return action
 
 
-def label_pairs(pairs: Sequence[dict[int, int]], verdicts: Sequence[str], access: Access) -> Action:
-    """Label pairs, each two record ids with their versions. One that is given twice needs the same verdict."""
+def label_pairs(pairs: Sequence[dict[int, int]], answers: Sequence[str], access: Access) -> Action:
+    """Label pairs, each two record ids with their versions. One that is given twice needs the same answer."""
     claims = dict[Ends, Claim]()
-    for at, claim in enumerate(Claim(*given, Origin.SEARCH) for given in zip(pairs, verdicts, strict=True)):
-        if claims.setdefault(claim.ends, claim).verdict != claim.verdict:
+    for at, claim in enumerate(_claim(*given) for given in zip(pairs, answers, strict=True)):
+        if claims.setdefault(claim.ends, claim) != claim:
             raise Refused(f"Pair {at} is given twice, with different verdicts. Nothing was recorded.")
     return record_claims(access, Action.Kind.CORRECTION, lambda: list(claims.values()))
+
+
+def _claim(versions: dict[int, int], answer: str) -> Claim:
+    verdict, relation = PAIR_ANSWERS[answer]
+    return Claim(versions, verdict, Origin.SEARCH, relation=relation)
 
 
 def record_claims(

@@ -46,6 +46,7 @@ class Claim:
     steward: str = ""
     at: datetime | None = None
     """With `steward`, given where it was answered elsewhere."""
+    relation: str = ""
 
     @property
     def ends(self) -> Ends:
@@ -108,6 +109,7 @@ def claimed(action: Action, claims: Sequence[Claim]) -> Changes:
             left_version_id=claim.versions[left],
             right_version_id=claim.versions[right],
             verdict=claim.verdict,
+            relation=claim.relation,
             supersedes_id=label.decision_id if label else None,
             # No model may learn from a drawn pair, whoever answers it later.
             origin=Origin.AUDIT if was_drawn and claim.origin != Origin.IMPLIED else claim.origin,
@@ -215,10 +217,16 @@ def _entry(action: Action, change: Change, batch: Batch | None) -> Entry:
         what=what,
         left=decision.left_id,
         right=decision.right_id,
-        before=change.held.verdict if change.held else "",
-        after=change.verdict,
+        before=_logged(change.held.decision if change.held else None),
+        after=_logged(change.standing),
         batch=batch.pk if batch else None,
     )
+
+
+def _logged(decision: Decision | None) -> str:
+    if decision is None:
+        return ""
+    return f"{decision.verdict} ({decision.relation})" if decision.relation else decision.verdict
 
 
 def begin(access: Access, kind: Action.Kind) -> Action:

@@ -2,10 +2,11 @@
 
 from django import forms
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy
 
 from stewardship.audit.forms import DayField, between
 from stewardship.entities.search import LONGEST_QUERY, find_records
-from stewardship.labels.models import Label, Origin, Verdict
+from stewardship.labels.models import Label, Origin, Relation, Verdict
 from stewardship.runs.models import Publication
 
 _ANY = {"": "Any"}
@@ -14,6 +15,9 @@ _ANY = {"": "Any"}
 class LabelFilter(forms.Form):
     q = forms.CharField(label="Value or key", required=False, max_length=LONGEST_QUERY)
     verdict = forms.ChoiceField(label="Answer", required=False, choices=_ANY | dict(Verdict.choices))
+    relation = forms.ChoiceField(
+        label=gettext_lazy("Related as"), required=False, choices=_ANY | dict(Relation.choices)
+    )
     origin = forms.ChoiceField(label="Asked in", required=False, choices=_ANY | dict(Origin.choices))
     steward = forms.CharField(required=False, max_length=150)
     since = DayField(label="From", required=False)
@@ -29,6 +33,7 @@ class LabelFilter(forms.Form):
         conditions = {
             "q": Q(left__in=records) | Q(right__in=records),
             "verdict": Q(verdict=given["verdict"]),
+            "relation": Q(decision__relation=given["relation"]),
             "origin": Q(decision__origin=given["origin"]),
             "steward": Q(decision__steward__iexact=given["steward"]),
             "stale": Q(is_stale=True),

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign, RuleSetVersion
@@ -17,6 +18,27 @@ class Verdict(models.TextChoices):
     MATCH = "match", "Same"
     DISTINCT = "distinct", "Different"
     UNSURE = "unsure", "Unsure"
+
+
+class Relation(models.TextChoices):
+    """How two different entities are related. It goes with the verdict `distinct`, and only that binds."""
+
+    HOUSEHOLD = "household", gettext_lazy("Household")
+    BRANCH = "branch", gettext_lazy("Branch")
+    PARENT_OR_SISTER = "parent_or_sister", gettext_lazy("Parent or sister")
+    SHARED_ACCOUNT = "shared_account", gettext_lazy("Shared account")
+
+
+PAIR_ANSWERS = {one: (one, "") for one in Verdict.values} | {
+    one: (Verdict.DISTINCT.value, one) for one in Relation.values
+}
+"""What a button can say of a pair, with the verdict and the relation that it stands for."""
+
+
+def answer_in_words(verdict: str, relation: str) -> str:
+    if relation:
+        return gettext_lazy("Related (%(kind)s)") % {"kind": Relation(relation).label.lower()}
+    return str(Verdict(verdict).label) if verdict else ""
 
 
 class Origin(models.TextChoices):
@@ -97,6 +119,7 @@ class Decision(models.Model):
     right_version = models.ForeignKey(RecordVersion, models.DO_NOTHING, null=True, related_name="+", **UNCHECKED)
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
     """Blank where it takes another decision back, or is about golden values."""
+    relation = models.CharField(max_length=20, choices=Relation, blank=True, default="", db_default="")
     supersedes = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="+", **UNCHECKED)
     """The decision that was the pair's label until this one."""
     origin = models.CharField(max_length=10, choices=Origin)
@@ -109,6 +132,12 @@ class Decision(models.Model):
     objects = DecisionLog()
     made = MadeDecisions()
     stored: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign"], condition=~Q(relation=""), name="decision_with_relation")]
+
+    def get_verdict_display(self) -> str:
+        return answer_in_words(self.verdict, self.relation)
 
     @property
     def versions(self) -> dict[int, int]:
@@ -163,6 +192,9 @@ class Label(models.Model):
             models.Index(fields=["left", "right"], name="label_by_records"),
             models.Index(fields=["batch"], condition=Q(batch__isnull=False), name="label_by_batch"),
         ]
+
+    def get_verdict_display(self) -> str:
+        return self.decision.get_verdict_display()
 
     @property
     def ends(self) -> tuple[int, int]:

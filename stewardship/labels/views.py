@@ -17,7 +17,7 @@ from stewardship.entities.forms import posted_ids
 from stewardship.labels import corrections, forms
 from stewardship.labels.decisions import Refused
 from stewardship.labels.implications import LABEL_DETAILS, ends
-from stewardship.labels.models import Decision, Verdict
+from stewardship.labels.models import PAIR_ANSWERS, Decision, answer_in_words
 from stewardship.review.models import Queue, State, Task
 from stewardship.review.questions import question_of
 from stewardship.review.views.context import pair_context
@@ -50,18 +50,18 @@ def label(request: CampaignRequest, campaign: Campaign, left: int, right: int) -
 @require_POST
 @for_stewards
 def correct(request: CampaignRequest, campaign: Campaign, left: int, right: int) -> HttpResponse:
-    verdict, held = request.POST.get("answer", ""), posted_ids(request.POST.get("held", "").split())
+    answer, held = request.POST.get("answer", ""), posted_ids(request.POST.get("held", "").split())
     seen = RecordVersion.objects.filter(
         pk__in=posted_ids(request.POST.get("seen", "").split()), record__in=[left, right]
     )
     versions = dict(seen.filter(record__source__campaign=campaign).values_list("record", "pk"))
-    if verdict not in Verdict.values or len(versions) != 2:
+    if answer not in PAIR_ANSWERS or len(versions) != 2:
         raise BadRequest("The answer is incomplete.")
     try:
-        corrections.correct(versions, verdict, held[0] if held else None, request.access)
+        corrections.correct(versions, answer, held[0] if held else None, request.access)
     except Refused as refusal:
         return _pair_page(request, *ends(left, right), refusal=refusal)
-    messages.success(request, f"The pair is now labelled “{Verdict(verdict).label}”.")
+    messages.success(request, f"The pair is now labelled “{answer_in_words(*PAIR_ANSWERS[answer])}”.")
     return redirect("label", campaign.pk, left, right)
 
 

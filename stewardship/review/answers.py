@@ -145,7 +145,7 @@ def _confirms(first: Answer, reply: Reply, access: Access) -> bool:
     if first.task.answers.filter(by=access.user, blind_to=first, is_undone=True).exclude(said=first.said).exists():
         return False
     said = replies.restored(first.said)
-    return isinstance(said, PairReply) and isinstance(reply, PairReply) and said.verdict == reply.verdict
+    return isinstance(said, PairReply) and isinstance(reply, PairReply) and said.answer == reply.answer
 
 
 def _log_answer(action: Action, task: Task, state: State, answers: list[Answer]) -> None:

@@ -7,7 +7,7 @@ from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
 from stewardship.entities.forms import posted_choices, posted_fingerprints, posted_ids
-from stewardship.labels.models import Verdict
+from stewardship.labels.models import PAIR_ANSWERS, Verdict
 from stewardship.review.models import LONGEST_COMMENT, Queue, Task
 from stewardship.review.replies import GoldenReply, GroupReply, PairReply, Reply
 
@@ -20,8 +20,8 @@ def posted_reply(task: Task, posted: QueryDict) -> Reply:
     seen, answer = posted_ids(posted.get("seen", "").split()), posted.get("answer")
     if task.queue == Queue.GOLDEN:
         return GoldenReply(posted_choices(posted), seen, posted_fingerprints(posted))
-    if task.is_pair and answer in Verdict.values:
-        return PairReply(str(answer), seen)
+    if task.is_pair and answer in PAIR_ANSWERS:
+        return PairReply.of(str(answer), seen)
     if task.is_pair or len(letters := posted.getlist("part")) != len(seen):
         raise BadRequest("The answer is incomplete.")
     parts = defaultdict(list)

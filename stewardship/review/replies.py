@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 from stewardship.entities.corrections import Choice, checked_source_records, choose_values
 from stewardship.entities.entity import Entity, entity_of
@@ -10,7 +10,7 @@ from stewardship.entities.staleness import refuse_if_changed
 from stewardship.labels import decisions
 from stewardship.labels.decisions import Claim, Contradiction, Refused
 from stewardship.labels.implications import Chain
-from stewardship.labels.models import Action, Origin, Verdict
+from stewardship.labels.models import PAIR_ANSWERS, Action, Origin, Verdict, answer_in_words
 from stewardship.review.models import OPEN, Queue, Task
 from stewardship.runs.models import Publication
 from stewardship.sources.models import RecordVersion
@@ -21,9 +21,20 @@ class PairReply:
     verdict: str
     versions: list[int]
     """Those that were seen."""
+    relation: str = ""
+
+    @classmethod
+    def of(cls, answer: str, versions: list[int]) -> Self:
+        verdict, relation = PAIR_ANSWERS[answer]
+        return cls(verdict, versions, relation)
+
+    @property
+    def answer(self) -> str:
+        """Its key in `PAIR_ANSWERS`. Two stewards agree only if this is equal."""
+        return self.relation or self.verdict
 
     def __str__(self) -> str:
-        return Verdict(self.verdict).label
+        return answer_in_words(self.verdict, self.relation)
 
     def claims(self, task: Task) -> list[Claim]:
         seen = _seen(self.versions, task)
@@ -31,7 +42,8 @@ class PairReply:
             raise Refused("The answer must be about both of the task's records.")
         # In whichever queue a drawn pair is answered, no model may learn from it.
         drawn = Task.objects.filter(left=task.left_id, right=task.right_id, queue=Queue.AUDIT, state__in=OPEN)
-        return [Claim(seen, self.verdict, Origin.AUDIT if drawn.exists() else task.queue, task.score)]
+        origin = Origin.AUDIT if drawn.exists() else task.queue
+        return [Claim(seen, self.verdict, origin, task.score, relation=self.relation)]
 
 
 @dataclass(frozen=True)
@@ -77,7 +89,7 @@ Reply = PairReply | GroupReply | GoldenReply
 
 
 def stored(reply: Reply) -> dict[str, Any]:
-    return {name: said for name, said in asdict(reply).items() if name != "shown"}
+    return {name: said for name, said in asdict(reply).items() if name != "shown" and said != ""}
 
 
 def restored(said: dict[str, Any]) -> Reply:
