@@ -33,10 +33,12 @@ from matching.normalise.text import (
     word_list,
 )
 from matching.normalise.types import FIELD_TYPES, FieldType
+from matching.normalise.validity import CHECKS, validity
 from matching.normalise.vocabulary import WORD_LISTS, Vocabulary
 
 __all__ = [
     "AS_A_FLOAT",
+    "CHECKS",
     "FIELD_TYPES",
     "MISSING",
     "POST_BOX",
@@ -79,6 +81,7 @@ __all__ = [
     "substitute",
     "surnames",
     "time",
+    "validity",
     "where",
     "word_list",
 ]

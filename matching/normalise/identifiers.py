@@ -9,8 +9,8 @@ from matching.normalise.vocabulary import Vocabulary
 AS_A_FLOAT = r"^\s*(\d+)[.,]00?\s*$"
 """Matches a whole number that a spreadsheet has written as 123.0."""
 _COUNTRY_OF_PREFIX = {"el": "gr", "xi": "gb", "che": "ch"}
-_PREFIXED = f"^(?:che|{'|'.join([*VAT_SHAPES, *_COUNTRY_OF_PREFIX])})[a-z]{{0,2}}[0-9]"
-_PREFIXED_AND_SHAPED = "^(?:{})$".format(
+PREFIXED = f"^(?:che|{'|'.join([*VAT_SHAPES, *_COUNTRY_OF_PREFIX])})[a-z]{{0,2}}[0-9]"
+PREFIXED_AND_SHAPED = "^(?:{})$".format(
     "|".join(
         f"{prefix}(?:{VAT_SHAPES[_COUNTRY_OF_PREFIX.get(prefix, prefix)]})"
         for prefix in [*VAT_SHAPES, *_COUNTRY_OF_PREFIX]
@@ -32,9 +32,9 @@ def identifier(values: pl.Series, vocabulary: Vocabulary) -> Parts:
 
 def vat_number(values: pl.Series, vocabulary: Vocabulary) -> Parts:
     """Split off the country, and drop leading zeros, so that a number reads the same with and without them."""
-    code = _code(values, vocabulary)
+    code = bare_code(values, vocabulary)
     code = where(code, code.str.starts_with("che"), lambda swiss: "ch" + swiss.str.slice(3))
-    prefixed = pl.lit(code.str.contains(_PREFIXED))
+    prefixed = pl.lit(code.str.contains(PREFIXED))
     country, number = pl.select(
         country=pl.when(prefixed).then(code.str.head(2)).replace(_COUNTRY_OF_PREFIX),
         number=pl.when(prefixed).then(code.str.slice(2)).otherwise(code),
@@ -43,13 +43,13 @@ def vat_number(values: pl.Series, vocabulary: Vocabulary) -> Parts:
 
 
 def national_id(values: pl.Series, vocabulary: Vocabulary) -> Parts:
-    return {"": _code(values, vocabulary).str.strip_chars_start("0")}
+    return {"": bare_code(values, vocabulary).str.strip_chars_start("0")}
 
 
 iban = national_id
 
 
-def _code(values: pl.Series, vocabulary: Vocabulary) -> pl.Series:
+def bare_code(values: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     """Letters and digits, without a label such as "VAT no.". Empty for words and fillers."""
     text = vocabulary.whole(values)
     code = compact(substitute(text, AS_A_FLOAT, "$1"))
@@ -65,14 +65,14 @@ def recognise_identifier(values: pl.Series) -> str | None:
     """The type that a sample of a column's raw values has: "iban", "vat_number", "national_id" or none of them."""
     given = values.drop_nulls().str.strip_chars().unique(maintain_order=True)
     given = given.filter(given != "").head(_SAMPLE)
-    codes = _code(given, Vocabulary())
+    codes = bare_code(given, Vocabulary())
     shown, codes = given.filter(codes != ""), codes.filter(codes != "")
     if 2 * len(codes) < len(given) or codes.is_empty():
         return None
     ibans = codes.filter(codes.str.contains(_IBAN))
     if 2 * len(ibans) >= len(codes) and 2 * sum(passes("iban", code) for code in ibans) >= len(ibans):
         return "iban"
-    prefixed = codes.str.contains(_PREFIXED_AND_SHAPED)
+    prefixed = codes.str.contains(PREFIXED_AND_SHAPED)
     # Some systems leave the prefix out, so a good share with one is enough if the rest could be VAT numbers too.
     could_be = prefixed | codes.str.contains(f"^(?:{'|'.join(VAT_SHAPES.values())})$")
     if 4 * prefixed.sum() >= len(codes) and could_be.sum() >= _MOST * len(codes) and not _is_serial(codes):
