@@ -28,9 +28,10 @@ from stewardship.api.task_schemas import TASK_DETAILS, Answer, PriorityName, Tas
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Role
 from stewardship.review import answers, assignments
+from stewardship.review.leases import take_next
 from stewardship.review.models import LONGEST_COMMENT, Priority, Queue, State
 from stewardship.review.questions import question_of
-from stewardship.review.queue import VALIDATION, take_next
+from stewardship.review.queue import VALIDATION
 from stewardship.review.task_list import TaskFilter
 from stewardship.runs.models import Publication
 

@@ -48,9 +48,13 @@ class Known(Implications):
     def __init__(self, records: Iterable[int], without: Collection[Ends] = ()) -> None:
         super().__init__()
         self.records, frontier, found = set[int](), set(records), dict[Ends, str]()
+        self.labelled = set[Ends]()
+        """The pairs of those records that have any label, even one that is unsure or left out."""
         while frontier:
             self.records |= frontier
-            touching = {pair: verdict for pair, verdict in _firm_labels(frontier) if pair not in without}
+            labels = _labels(frontier)
+            self.labelled.update(labels)
+            touching = {pair: said for pair, said in labels.items() if said != Verdict.UNSURE and pair not in without}
             found |= touching
             frontier = {end for pair, verdict in touching.items() if verdict == Verdict.MATCH for end in pair}
             frontier -= self.records
@@ -83,7 +87,7 @@ def _names(records: Collection[int]) -> dict[int, str]:
     return names
 
 
-def _firm_labels(records: Collection[int]) -> list[tuple[Ends, str]]:
+def _labels(records: Collection[int]) -> dict[Ends, str]:
     queries = (Label.objects.filter(Q(left__in=some) | Q(right__in=some)) for some in in_batches(records))
     found = (row for rows in queries for row in rows.values_list("left", "right", "verdict"))
-    return [((left, right), verdict) for left, right, verdict in found if verdict != Verdict.UNSURE]
+    return {(left, right): verdict for left, right, verdict in found}

@@ -22,8 +22,8 @@ from stewardship.labels.implications import Ends
 from stewardship.labels.models import Action, Batch, Decision
 from stewardship.review import replies
 from stewardship.review.closure import answers_task, close_group_tasks, close_tasks
+from stewardship.review.leases import Leases, hold, is_held_by
 from stewardship.review.models import OPEN, PAIR_QUEUES, Answer, Outcome, Queue, Skip, State, Task
-from stewardship.review.queue import free_for
 from stewardship.review.replies import PairReply, Reply
 
 
@@ -115,8 +115,10 @@ def _refuse_out_of_turn(task: Task, earlier: list[Answer], access: Access, *, is
         raise Refused("That task has no answer to validate. It may have been undone.")
     if task.assignee_id not in (None, access.user.pk) and not access.validates:
         raise Refused(f"That task has been assigned to {task.assignee}.")
-    if not Task.objects.filter(free_for(access.user), pk=task.pk).exists():
-        raise Refused("That task is open on another screen: another steward has taken it.")
+    if not is_held_by(task, access.user) and (held := Leases.of(task.campaign_id, access.user).in_the_way_of(task)):
+        if held.is_pair == task.is_pair:
+            raise Refused("That task is open on another screen: another steward has taken it.")
+        raise Refused(f"Those records are open on another screen: another steward has taken them in task {held.pk}.")
 
 
 def _goes_to_two(task: Task, campaign: Campaign) -> bool:
@@ -243,5 +245,6 @@ def _undo_at_once(action: Action, access: Access) -> list[Task]:
     tasks = campaign.tasks.filter(pk__in=[answer.task_id for answer in answers]).exclude(state=State.RESOLVED)
     if len(answers) == 1 and action.by_id == user.pk:
         campaign.tasks.filter(holder=user).update(holder=None, held_until=None)
-        tasks.update(holder=user, held_until=timezone.now() + timedelta(minutes=campaign.lease_minutes))
+        for task in tasks:
+            hold(task, user, timezone.now() + timedelta(minutes=campaign.lease_minutes))
     return list(tasks)

@@ -37,15 +37,7 @@ def close_tasks(tasks: QuerySet[Task]) -> set[int]:
     found = list(tasks.filter(_UNANSWERED, queue__in=PAIR_QUEUES))
     if not found:
         return set()
-    labels, known = labels_of([task.ends for task in found]), Known({end for task in found for end in task.ends})
-
-    def should_close(task: Task) -> bool:
-        if label := labels.get(task.ends):
-            return answers_task(label, task)
-        # A sampled pair carries a sampling weight, so it needs its own answer. An answered one needs its validator.
-        return task.queue != Queue.AUDIT and task.state != State.TO_VALIDATE and known.verdict(task.ends) is not None
-
-    closed = {task.pk for task in found if should_close(task)}
+    closed = _settled(found)
     changed = [task for task in found if (task.pk in closed) != (task.outcome == Outcome.SETTLED)]
     for rows in narrowed(Task.objects.filter(_UNANSWERED), "pk", [task.pk for task in changed]):
         # The answers that waited for a validator lapse, so that a task which opens again starts afresh.
@@ -55,6 +47,24 @@ def close_tasks(tasks: QuerySet[Task]) -> set[int]:
         _close_or_reopen(rows, Q(pk__in=[task.pk for task in changed if task.pk in closed]))
     close_group_tasks({task.group_id for task in changed})
     return closed
+
+
+def is_settled(task: Task) -> bool:
+    """Whether `close_tasks` would close a waiting task. It only reads, and so needs no lock."""
+    return task.is_pair and bool(_settled([task]))
+
+
+def _settled(tasks: Collection[Task]) -> set[int]:
+    known = Known({end for task in tasks for end in task.ends})
+    labels = labels_of([task.ends for task in tasks if task.ends in known.labelled])
+
+    def should_close(task: Task) -> bool:
+        if label := labels.get(task.ends):
+            return answers_task(label, task)
+        # A sampled pair carries a sampling weight, so it needs its own answer. An answered one needs its validator.
+        return task.queue != Queue.AUDIT and task.state != State.TO_VALIDATE and known.verdict(task.ends) is not None
+
+    return {task.pk for task in tasks if should_close(task)}
 
 
 def answers_task(label: Label, task: Task) -> bool:

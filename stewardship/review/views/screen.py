@@ -17,9 +17,10 @@ from stewardship.labels.decisions import Refused
 from stewardship.labels.models import Action
 from stewardship.review import answers
 from stewardship.review.forms import CommentForm, posted_reply
+from stewardship.review.leases import take_next
 from stewardship.review.models import Answer, Queue, Skip, State, Task
 from stewardship.review.questions import question_of
-from stewardship.review.queue import VALIDATION, backlog, take_next, waiting
+from stewardship.review.queue import VALIDATION, backlog, waiting
 from stewardship.review.replies import Reply, restored
 from stewardship.review.rounds import Round
 from stewardship.review.views.context import question_context, visible_remarks
