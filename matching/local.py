@@ -25,6 +25,7 @@ from matching.evaluation import (
 )
 from matching.io import Formats, Records, Roles, SourceSettings, Table
 from matching.model import Scores, points
+from matching.relations import Suggester
 from matching.results import Result, give_ids, label_warnings, model_warnings, read_previous, summarise
 from matching.rules import ENTITIES, RuleError, RuleSet, checked_rules, read_rules
 
@@ -48,6 +49,7 @@ def match(
     sample: int | None = None,
     seed: int | None = None,
     previous: pl.DataFrame | Table | None = None,
+    relations: bool = False,
     progress: Watcher | None = None,
 ) -> Result:
     """Find the records that are the same thing, and build a golden record for each entity.
@@ -58,7 +60,8 @@ def match(
     They bind, and teach a model that is being fitted; one that `rules` already hold changes only with `refit`.
     `ask` is the number of `questions` wanted, and `sample` the size of a random sample for an audit. Unless `seed`
     asks for another, it continues the one that `labels` hold.
-    `previous` is an earlier crosswalk, whose entity ids are kept. Faults in any of them raise `InputError`.
+    `previous` is an earlier crosswalk, whose entity ids are kept. With `relations`, the result has those that are
+    suggested between the entities. Faults in any of them raise `InputError`.
     """
     steps = Progress(progress)
     if ask < 0:
@@ -91,6 +94,11 @@ def match(
                 draw_sample(run.prepared, run.candidates, scores, design).pairs, known_labels, run.prepared.rules
             )
             sheet = results.sample_sheet(records, draws, design)
+    related = None
+    if relations:
+        with steps.step("relate"):
+            suggested = Suggester(run.prepared.normalised, resolved.clusters.cluster).pairs()
+            related = results.relations(records, suggested, ids["entity_id"].gather(resolved.places))
     summary["seconds"] = steps.seconds
     # The outputs need only the marks of placeholders, and writing them takes memory of its own.
     return Result(
@@ -105,6 +113,7 @@ def match(
         asked,
         sheet,
         is_settled,
+        related,
     )
 
 

@@ -1,7 +1,7 @@
 """Companies, with their sisters, branches and neighbours. An entity is a company at one site."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from benchmarks.invented.addresses import Address, Atlas, address_layout
 from benchmarks.invented.dice import Dice
@@ -59,6 +59,8 @@ class Company:
     vat: str
     account: str
     deciding: str = ""
+    kin: str = field(default="", compare=False)
+    """How it is related to the others of its group, if it is."""
 
 
 def coined_word(dice: Dice) -> str:
@@ -83,8 +85,9 @@ class Companies:
         others = range(dice.one(1, 1, 1, 2, 3))
         kind = dice.one("sisters", "sisters", "sisters", "branches", "branches", "building", "namesakes")
         if kind == "sisters":
-            return self._sisters(first, len(others) + 1)
+            return [replace(one, kin="parent_or_sister") for one in self._sisters(first, len(others) + 1)]
         if kind == "branches" and self.facts & {"street", "town", "postcode"}:
+            first = replace(first, kin="branch")
             return [first, *(self._branch(first) for _ in range(dice.one(1, 1, 2, 3, 8)))]
         if kind == "building":
             return [first, *(self._company(first.address) for _ in range(dice.one(1, 2, 4, 10)))]

@@ -28,6 +28,8 @@ _NOISE = (0, 0.15, 0.3, 0.45, 0.6, 0.8, 1, 1.3, 1.7)
 
 Written = dict[str, list[tuple[int, Row]]]
 """For each table, its rows and the entity of each."""
+Made = dict[int, tuple[int, Any]]
+"""For each entity, the number of the group that it was made with, and its facts before any change."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class InventedSet:
     """Whether these are two tables, neither of which holds an entity twice."""
     truth: dict[str, int]
     """The entity of each id."""
+    made: Made
 
 
 def invented_sets(seed: int = 0) -> Iterator[InventedSet]:
@@ -61,8 +64,9 @@ def invented_sets(seed: int = 0) -> Iterator[InventedSet]:
             if size == "tiny" and duplicates:
                 duplicates = max(duplicates, 0.15)
             plan = draw_plan(dice, rows, duplicates, max(noise, 0.35) if ledger else noise, link=link, ledger=ledger)
-            written = (_linked if link else _duplicated)(dice, plan, _FAMILIES[family](dice, plan))
-            yield _tabulated(dice, name, family, written)
+            made = Made()
+            written = (_linked if link else _duplicated)(dice, plan, _FAMILIES[family](dice, plan), made)
+            yield _tabulated(dice, name, family, written, made)
 
 
 def _dealt(dice: Dice, levels: Sequence[float], sets: int) -> list[float]:
@@ -70,12 +74,13 @@ def _dealt(dice: Dice, levels: Sequence[float], sets: int) -> list[float]:
     return dice.sample([levels[round(at * (len(levels) - 1) / (sets - 1))] for at in range(sets)], sets)
 
 
-def _entities(family: Family[Entity]) -> Iterator[tuple[int, Entity]]:
+def _entities(family: Family[Entity], made: Made) -> Iterator[tuple[int, Entity]]:
     seen: set[Hashable] = set()
-    while True:
+    for group in count():
         for entity in family.group():
             if (key := family.key(entity)) not in seen:
                 seen.add(key)
+                made[len(seen)] = group, entity
                 yield len(seen), entity
 
 
@@ -85,12 +90,12 @@ def _row(dice: Dice, habits: Habits, noise: float, write: Callable[[Entity, Cler
     return {column: clerk.cased(value) for column, value in write(entity, clerk).items()}
 
 
-def _duplicated(dice: Dice, plan: Plan, family: Family[Entity]) -> Written:
+def _duplicated(dice: Dice, plan: Plan, family: Family[Entity], made: Made) -> Written:
     write = family.layout()
     sources = [Habits(dice, plan.noise) for _ in range(dice.one(1, 1, 2, 3) if plan.noise else 1)]
     first_noise, further = plan.noise * dice.one(0.1, 0.4, 1), dice.one(0.1, 0.3, 0.5)
     rows: list[tuple[int, Row]] = []
-    for number, entity in _entities(family):
+    for number, entity in _entities(family, made):
         copies = 1
         if plan.ledger and len(rows) < plan.rows * 0.7 and (number == 1 or dice.chance(0.04)):
             copies = min(round(20 * 10 ** dice.random()), plan.rows // 4)
@@ -109,14 +114,14 @@ def _duplicated(dice: Dice, plan: Plan, family: Family[Entity]) -> Written:
     return {"records": rows}
 
 
-def _linked(dice: Dice, plan: Plan, family: Family[Entity]) -> Written:
+def _linked(dice: Dice, plan: Plan, family: Family[Entity], made: Made) -> Written:
     write_left = family.layout()
     write_right = family.layout() if dice.chance(0.35) else write_left
     left_habits, right_habits = Habits(dice, plan.noise), Habits(dice, plan.noise)
     overlap, to_left = 0.1 + plan.duplicates, dice.one(0.5, 0.5, 0.2, 0.85)
     left: list[tuple[int, Row]] = []
     right: list[tuple[int, Row]] = []
-    for number, entity in _entities(family):
+    for number, entity in _entities(family, made):
         in_both, in_left = dice.chance(overlap) and len(left) + len(right) + 1 < plan.rows, dice.chance(to_left)
         if in_both or in_left:
             left.append((number, _row(dice, left_habits, plan.noise / 3, write_left, entity)))
@@ -128,7 +133,7 @@ def _linked(dice: Dice, plan: Plan, family: Family[Entity]) -> Written:
     return {"left": left, "right": right}
 
 
-def _tabulated(dice: Dice, name: str, family: str, written: Written) -> InventedSet:
+def _tabulated(dice: Dice, name: str, family: str, written: Written, made: Made) -> InventedSet:
     """Shuffles before it numbers, so that neither a row's place nor its id gives its entity away."""
     tables, numbers = {}, count(1)
     truth: dict[str, int] = {}
@@ -137,4 +142,4 @@ def _tabulated(dice: Dice, name: str, family: str, written: Written) -> Invented
         ids = [f"r{next(numbers)}" for _ in rows]
         truth |= {id_: entity for id_, (entity, _) in zip(ids, rows, strict=True)}
         tables[table] = pl.DataFrame({"id": ids} | {column: [row[column] for _, row in rows] for column in rows[0][1]})
-    return InventedSet(name, family, tables, link=len(tables) > 1, truth=truth)
+    return InventedSet(name, family, tables, link=len(tables) > 1, truth=truth, made=made)

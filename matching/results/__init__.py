@@ -1,6 +1,15 @@
 """What a run gives its users: tables, named outputs and a summary."""
 
-from matching.results.frames import GOLDEN_COLUMNS, memberships, sample_sheet, side_by_side, timestamp, unclashed_names
+from matching.results.frames import (
+    GOLDEN_COLUMNS,
+    RELATION_COLUMNS,
+    memberships,
+    relations,
+    sample_sheet,
+    side_by_side,
+    timestamp,
+    unclashed_names,
+)
 from matching.results.outputs import named_outputs, ready_made_outputs
 from matching.results.previous import give_ids, read_previous
 from matching.results.result import Result
@@ -16,6 +25,7 @@ from matching.results.warnings import (
 
 __all__ = [
     "GOLDEN_COLUMNS",
+    "RELATION_COLUMNS",
     "Result",
     "data_warnings",
     "give_ids",
@@ -26,6 +36,7 @@ __all__ = [
     "proposal_warnings",
     "read_previous",
     "ready_made_outputs",
+    "relations",
     "rule_warnings",
     "sample_sheet",
     "side_by_side",

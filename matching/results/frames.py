@@ -12,8 +12,11 @@ from matching.io import Records
 from matching.learning import AUDIT
 from matching.model import as_fraction
 from matching.pipeline import Resolved
+from matching.relations import SUGGESTED, between_entities
 
 GOLDEN_COLUMNS = ["entity_id", "group_size", "survivor_source", "survivor_key"]
+RELATION_COLUMNS = ["left_entity_id", "right_entity_id", "kind", "status", "shares"]
+RELATION_COLUMNS += ["left_source", "left_key", "right_source", "right_key"]
 
 
 def unclashed_names(columns: list[str], ours: Collection[str], prefix: str = "input.") -> list[str]:
@@ -82,6 +85,13 @@ def _named_pairs(records: Records, pairs: pl.DataFrame) -> pl.DataFrame:
         for side in ("left", "right")
         for name, column in (("source", "source"), ("key", "source_key"))
     )
+
+
+def relations(records: Records, suggested: pl.DataFrame, entity_ids: pl.Series) -> pl.DataFrame:
+    """The relations between entities, from suggested pairs of rows and each row's entity id."""
+    ids = {f"{side}_entity_id": entity_ids.gather(suggested[side]) for side in ("left", "right")}
+    named = _named_pairs(records, suggested).hstack(suggested.select("kind", "shares"))
+    return between_entities(named.with_columns(**ids, status=pl.lit(SUGGESTED))).select(RELATION_COLUMNS)
 
 
 def banded_pairs(records: Records, pairs: pl.DataFrame) -> pl.DataFrame:

@@ -39,6 +39,8 @@ class Result:
     """A random sample for an audit, laid out as `review` with what weights it, if one was asked for."""
     is_settled: bool = False
     """Whether answers to more `questions` would teach the learned rule little. It is known only if some were wanted."""
+    relations: pl.DataFrame | None = None
+    """The relations that are suggested between entities, if they were asked for."""
 
     @property
     def rules(self) -> RuleSet:
@@ -97,7 +99,7 @@ class Result:
         tables: dict[str, Content] = {f"outputs/{name}.csv": partial(outputs.pop, name) for name in heights}
         names = ("crosswalk", "golden", "origins", "pairs", "review")
         tables |= {f"{name}.csv": partial(getattr(Result, name).func, self) for name in names}
-        asked = {"questions.csv": self.questions, "sample.csv": self.sample}
+        asked = {"questions.csv": self.questions, "sample.csv": self.sample, "relations.csv": self.relations}
         tables |= {name: frame for name, frame in asked.items() if frame is not None}
         summary = self.summary | {"outputs": heights}
         texts = {"rules.yaml": dump_rules(self.rules), "summary.json": json.dumps(summary, indent=2) + "\n"}
