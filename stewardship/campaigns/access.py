@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
@@ -81,8 +81,11 @@ def campaigns_of(user: User) -> QuerySet[Campaign]:
 
 def access_to(campaign_id: int, user: User) -> Access:
     """A user's access to a campaign. An outsider gets a 404, so as not to learn that it exists."""
-    campaign = get_object_or_404(campaigns_of(user), pk=campaign_id)
-    return Access(campaign, user, Role.OWNER if user.is_superuser else Role(campaign.members.get(user=user).role))
+    if user.is_superuser:
+        return Access(get_object_or_404(campaigns_of(user), pk=campaign_id), user, Role.OWNER)
+    # The role is read from the membership that `campaigns_of` has joined.
+    campaign = get_object_or_404(campaigns_of(user).annotate(role=F("members__role")), pk=campaign_id)
+    return Access(campaign, user, Role(campaign.role))
 
 
 def for_role(role: Role, *, even_archived: bool = False) -> Callable[[View], View]:

@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from time import monotonic
@@ -17,6 +18,8 @@ RUNS, DECISIONS = "runs", "decisions"
 _EMBEDDED = settings.HOME / "broker.sqlite3"
 _resting_until = 0.0
 """When to try a failed broker again. Without a pause, every steward's answer would wait for its timeout."""
+_sender = ThreadPoolExecutor(1, "sender")
+_unsent: set[tuple[str, int, str]] = set()
 logger = logging.getLogger(__name__)
 
 app = Celery("stewardship", fixups=[])
@@ -47,6 +50,24 @@ else:
 def send(task: str, argument: int, queue: str = RUNS) -> None:
     """Send a message once the current transaction has committed."""
     transaction.on_commit(partial(_publish, task, argument, queue))
+
+
+def send_soon(task: str, argument: int, queue: str) -> None:
+    """As `send`, but in another thread, so that no request waits for it. Equal messages that wait go as one."""
+    message = task, argument, queue
+
+    def deliver() -> None:
+        _unsent.discard(message)
+        _publish(*message)
+
+    def hand_over() -> None:
+        if message not in _unsent:
+            _unsent.add(message)
+            # The process may be ending, and then the message is left to the sweep.
+            with suppress(RuntimeError):
+                _sender.submit(deliver)
+
+    transaction.on_commit(hand_over)
 
 
 def _publish(task: str, argument: int, queue: str) -> None:

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
-from django.db.models import Max
+from django.db.models import F, Max
 
 from matching.model import FULL
 from stewardship.audit.models import Entry, Event
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign
-from stewardship.jobs.broker import DECISIONS, send
+from stewardship.jobs.broker import DECISIONS, send_soon
 from stewardship.labels.implications import Chain, Ends, Known, ends
 from stewardship.labels.models import Action, Batch, Decision, Label, Origin, Verdict
 from stewardship.runs.models import Pair, Publication
-from stewardship.storage.rows import narrowed
+from stewardship.storage.rows import in_batches, narrowed
 
 APPLY_DECISIONS = "stewardship.apply_decisions"
 _BATCH = 2_000
@@ -72,19 +72,20 @@ Changes = dict[Ends, Change]
 
 def contradictions(claims: Sequence[Claim]) -> dict[int, Chain]:
     """By position, the claims that the other labels and the claims before them rule out."""
-    return _contradictions([(claim.ends, claim.verdict) for claim in claims])
+    known = _known_besides({claim.ends for claim in claims})
+    return _contradictions([(claim.ends, claim.verdict) for claim in claims], known)
 
 
 def refuse_contradictions(verdicts: Mapping[Ends, Change | Label]) -> None:
     """Raises `Contradiction` unless these pairs can have these verdicts beside the labels of all other pairs."""
-    for chain in _contradictions([(pair, one.verdict) for pair, one in verdicts.items()]).values():
-        raise Contradiction(chain)
+    _refuse_contradictions(verdicts, _known_besides(verdicts))
 
 
 def record(action: Action, claims: Sequence[Claim]) -> None:
     """Store claims, one for each pair, in place of the labels that those pairs have."""
-    changes = claimed(action, claims)
-    refuse_contradictions(changes)
+    known = _known_besides(pairs := {claim.ends for claim in claims})
+    changes = _changes(action, claims, labels_of(pairs & known.labelled))
+    _refuse_contradictions(changes, known)
     write(action, changes)
 
 
@@ -96,8 +97,12 @@ def take_back(action: Action, undoing: Action) -> None:
 
 
 def claimed(action: Action, claims: Sequence[Claim]) -> Changes:
-    held, publication = labels_of([claim.ends for claim in claims]), Publication.of(action.campaign)
-    scores, changes = _scores(publication, [claim.ends for claim in claims if claim.at is None]), {}
+    return _changes(action, claims, labels_of([claim.ends for claim in claims]))
+
+
+def _changes(action: Action, claims: Sequence[Claim], held: Mapping[Ends, Label]) -> Changes:
+    rule_set_id, scores = _published(action.campaign_id, {claim.ends for claim in claims if claim.at is None})
+    changes = {}
     for claim in claims:
         (left, right), label = claim.ends, held.get(claim.ends)
         was_drawn = label and label.decision.origin == Origin.AUDIT
@@ -114,7 +119,7 @@ def claimed(action: Action, claims: Sequence[Claim]) -> Changes:
             # No model may learn from a drawn pair, whoever answers it later.
             origin=Origin.AUDIT if was_drawn and claim.origin != Origin.IMPLIED else claim.origin,
             score=scores.get(claim.ends, claim.score),
-            rule_set_id=publication.run.rule_set_id if publication.run and claim.at is None else None,
+            rule_set_id=rule_set_id if claim.at is None else None,
             steward=claim.steward or action.by.username,
             at=claim.at or action.at,
         )
@@ -141,7 +146,8 @@ def reversed_labels(action: Action, undoing: Action, pairs: Collection[Ends] | N
 def write(action: Action, changes: Changes, batch: Batch | None = None) -> None:
     """Store changes with their entries in the log. They take effect at once or, given a batch, when that does."""
     decisions = [one.decision for one in changes.values()]
-    for leaving in narrowed(Label.stored.all(), "pk", [one.held.pk for one in changes.values() if one.held]):
+    for some in in_batches(one.held.pk for one in changes.values() if one.held):
+        leaving = Label.stored.filter(pk__in=some)
         if batch:
             leaving.update(batch=batch, is_arriving=False)
         else:
@@ -173,7 +179,7 @@ def append(action: Action, decisions: Sequence[Decision]) -> None:
 
 
 def request_applying(campaign_id: int) -> None:
-    send(APPLY_DECISIONS, campaign_id, DECISIONS)
+    send_soon(APPLY_DECISIONS, campaign_id, DECISIONS)
 
 
 def newest_decision(campaign: Campaign) -> int:
@@ -182,20 +188,36 @@ def newest_decision(campaign: Campaign) -> int:
 
 
 def labels_of(pairs: Collection[Ends]) -> dict[Ends, Label]:
+    if not pairs:
+        return {}
     wanted, labels = set(pairs), Label.objects.select_related("decision")
     found = (label for rows in narrowed(labels, "left", {left for left, _ in wanted}) for label in rows)
     return {label.ends: label for label in found if label.ends in wanted}
 
 
-def _scores(publication: Publication, pairs: Collection[Ends]) -> dict[Ends, int | None]:
-    queries = narrowed(Pair.objects.at(publication.generation), "left", {left for left, _ in pairs})
-    found = {(a, b): score for rows in queries for a, b, score in rows.values_list("left", "right", "score")}
-    return {pair: found[pair] for pair in pairs if pair in found}
+def _published(campaign_id: int, pairs: Collection[Ends]) -> tuple[int | None, dict[Ends, int | None]]:
+    """The id of the published run's rule set, and the scores that it has stored for any of these pairs."""
+    stored = Pair.objects.at(F("campaign__publication__generation"))
+    columns = ("left", "right", "score", "campaign__publication__run__rule_set")
+    found = [
+        row for rows in narrowed(stored, "left", {left for left, _ in pairs}) for row in rows.values_list(*columns)
+    ]
+    if not found:
+        return Publication.objects.filter(campaign=campaign_id).values_list("run__rule_set", flat=True).first(), {}
+    return found[0][-1], {(left, right): score for left, right, score, _ in found if (left, right) in pairs}
 
 
-def _contradictions(verdicts: Sequence[tuple[Ends, str]]) -> dict[int, Chain]:
-    pairs = {pair for pair, _ in verdicts}
-    known, found = Known({end for pair in pairs for end in pair}, without=pairs), {}
+def _known_besides(pairs: Collection[Ends]) -> Known:
+    return Known({end for pair in pairs for end in pair}, without=pairs)
+
+
+def _refuse_contradictions(verdicts: Mapping[Ends, Change | Label], known: Known) -> None:
+    for chain in _contradictions([(pair, one.verdict) for pair, one in verdicts.items()], known).values():
+        raise Contradiction(chain)
+
+
+def _contradictions(verdicts: Sequence[tuple[Ends, str]], known: Known) -> dict[int, Chain]:
+    found = {}
     for at, (pair, verdict) in enumerate(verdicts):
         if {verdict, known.verdict(pair)} == {Verdict.MATCH, Verdict.DISTINCT}:
             found[at] = known.chain(pair)

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from stewardship.audit.log import log
@@ -22,7 +23,7 @@ from stewardship.labels.implications import Ends
 from stewardship.labels.models import Action, Batch, Decision
 from stewardship.review import replies
 from stewardship.review.closure import answers_task, close_group_tasks, close_tasks
-from stewardship.review.leases import Leases, hold, is_held_by
+from stewardship.review.leases import Leases, give_way, hold, is_held_by
 from stewardship.review.models import OPEN, PAIR_QUEUES, Answer, Outcome, Queue, Skip, State, Task
 from stewardship.review.replies import PairReply, Reply
 
@@ -45,11 +46,12 @@ def decide_many(answers: Iterable[tuple[Task, Reply]], access: Access) -> Action
     """Answer all of these tasks, or none. A validator's answer to a task that waits for one validates it."""
     access.require(Role.STEWARD, changing=True)
     access.campaign.lock()
-    action, answers = access.campaign.actions.create(kind=Action.Kind.BULK, by=access.user), list(answers)
-    now = access.campaign.tasks.in_bulk([task.pk for task, _ in answers])
-    for task, reply in ((now[task.pk], reply) for task, reply in answers):
+    action = access.campaign.actions.create(kind=Action.Kind.BULK, by=access.user)
+    # All are read first, so that a task which an earlier one of these settles still takes its own answer.
+    for turn, reply in [(_Turn.at(task), reply) for task, reply in answers]:
+        task = turn.task
         try:
-            _answer(action, task, reply, access, is_final=access.validates and task.state == State.TO_VALIDATE)
+            _answer(action, turn, reply, access, is_final=access.validates and task.state == State.TO_VALIDATE)
         except Refused as refusal:
             refusal.args = (f"Nothing was recorded, because of task {task.pk}. {refusal}",)
             raise
@@ -59,17 +61,40 @@ def decide_many(answers: Iterable[tuple[Task, Reply]], access: Access) -> Action
 def _once(task: Task, reply: Reply, access: Access, kind: Action.Kind) -> Action:
     access.require(Role.STEWARD, changing=True)
     access.campaign.lock()
-    task.refresh_from_db()
-    own = task.answers.filter(by=access.user, is_standing=True).first()
+    turn = _Turn.at(task)
+    own = next((answer for answer in turn.earlier if answer.by_id == access.user.pk), None)
     if own and own.said == replies.stored(reply):
         return own.action
     action = access.campaign.actions.create(kind=kind, by=access.user)
-    _answer(action, task, reply, access, is_final=kind == Action.Kind.VALIDATION)
+    _answer(action, turn, reply, access, is_final=kind == Action.Kind.VALIDATION)
     return action
 
 
-def _answer(action: Action, task: Task, reply: Reply, access: Access, *, is_final: bool) -> None:
-    campaign, earlier = access.campaign, list(task.answers.filter(is_standing=True).select_related("by").order_by("pk"))
+@dataclass(frozen=True)
+class _Turn:
+    """A task as it is under the campaign's lock."""
+
+    task: Task
+    earlier: list[Answer]
+    """Its standing answers, oldest first."""
+    is_skipped: bool
+
+    @classmethod
+    def at(cls, seen: Task) -> "_Turn":
+        """Read a task with its twins, mostly in one statement. It locks their rows, so that leasing waits."""
+        same = Task.objects.select_for_update(no_key=True).filter(left=seen.left_id, right=seen.right_id)
+        standing, skips = Answer.objects.filter(is_standing=True), Skip.objects.filter(task=OuterRef("pk"))
+        found = same.annotate(is_answered=Exists(standing.filter(task=OuterRef("pk"))), is_skipped=Exists(skips))
+        tasks = {one.pk: one for one in found}
+        if (task := tasks.pop(seen.pk, None)) is None:
+            raise Refused("That task no longer exists.")
+        task.twins = [twin for twin in tasks.values() if twin.is_pair]
+        earlier = list(standing.filter(task=task).select_related("by").order_by("pk")) if task.is_answered else []
+        return cls(task, earlier, task.is_skipped)
+
+
+def _answer(action: Action, turn: _Turn, reply: Reply, access: Access, *, is_final: bool) -> None:
+    campaign, task, earlier = access.campaign, turn.task, turn.earlier
     _refuse_out_of_turn(task, earlier, access, is_final=is_final)
     first = earlier[0] if earlier and not is_final else None
     if is_final:
@@ -88,19 +113,23 @@ def _answer(action: Action, task: Task, reply: Reply, access: Access, *, is_fina
         # Recording a pair's answer checks it anyway.
         replies.check(reply, task)
     was = task.state if task.state != State.RESOLVED else State.NEW
-    task.answers.create(action=action, by=access.user, said=replies.stored(reply), state_before=was, blind_to=first)
+    said = replies.stored(reply)
+    answer = task.answers.create(action=action, by=access.user, said=said, state_before=was, blind_to=first)
     resolved = state == State.RESOLVED
     moved = {"state": state, "outcome": Outcome.ANSWERED if resolved else "", "holder": None, "held_until": None}
     # Whoever comes next must be another person.
     Task.objects.filter(pk=task.pk).update(**moved, assignee=task.assignee_id if resolved else None)
-    task.skips.all().delete()
+    if turn.is_skipped:
+        task.skips.all().delete()
     if earlier or not resolved:
-        _log_answer(action, task, state, [*earlier, task.answers.latest("pk")])
+        _log_answer(action, task, state, [*earlier, answer])
     if resolved:
         replies.apply(reply, task, action)
-        records = task.records or task.ends
-        close_tasks(Task.objects.filter(left__in=records, right__in=records))
-    close_group_tasks([task.group_id])
+        if task.records or task.twins:
+            records = task.records or task.ends
+            close_tasks(Task.objects.filter(left__in=records, right__in=records))
+    if state not in OPEN:
+        close_group_tasks([task.group_id])
 
 
 def _refuse_out_of_turn(task: Task, earlier: list[Answer], access: Access, *, is_final: bool) -> None:
@@ -178,7 +207,11 @@ def undo(action: Action, access: Access) -> list[Task]:
         with suppress(_AlreadyUndone):
             write_batch(_Undoing(Action(campaign=access.campaign, kind=Action.Kind.UNDO, by=access.user), action))
         return []
-    return _undo_at_once(action, access)
+    tasks = _undo_at_once(action, access)
+    for task in tasks:
+        if task.holder_id == access.user.pk:
+            give_way(task, access.user)
+    return tasks
 
 
 def _is_undone_as_a_batch(action: Action) -> bool:

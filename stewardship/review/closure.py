@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 
 from stewardship.campaigns.models import Campaign
 from stewardship.labels.decisions import labels_of
@@ -18,7 +18,11 @@ _ROWS_FOR_A_TASK = 3
 
 def close_tasks_around(campaign: Campaign, records: Collection[int], guard: Guard) -> None:
     """Close or reopen the tasks that a change to the labels of these records can affect."""
-    for some in write_batches(sorted(_tasks_of(Known(records).records)), _ROWS_FOR_A_TASK):
+    # Read first and without the lock, since mostly nothing changes. A later decision is followed by its own call.
+    tasks = [task for rows in _tasks_of(Known(records).records) for task in rows]
+    closed = _settled(tasks)
+    changing = {task.pk for task in tasks if (task.pk in closed) != (task.outcome == Outcome.SETTLED)}
+    for some in write_batches(sorted(changing), _ROWS_FOR_A_TASK):
         with short_transaction(guard):
             campaign.lock()
             close_tasks(Task.objects.filter(pk__in=some))
@@ -26,7 +30,7 @@ def close_tasks_around(campaign: Campaign, records: Collection[int], guard: Guar
 
 def rows_to_close_tasks(records: Collection[int]) -> int:
     """The most rows that closing the tasks of these records would write."""
-    return _ROWS_FOR_A_TASK * len(_tasks_of(records))
+    return _ROWS_FOR_A_TASK * len({pk for rows in _tasks_of(records) for pk in rows.values_list("pk", flat=True)})
 
 
 def close_tasks(tasks: QuerySet[Task]) -> set[int]:
@@ -81,13 +85,16 @@ def close_group_tasks(ids: Collection[int | None]) -> None:
         _close_or_reopen(rows, ~Q(Exists(Task.objects.filter(group=OuterRef("pk"), state__in=OPEN))))
 
 
-def _tasks_of(records: Collection[int]) -> set[int]:
+def _tasks_of(records: Collection[int]) -> list[QuerySet[Task]]:
     tasks = Task.objects.filter(_UNANSWERED, queue__in=PAIR_QUEUES)
-    queries = (rows for side in ("left", "right") for rows in narrowed(tasks, side, records))
-    return {pk for rows in queries for pk in rows.values_list("pk", flat=True)}
+    return [rows for side in ("left", "right") for rows in narrowed(tasks, side, records)]
 
 
 def _close_or_reopen(tasks: QuerySet[Task], should_close: Q) -> None:
-    changes = {"state": State.RESOLVED, "outcome": Outcome.SETTLED, "holder": None, "held_until": None}
-    tasks.filter(should_close, state__in=OPEN).update(**changes)
-    tasks.filter(~should_close, outcome=Outcome.SETTLED).update(state=State.REOPENED, outcome="")
+    is_open, was_closed = Q(state__in=OPEN), Q(outcome=Outcome.SETTLED)
+    tasks.filter((should_close & is_open) | (~should_close & was_closed)).update(
+        state=Case(When(is_open, then=Value(State.RESOLVED)), default=Value(State.REOPENED)),
+        outcome=Case(When(is_open, then=Value(Outcome.SETTLED)), default=Value("")),
+        holder=None,
+        held_until=None,
+    )

@@ -23,6 +23,8 @@ LARGEST_RAISED_GROUP = 9
 LARGEST_GROUP = 30
 _ROWS_FOR_A_TASK = 10
 """A task that is saved by itself costs as much as this many rows that are written together."""
+_ASKED = ("reason", "records", "state", "outcome", "after_decision")
+"""What asking again may change. The lease is left out, as it is taken without the campaign's lock."""
 
 
 def raise_groups(publication: Publication, scope: Collection[int] | None = None) -> None:
@@ -88,7 +90,7 @@ def ask_about(entity: Entity, queue: str) -> Task:
     if task.state != State.TO_VALIDATE:
         task.reason, task.after_decision = Reason.ASKED, newest_decision(campaign)
         _ask_again(task, records if queue == Queue.GROUPS else None)
-        task.save()
+        task.save(update_fields=_ASKED)
     if question_of(task, entity.publication) is None:
         raise Refused("This entity's records do not disagree in any column.")
     return task
@@ -139,7 +141,7 @@ def _keep_asking(
                 if not is_theirs and (task.state == State.RESOLVED or (task.reason, task.records) != wanted[first]):
                     task.reason = wanted[first][0]
                     _ask_again(task, wanted[first][1])
-                    task.save()
+                    task.save(update_fields=_ASKED)
             new = Task.objects.bulk_create(
                 Task(campaign=campaign, queue=queue, left_id=first, right_id=first, reason=reason, records=records)
                 for first in some

@@ -106,10 +106,19 @@ def hold(task: Task, user: User, until: datetime) -> bool:
     is_free = Q(held_until=None) | Q(held_until__lt=now) | Q(holder=user)
     if not _unchanged(task).filter(is_free, assignee=task.assignee_id).update(holder=user, held_until=until):
         return False
-    if not was_held and Leases.of(task.campaign_id, user).in_the_way_of(task):
-        release([task.pk], user)
-        return False
     task.holder_id, task.held_until = user.pk, until
+    return was_held or not give_way(task, user)
+
+
+def give_way(task: Task, user: User) -> bool:
+    """Give up a new lease if another steward's overlaps it, and return whether one does.
+
+    After a `hold` inside a transaction, call it again once that has committed.
+    """
+    if not Leases.of(task.campaign_id, user).in_the_way_of(task):
+        return False
+    release([task.pk], user)
+    task.holder_id = task.held_until = None
     return True
 
 

@@ -1,5 +1,7 @@
 """Tasks, their answers, comments and skips, and the state of active learning."""
 
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -109,6 +111,12 @@ class Task(models.Model):
     @property
     def ends(self) -> tuple[int, int]:
         return self.left_id, self.right_id
+
+    @cached_property
+    def twins(self) -> list["Task"]:
+        """The tasks about the same pair in other queues."""
+        same = Task.objects.filter(left=self.left_id, right=self.right_id, queue__in=PAIR_QUEUES)
+        return list(same.exclude(pk=self.pk))
 
 
 class Answer(models.Model):

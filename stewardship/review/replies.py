@@ -41,8 +41,8 @@ class PairReply:
         if len(seen) != 2:
             raise Refused("The answer must be about both of the task's records.")
         # In whichever queue a drawn pair is answered, no model may learn from it.
-        drawn = Task.objects.filter(left=task.left_id, right=task.right_id, queue=Queue.AUDIT, state__in=OPEN)
-        origin = Origin.AUDIT if drawn.exists() else task.queue
+        is_drawn = any(twin.queue == Queue.AUDIT and twin.state in OPEN for twin in task.twins)
+        origin = Origin.AUDIT if is_drawn else task.queue
         return [Claim(seen, self.verdict, origin, task.score, relation=self.relation)]
 
 

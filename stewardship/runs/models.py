@@ -127,7 +127,7 @@ class Publication(models.Model):
 
     @classmethod
     def of(cls, campaign: Campaign) -> "Publication":
-        found = cls.objects.filter(campaign=campaign).select_related("run").first()
+        found = cls.objects.filter(campaign=campaign).select_related("run", "campaign").first()
         return found or cls(campaign=campaign)
 
     @classmethod
