@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from matching import pipeline
 from matching.blocking import Blocking, build_keys
-from matching.core import InputError, Ints
+from matching.core import Floats, InputError, Ints, expand_counts
+from matching.incremental.resemblance import number_terms, slips_from
 from matching.io import Records, Roles, SourceSettings, Table, gather_records, shared_names
 from matching.model import EXPRESS_RULE, FULL, NO_VETO
 from matching.normalise import NormalisedRecords
 from matching.pipeline import Prepared
+from matching.search import slips_of
 
 _RARE, _COMMON = 50, 20_000
 """The term frequency up to which every record with a term is a candidate, and the most records read for a term."""
@@ -22,6 +24,7 @@ _ROW = np.uint64(2**32 - 1)
 _BACKGROUND = 1_000
 """The records beside the candidates among which the rarity of words is judged."""
 _COMPETITORS = 20
+_MOST_WORDS_VARIED, _LETTERS = 30, 80
 
 
 class Lookup:
@@ -36,8 +39,9 @@ class Lookup:
         self._background = np.arange(0, size, max(size // _BACKGROUND, 1))
 
     def __call__(self, values: Mapping[str, str], source: str | None = None) -> pl.DataFrame:
-        """The candidates from the floor up, the best first: `row`, `veto`, and the columns of `pipeline.explained`.
+        """The candidates, the best first: `row`, `veto`, and the columns of `pipeline.explained`.
 
+        One below the floor is kept if it has one of the identifiers, or all the values but for typing errors.
         `source` is the one whose column names, dates and numbers the values have.
         """
         records, one = self._cleaned(values, source)
@@ -58,8 +62,10 @@ class Lookup:
                 score=pl.when(shared).then(FULL).otherwise("score"),
                 rule=pl.when(shared).then(pl.lit(EXPRESS_RULE)).otherwise("rule"),
             )
-        kept = pairs.filter(pl.col("score") >= self._rules.thresholds.lowest_kept).drop("left", "right")
-        return kept.sort(pl.col("veto") != NO_VETO, -pl.col("score"), "row")
+        pairs = pairs.with_columns(slips_from(one, NormalisedRecords(self._normalised.frame[found], one.fields)))
+        kept = pairs.filter((pl.col("score") >= self._rules.thresholds.lowest_kept) | pl.col("slips").is_not_null())
+        best_first = kept.sort(pl.col("veto") != NO_VETO, -pl.col("score"), "slips", "row", nulls_last=True)
+        return best_first.drop("left", "right", "slips")
 
     def _cleaned(self, values: Mapping[str, str], source: str | None) -> tuple[Records, NormalisedRecords]:
         rules, name = self._rules, source or "new record"
@@ -86,25 +92,62 @@ class _TermIndex:
         # A record's rarest word depends on the other records, and the words themselves stand in for it.
         self._keys = [key for key in keys if key and all(part.take != "rare_token" for part in key)]
         self._size, self._entries = len(normalised), np.sort(np.concatenate(list(self._terms(normalised))))
+        sample = np.arange(0, self._size, max(self._size // _BACKGROUND, 1))
+        letters = pl.concat(
+            normalised.text(name, sample).str.extract_all(r"\w").explode() for name in normalised.fields
+        )
+        counts = letters.drop_nulls().rename("letter").value_counts().sort(-pl.col("count").cast(pl.Int64), "letter")
+        self._alphabet = counts["letter"].head(_LETTERS).to_list()
 
     def candidates(self, one: NormalisedRecords) -> Ints:
-        """The rows that share rare terms, or many terms, with one record, in order."""
+        """The rows that share rare terms, or many terms, with one record, or would but for a typing error. In order."""
         terms = np.unique(np.concatenate(list(self._terms(one))))
+        rows, term_frequency = self._holders(terms)
+        near_rows, near_frequency = self._holders(np.setdiff1d(_hashed(self._slips(one)), terms))
+        weights = np.log(1 + self._size / term_frequency)
+        # A rare misspelling is no better a sign than the commoner word that was typed.
+        with_slips = np.append(weights, np.log(1 + self._size / near_frequency) / 2)
+        best = _heaviest(rows, weights), _heaviest(np.append(rows, near_rows), with_slips)
+        return np.unique(np.concatenate([*best, rows[term_frequency <= _RARE]]))
+
+    def _holders(self, terms: NDArray[np.uint64]) -> tuple[Ints, Ints]:
+        """The rows that have each term, with the term's frequency beside each."""
         starts, stops = np.searchsorted(self._entries, terms), np.searchsorted(self._entries, terms | _ROW, "right")
-        held = [self._entries[at : min(stop, at + _COMMON)] & _ROW for at, stop in zip(starts, stops, strict=True)]
-        rows, places = np.unique(np.concatenate([np.zeros(0, np.uint64), *held]), return_inverse=True)
-        term_frequency = np.repeat(stops - starts, [len(some) for some in held] or 0)
-        best = np.argsort(-np.bincount(places, np.log(1 + self._size / term_frequency)), kind="stable")[:_BEST]
-        return rows[np.union1d(best, places[term_frequency <= _RARE])].astype(np.int64)
+        term, offset = expand_counts(np.minimum(stops - starts, _COMMON))
+        return (self._entries[starts[term] + offset] & _ROW).astype(np.int64), (stops - starts)[term]
+
+    def _slips(self, one: NormalisedRecords) -> pl.Series:
+        """The words that a record's may have been meant as. A number that some record has is taken as meant."""
+        words = pl.concat(one.text(name).str.split(" ").explode() for name in one.fields).drop_nulls()
+        words = words.unique(maintain_order=True).head(_MOST_WORDS_VARIED)
+        terms = _hashed(words)
+        is_known = np.searchsorted(self._entries, terms) < np.searchsorted(self._entries, terms | _ROW, "right")
+        doubtful = words.filter(~(words.str.contains(r"\d") & pl.Series(is_known)))
+        return pl.Series([slip for word in doubtful for slip in slips_of(word, self._alphabet)], dtype=pl.String)
 
     def _terms(self, normalised: NormalisedRecords) -> Iterator[NDArray[np.uint64]]:
         """The records' terms, each as 32 bits of its hash above its row. A clash only adds a candidate."""
         words = (normalised.text(name).str.split(" ") for name in normalised.fields)
         keys = (build_keys(key, normalised) + f"\x1f{at}" for at, key in enumerate(self._keys))
-        for terms in (*words, *keys):
+        # Marked, so that a number's end does not count as another field's word.
+        numbers = (
+            ("\x1f" + terms.str.replace_all(" ", " \x1f", literal=True)).str.split(" ")
+            for terms in number_terms(normalised).values()
+        )
+        for terms in (*words, *keys, *numbers):
             entries = pl.DataFrame({"term": terms}).with_row_index().filter(~pl.Series(normalised.excluded))
             entries = (entries.explode("term") if terms.dtype == pl.List else entries).drop_nulls()
-            yield entries["term"].hash().to_numpy() & ~_ROW | entries["index"].to_numpy()
+            yield _hashed(entries["term"]) | entries["index"].to_numpy()
+
+
+def _hashed(terms: pl.Series) -> NDArray[np.uint64]:
+    return terms.hash().to_numpy() & ~_ROW
+
+
+def _heaviest(rows: Ints, weights: Floats) -> Ints:
+    """The rows whose weights add up to most."""
+    distinct, places = np.unique(rows, return_inverse=True)
+    return distinct[np.argsort(-np.bincount(places, weights), kind="stable")[:_BEST]]
 
 
 @dataclass(frozen=True)

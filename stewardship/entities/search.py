@@ -1,4 +1,4 @@
-"""Find entities by an id, a source key or any value, across case, accents and punctuation."""
+"""Find entities by an id, a source key or any value, however it is spelled and despite a typing error."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,7 +8,7 @@ import polars as pl
 
 from matching.incremental import ABSENT
 from matching.io import Records
-from matching.normalise import compact, fold_letters
+from matching.search import TEXT_COLUMNS, find, search_texts
 from stewardship.entities.models import Membership, entity_ids
 from stewardship.entities.overrides import overrides_by_entity
 from stewardship.runs.files import RunFiles
@@ -17,23 +17,34 @@ from stewardship.sources.models import Record
 
 MOST_RECORDS = 1_000
 LONGEST_QUERY = 200
-_EDGE = "\x1f"
 
 
 @dataclass(frozen=True)
 class Found:
-    entity_ids: list[str]
-    """The best first."""
+    exact: list[str]
+    """The ids of the entities that have what was typed, in any spelling. The best come first."""
+    near: list[str]
+    """Those that have something like it."""
+    is_cut_short: bool
+
+    @property
+    def entity_ids(self) -> list[str]:
+        return self.exact + self.near
+
+
+@dataclass(frozen=True)
+class _Hits:
+    exact: list[int]
+    near: list[int]
     is_cut_short: bool
 
 
 def write_search_text(run: Run, records: Records) -> pl.DataFrame:
     """Store each record's searchable text. Scanning it in memory is quick, and the same on both databases."""
     files = RunFiles(run)
-    if run.changes and run.base and (earlier := RunFiles(run.base).work).holds("search"):
+    if run.changes and run.base and (known := _stored_text(run.base)) is not None:
         was = files.change()[0]
         arrived = np.flatnonzero(was == ABSENT)
-        known = earlier.read("search")
         rows = np.where(was == ABSENT, known.height + np.cumsum(was == ABSENT) - 1, was)
         frame = pl.concat([known, _texts(Records(records.ids[arrived], records.values[arrived]))])[rows]
     else:
@@ -42,62 +53,74 @@ def write_search_text(run: Run, records: Records) -> pl.DataFrame:
     return frame
 
 
+def _stored_text(run: Run) -> pl.DataFrame | None:
+    """None if the run has none, or only what an earlier release stored."""
+    work = RunFiles(run).work
+    frame = work.read("search") if work.holds("search") else pl.DataFrame()
+    return frame if frame.columns == ["record", *TEXT_COLUMNS] else None
+
+
 def _texts(records: Records) -> pl.DataFrame:
-    columns = (pl.lit(column) for column in (records.ids["source_key"], *records.values))
-    joined = pl.select(pl.concat_str(pl.lit(""), *columns, pl.lit(""), separator=_EDGE)).to_series()
-    text = fold_letters(joined).str.replace_all(rf"[^\p{{L}}\p{{N}}\p{{M}}{_EDGE}]+", "")
-    return records.ids.select("record", text=text)
+    return records.ids.select("record").hstack(search_texts([records.ids["source_key"], *records.values]))
 
 
 def search(publication: Publication, wanted: str) -> Found:
-    records, is_cut_short = find_records(publication, wanted)
-    members = Membership.objects.at(publication.generation).filter(record__in=records)
+    wanted = _tidied(wanted)
+    hits, (typed, typed_near) = _in_records(publication, wanted), _in_typed_values(publication, wanted)
+    members = Membership.objects.at(publication.generation).filter(record__in=hits.exact + hits.near)
     entity_of = dict(members.values_list("record", "entity_id"))
-    ids = [entity_of[record] for record in records if record in entity_of]
-    return Found(list(dict.fromkeys([*ids, *_overridden(publication, _words(wanted))])), is_cut_short)
+    exact, near = ([entity_of[one] for one in some if one in entity_of] for some in (hits.exact, hits.near))
+    first = dict.fromkeys(exact + typed)
+    return Found(list(first), [one for one in dict.fromkeys(near + typed_near) if one not in first], hits.is_cut_short)
 
 
 def find_records(publication: Publication, wanted: str) -> tuple[list[int], bool]:
-    """The ids of the records that a search finds, the best first, and whether there were more.
+    """The ids of the records that a filter's search finds, the best first, and whether there were more.
 
-    An id or key comes first, then a whole value, then the words side by side, then the words anywhere in a record.
+    Nothing marks a near hit in a filtered list, so there are some only where there is no exact one.
     """
+    hits = _in_records(publication, _tidied(wanted), enough=1)
+    return hits.exact or hits.near, hits.is_cut_short
+
+
+def _tidied(wanted: str) -> str:
+    return wanted.replace("\0", "").strip()
+
+
+def _in_records(publication: Publication, wanted: str, enough: int = MOST_RECORDS) -> _Hits:
+    """Search the records. An id or a key comes before any value."""
     assert publication.run
-    wanted = wanted.replace("\0", "").strip()
-    records = list(entity_ids(publication).filter(entity_id=wanted.upper()).values_list("anchor", flat=True))
+    named = list(entity_ids(publication).filter(entity_id=wanted.upper()).values_list("anchor", flat=True))
     keyed = Record.objects.filter(source__in=list(publication.campaign.sources.all()), key=wanted)
-    records += keyed.values_list("pk", flat=True)
-    found = _best_first(_search_text(publication.run, publication.run.published_at), _words(wanted))
-    return records + found["record"].head(MOST_RECORDS).to_list(), found.height > MOST_RECORDS
+    named += keyed.order_by("pk").values_list("pk", flat=True)
+    hits = _among(_search_text(publication.run, publication.run.published_at), wanted, enough)
+    return _Hits(named + hits.exact, hits.near, hits.is_cut_short)
 
 
-def _words(wanted: str) -> list[str]:
-    return list(filter(None, compact(pl.Series(wanted[:LONGEST_QUERY].split(), dtype=pl.String))))
+def _among(texts: pl.DataFrame, wanted: str, enough: int) -> _Hits:
+    found = find(texts, wanted[:LONGEST_QUERY], enough)
+    best = found.head(MOST_RECORDS)
+    ids = texts["record"].gather(best["row"])
+    exact, near = ids.filter(best["is_exact"]).to_list(), ids.filter(~best["is_exact"]).to_list()
+    return _Hits(exact, near, found.height > MOST_RECORDS)
 
 
-def _best_first(texts: pl.DataFrame, words: list[str]) -> pl.DataFrame:
-    for word in sorted(words, key=len, reverse=True):
-        texts = texts.filter(pl.col("text").str.contains(word, literal=True))
-    if not words:
-        return texts.clear()
-    phrase = "".join(words)
-    forms = (f"{_EDGE}{phrase}{_EDGE}", f"{_EDGE}{phrase}", phrase)
-    fit = pl.sum_horizontal(pl.col("text").str.contains(form, literal=True) for form in forms)
-    return texts.select("record", fit=fit).sort("fit", descending=True, maintain_order=True)
-
-
-def _overridden(publication: Publication, words: list[str]) -> list[str]:
-    """The entities whose typed values have the words. They need their own search, as no record has them."""
+def _in_typed_values(publication: Publication, wanted: str) -> tuple[list[str], list[str]]:
+    """The exact and the near hits among the values that stewards have typed, which no record has."""
     typed = publication.campaign.overrides.filter(source_record=None, is_undone=False, value__isnull=False)
-    texts = pl.DataFrame(list(typed.values_list("pk", "value")), {"record": pl.Int64, "text": pl.String}, orient="row")
-    found = _best_first(texts.with_columns(compact(texts["text"])), words)["record"].head(MOST_RECORDS).to_list()
-    if not found:
-        return []
+    rows = pl.DataFrame(list(typed.values_list("pk", "value")), {"record": pl.Int64, "value": pl.String}, orient="row")
+    if rows.is_empty():
+        return [], []
+    hits = _among(rows.hstack(search_texts([rows["value"]])), wanted, MOST_RECORDS)
+    if not hits.exact and not hits.near:
+        return [], []
     by_entity = overrides_by_entity(publication).items()
-    return [entity_id for entity_id, ones in by_entity if any(one.pk in found for one in ones.in_force.values())]
+    holders = [(one.pk, entity_id) for entity_id, ones in by_entity for one in ones.in_force.values()]
+    exact, near = ([entity_id for pk, entity_id in holders if pk in some] for some in ({*hits.exact}, {*hits.near}))
+    return exact, near
 
 
 @lru_cache(maxsize=2)
 def _search_text(run: Run, published_at: object) -> pl.DataFrame:
-    files = RunFiles(run)
-    return files.work.read("search") if files.work.holds("search") else write_search_text(run, files.prepared().records)
+    stored = _stored_text(run)
+    return write_search_text(run, RunFiles(run).prepared().records) if stored is None else stored

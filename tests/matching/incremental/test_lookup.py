@@ -61,3 +61,30 @@ def test_a_learned_rule_finds_the_entity_of_a_record_that_was_held_back():
     lookup = Lookup(prepare(known.drop("entity"), learned))
     best = [known["entity"].gather(lookup(record)["row"].head(1)).first() for record in new.drop("entity").to_dicts()]
     assert (new["entity"] == pl.Series(best)).sum() >= 5
+
+
+FIRMS = """id,name,phone,code
+1,Norcross Limited,+33 1 42 68 53 00,DE 0012.345.678
+2,Norcros,0113 496 0120; 0161 555 0199,87654321
+3,Tilney Foods,,"""
+
+
+@pytest.mark.parametrize(
+    ("values", "keys"),
+    [
+        ({"name": "Tilnye"}, [3]),
+        ({"name": "Tinley Fods"}, [3]),
+        ({"name": "Norcross Limitde"}, [1]),
+        ({"name": "Norcros"}, [2, 1]),
+        ({"name": "Tilnye Timber"}, []),
+        ({"code": "12345678"}, [1]),
+        ({"code": "gb-087 654 321", "name": "Renamed"}, [2]),
+        ({"code": "87654312"}, [2]),
+        ({"phone": "33142685300"}, [1]),
+        ({"phone": "+44 161 555 0199"}, [2]),
+    ],
+)
+def test_a_typing_error_or_another_spelling_finds_the_record_though_strict_rules_give_it_nothing(values, keys):
+    fields = {"name": "company_name", "phone": "phone", "code": "identifier"}
+    strict = rules(fields=fields, compare=[{"field": name, "method": "exact"} for name in fields])
+    assert (Lookup(prepare(FIRMS, strict))(values)["row"] + 1).to_list() == keys
