@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "stewardship.runs",
     "stewardship.labels",
     "stewardship.entities",
+    "stewardship.relations",
     "stewardship.review",
     "stewardship.rules",
     "stewardship.joins",

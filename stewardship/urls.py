@@ -12,6 +12,7 @@ _OF_A_CAMPAIGN = (
     "runs",
     "labels",
     "entities",
+    "relations",
     "review",
     "quality",
     "label_io",

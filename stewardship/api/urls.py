@@ -13,7 +13,19 @@ from ninja.errors import AuthenticationError, ValidationError
 from ninja.operation import Operation
 
 from matching.core import InputError
-from stewardship.api import campaigns, entities, exports, feed, imports, labels, loads, lookup, quality, tasks
+from stewardship.api import (
+    campaigns,
+    entities,
+    exports,
+    feed,
+    imports,
+    labels,
+    loads,
+    lookup,
+    quality,
+    relations,
+    tasks,
+)
 from stewardship.api.access import TokenAuth
 from stewardship.api.reference import reference
 from stewardship.labels.decisions import Refused
@@ -26,7 +38,7 @@ class _Api(NinjaAPI):
 
 
 api = _Api(title="Stewardship", version="1", auth=TokenAuth(), docs_url=None, urls_namespace="api")
-for module in (campaigns, loads, tasks, labels, imports, quality, entities, lookup, feed, exports):
+for module in (campaigns, loads, tasks, labels, imports, quality, entities, relations, lookup, feed, exports):
     api.add_router("", module.router)
 
 

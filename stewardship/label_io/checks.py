@@ -95,8 +95,10 @@ def _once(rows: Iterable[Row], report: Report) -> list[Row]:
         if len(firm) > 1:
             said = f"the same on {firm[Verdict.MATCH].place}, but different on {firm[Verdict.DISTINCT].place}"
             report.problems += [row.problem(f"{row.names} are {said}.") for row in own]
+        elif len(kinds := sorted({row.claim.relation for row in own} - {""})) > 1:
+            report.problems += [row.problem(f"{row.names} are related as {' and as '.join(kinds)}.") for row in own]
         else:
-            kept.append(next(iter(firm.values()), own[0]))
+            kept.append(next((row for row in own if row.claim.relation), next(iter(firm.values()), own[0])))
             report.unchanged += len(own) - 1
     return kept
 
@@ -119,7 +121,10 @@ def is_news(row: Row, label: Label | None, options: Options, report: Report) -> 
         return True
     if claim.verdict == label.verdict and label.decision.origin == Origin.IMPLIED and not _is_implied(row):
         return True
-    if claim.verdict in (label.verdict, Verdict.UNSURE):
+    has_other_relation = claim.relation not in ("", label.decision.relation)
+    if has_other_relation and claim.verdict == label.verdict and not label.decision.relation:
+        return True
+    if claim.verdict in (label.verdict, Verdict.UNSURE) and not has_other_relation:
         report.unchanged += 1
         return False
     if label.verdict == Verdict.UNSURE or options.replace:

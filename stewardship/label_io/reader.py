@@ -21,7 +21,7 @@ from stewardship.label_io.formats.table import read_answers
 from stewardship.labels.decisions import Claim
 from stewardship.labels.frames import implied_through
 from stewardship.labels.implications import Chain, ends
-from stewardship.labels.models import Origin, Verdict
+from stewardship.labels.models import Origin, Relation, Verdict
 from stewardship.limits import LIMITS
 from stewardship.quality.models import Draw
 
@@ -178,9 +178,19 @@ def _row(position: int, answer: Answer, verdict: str, left: Found, right: Found)
         None if score is None else points(score),
         without_guard(details.get("steward", ""))[:_LONGEST_NAME],
         _moment(details.get("decided_at", "")),
+        _relation(details.get("relation", ""), verdict),
     )
     differing = [side.name for side in (left, right) if side.differs]
     return Row(position, answer.place, claim, f"{left.name} and {right.name}", differing, _draw(claim, details))
+
+
+def _relation(text: str, verdict: str) -> str:
+    kind = text.strip().lower().replace(" ", "_")
+    if kind and kind not in Relation.values:
+        raise InputError(f"The relation {text[:100]!r} is not one of {', '.join(Relation.values)}.")
+    if kind and verdict != Verdict.DISTINCT:
+        raise InputError("A relation goes with the label distinct. Change the label, or empty the relation.")
+    return kind
 
 
 def _draw(claim: Claim, details: Mapping[str, str]) -> Draw | None:

@@ -47,6 +47,7 @@ class Labelled:
     draw: Draw | None
     are_removed: tuple[bool, bool]
     """Whether each record has left its source, or its source the campaign."""
+    relation: str = ""
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Selection:
     def __iter__(self) -> Iterator[Labelled]:
         seen = ("{}__source__name", "{}__key", "{}_version__load", "{}_version__cells")
         wanted = [name.format(side) for side in SIDES for name in seen]
-        wanted += ["origin", "steward", "at", "rule_set__number", "score"]
+        wanted += ["origin", "steward", "at", "rule_set__number", "score", "relation"]
         for some in self.rows.iter_slices(_AT_ONCE):
             # A record can be erased while a download is going.
             decisions = Decision.stored.filter(NEITHER_ERASED, pk__in=some["decision"].to_list())
@@ -85,11 +86,11 @@ class Selection:
                 pl.col("decision").is_in(list(details))
             ).iter_rows():
                 row = details[decision]
-                origin, steward, at, rule_set, points = row[8:]
+                origin, steward, at, rule_set, points, relation = row[8:]
                 sides, score = (Side(*row[:4]), Side(*row[4:8])), None if points is None else points / FULL
                 draw, marks = draws.get((left, right)), (left in removed, right in removed)
                 draw = None if origin == Origin.IMPLIED else draw
-                yield Labelled(sides, verdict, origin, steward, at, rule_set, score, is_stale, draw, marks)
+                yield Labelled(sides, verdict, origin, steward, at, rule_set, score, is_stale, draw, marks, relation)
 
     def implied_by_erased(self) -> Iterator[Labelled]:
         """The `implied` pairs, as labels that nobody gave. They have no draw, so none can pass for an audit answer."""

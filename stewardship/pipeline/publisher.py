@@ -31,6 +31,8 @@ from stewardship.pipeline.learning_effect import learning_effect
 from stewardship.pipeline.leases import take_for_run
 from stewardship.pipeline.steps import run_of
 from stewardship.pipeline.updates import Touched
+from stewardship.relations.models import Suggestion
+from stewardship.relations.suggestions import write_suggestions
 from stewardship.retention.dead_files import delete_superseded
 from stewardship.review.models import Task
 from stewardship.review.pair_tasks import add_tasks
@@ -76,7 +78,10 @@ def _write(
     attempt.report(0.6)
     _write_pairs(publication, finished, touched, labels, attempt)
     if touched is None:
+        write_suggestions(publication, finished, attempt.guard)
         _refresh_statistics()
+    else:
+        write_suggestions(publication, finished, attempt.guard, touched.rows, touched.records)
     attempt.report(0.9)
 
     outputs = named_outputs(prepared, resolved.clusters, memberships(resolved, entity_ids))
@@ -153,7 +158,7 @@ def _refresh_statistics() -> None:
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("PRAGMA analysis_limit=2000")
-        for model in (EntityId, Membership, GoldenRecord, Pair, Task):
+        for model in (EntityId, Membership, GoldenRecord, Pair, Suggestion, Task):
             cursor.execute(f"ANALYZE {connection.ops.quote_name(model._meta.db_table)}")
 
 

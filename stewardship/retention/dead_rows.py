@@ -15,6 +15,7 @@ from matching.cluster import REVIEW
 from stewardship.campaigns.models import Campaign
 from stewardship.entities.models import Generation, GoldenRecord, Membership
 from stewardship.jobs.models import Job, Step
+from stewardship.relations.models import Suggestion
 from stewardship.review.models import Outcome, Priority, Queue, Reason, State, Task
 from stewardship.runs.models import SAME_PAIR, Pair, Publication
 from stewardship.storage.rows import change_in_batches, delete_unreferenced, short_transaction, unguarded, write_batches
@@ -30,6 +31,7 @@ def delete_dead_rows(campaign: Campaign) -> None:
     oldest = _oldest_generation_in_use(campaign, long_ago)
     ended = {"campaign": campaign, "until__lte": oldest}
     delete_unreferenced(Pair.objects.filter(**ended), unguarded)
+    delete_unreferenced(Suggestion.objects.filter(**ended), unguarded)
     _join_spans(campaign, Membership.objects.filter(**ended))
     # The change feed reads when each golden row began and ended, and nothing else of it.
     with_values = GoldenRecord.objects.filter(**ended).exclude(surviving_values="")

@@ -15,8 +15,8 @@ from stewardship.label_io.selection import SIDES, Selection
 PAIR = ["left_source", "left_key", "right_source", "right_key", "label", "origin"]
 VERSIONS = ["left_version", "right_version"]
 _HEADER = [*PAIR, "rule_set", "steward", "score", "decided_at", "stale", "sample", "stratum", "chance", *VERSIONS]
-_HEADER += ["left_removed", "right_removed"]
-_DETAILS = ("origin", "steward", "score", "decided_at", "sample", "stratum", "chance")
+_HEADER += ["left_removed", "right_removed", "relation"]
+_DETAILS = ("origin", "steward", "score", "decided_at", "sample", "stratum", "chance", "relation")
 
 
 def rows(labels: Selection) -> Iterator[list[object]]:
@@ -30,6 +30,7 @@ def rows(labels: Selection) -> Iterator[list[object]]:
             *((one.draw.design, one.draw.stratum_name, one.draw.chance) if one.draw else (None, None, None)),
             *(labels.columns.fingerprint(side.load, side.cells) for side in one.sides),
             *one.are_removed,
+            one.relation or None,
         ]
 
 

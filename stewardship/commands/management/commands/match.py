@@ -42,6 +42,9 @@ class Command(FileCommand):
         parser.add_argument(
             "--previous", type=Path, metavar="CROSSWALK", help="an earlier crosswalk, whose ids are kept"
         )
+        parser.add_argument(
+            "--relations", action="store_true", help="write households, branches and the like to relations.csv"
+        )
         super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -51,7 +54,7 @@ class Command(FileCommand):
             given: dict[str, Any] = (
                 matching_arguments(options)
                 | tables
-                | {name: options[name] for name in ("refit", "ask", "sample", "seed")}
+                | {name: options[name] for name in ("refit", "ask", "sample", "seed", "relations")}
             )
             result = matching.match(**given, progress=progress)
             progress("write", 0, 0)

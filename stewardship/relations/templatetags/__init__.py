@@ -1,0 +1,1 @@
+"""The template tags that show relations on the pages of other packages."""
