@@ -4,7 +4,6 @@ Each task takes only an id and is safe to run twice, because a broker may lose o
 """
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock, Thread
@@ -24,6 +23,7 @@ from stewardship.label_io import imports, uploads
 from stewardship.labels.batches import tidy_batches
 from stewardship.labels.decisions import APPLY_DECISIONS, request_applying
 from stewardship.pipeline import comparison, decisions, publisher, steps, updates
+from stewardship.pipeline.pace import Pace
 from stewardship.quality import mistakes, samples
 from stewardship.retention import campaigns, dead_files, erasure
 from stewardship.review import teaching
@@ -32,8 +32,8 @@ from stewardship.sources import previews, versions
 
 logger = logging.getLogger(__name__)
 _refitting = Lock()
-_applying: "dict[int, Lock]" = defaultdict(Lock)
-"""A lock for each campaign, so that two threads do not apply the same decisions."""
+_paces: dict[int, Pace] = {}
+"""By campaign, so that two threads do not apply the same decisions."""
 STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
     previews.STEP: previews.make_preview,
     "store": versions.store,
@@ -67,10 +67,17 @@ def perform_step(step_id: int) -> None:
 
 @app.task(name=APPLY_DECISIONS)
 def apply_decisions(campaign_id: int) -> None:
-    with _applying[campaign_id], _usable_connection():
-        for campaign in Campaign.objects.filter(pk=campaign_id):
-            decisions.apply_decisions(campaign)
-        teaching.request_refit(campaign_id)
+    def apply() -> bool:
+        with _usable_connection():
+            campaign = Campaign.objects.filter(pk=campaign_id).first()
+            has_tried = campaign is not None and decisions.apply_outstanding(campaign)
+            # By a message, so that a busy campaign takes turns with the others.
+            if has_tried and campaign_id in decisions.campaigns_behind():
+                request_applying(campaign_id)
+            teaching.request_refit(campaign_id)
+        return has_tried
+
+    _paces.setdefault(campaign_id, Pace()).run(apply)
 
 
 @app.task(name=teaching.REFIT)

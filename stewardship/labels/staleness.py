@@ -8,12 +8,12 @@ from django.db.models import F, Subquery
 from stewardship.labels.models import Label
 from stewardship.runs.models import SAME_PAIR, Publication, Run
 from stewardship.sources.models import RecordVersion
-from stewardship.storage.rows import narrowed, unguarded, update_rows
+from stewardship.storage.rows import Guard, narrowed, unguarded, update_rows
 
 _VERSIONS = ("decision__left_version", "left_now", "decision__right_version", "right_now")
 
 
-def mark_stale(publication: Publication, records: Collection[int] | None = None) -> None:
+def mark_stale(publication: Publication, records: Collection[int] | None = None, guard: Guard = unguarded) -> None:
     """Update `is_stale` on all of the campaign's labels, or on those whose left record is given."""
     assert publication.run
     pair = publication.pairs().filter(**SAME_PAIR)
@@ -30,7 +30,7 @@ def mark_stale(publication: Publication, records: Collection[int] | None = None)
     marked = narrowed(labels.filter(is_stale=True), "left", records)
     were = {pk for rows in marked for pk in rows.values_list("pk", flat=True)}
     for changed, is_stale in ((stale - were, True), (were - stale, False)):
-        update_rows(Label, pl.Series(sorted(changed)), unguarded, {"is_stale": is_stale})
+        update_rows(Label, pl.Series(sorted(changed)), guard, {"is_stale": is_stale})
 
 
 def _compared_values(run: Run, versions: set[int]) -> dict[int, list[str]]:

@@ -20,7 +20,6 @@ from stewardship.labels.models import Decision, Label, Verdict
 from stewardship.pipeline.follow_ups import after_deciding
 from stewardship.pipeline.leases import Lease, Overtaken
 from stewardship.pipeline.surroundings import stored_records, with_queue
-from stewardship.review.closure import rows_to_close_tasks
 from stewardship.review.pair_tasks import add_tasks
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Pair, Publication, Run
@@ -64,40 +63,48 @@ class _Component:
     """Rows for the decided pairs that clustering does not read, and that have none yet."""
 
     def rows_to_write(self) -> int:
-        """An upper bound on the rows that writing it takes.
-
-        A pair may get a task, and a record may have tasks with any number of records outside.
-        """
-        pairs = len(self.stored) + 2 * self.wanted.height + self.missing.height
-        return (
-            _ROWS_FOR_A_RECORD * len(self.records) + pairs + rows_to_close_tasks(self.records.ids["record"].to_list())
-        )
+        """An upper bound on the rows that writing it takes. A pair may get a task."""
+        return _ROWS_FOR_A_RECORD * len(self.records) + len(self.stored) + 2 * self.wanted.height + self.missing.height
 
 
 def apply_decisions(campaign: Campaign) -> None:
-    """Bring the published entities up to date with the campaign's decisions.
+    """Bring the published entities up to date with the campaign's decisions."""
+    while apply_outstanding(campaign):
+        pass
+
+
+def apply_outstanding(campaign: Campaign) -> bool:
+    """Apply, as one generation, all the decisions that wait. Returns whether it tried, and so more may wait now.
 
     It does nothing while a run or another worker is writing, as that one applies the decisions when it is done. The
-    work is done on one generation, outside any lock, and is repeated if another was published meanwhile.
+    work is done outside any lock, and is dropped if another generation was published meanwhile.
     """
-    while (seen := Publication.of(campaign)).run and not seen.is_being_written:
-        latest = last_decision(campaign)
-        decisions = campaign.decisions.filter(pk__gt=seen.last_decision, pk__lte=latest)
-        decided = read_rows(decisions, left=pl.Int64, right=pl.Int64).unique()
-        if decided.is_empty():
-            return
-        touched = {*decided["left"], *decided["right"].drop_nulls(), *records_overridden_by(decisions)}
-        component = _resolve_again(seen, seen.run, touched, decided.drop_nulls())
-        # Most answers change a few rows. One transaction is quicker, and leaves no lease to wait for after a crash.
-        rows = decided.height + (component.rows_to_write() if component else 0)
-        is_small = fits_one_transaction(rows) and not seen.is_half_written
-        with suppress(Overtaken), transaction.atomic() if is_small else nullcontext():
-            lease = Lease.take(seen)
-            if component:
-                _write(lease.publication, component, lease.guard)
-            lease.publish()
-            after_deciding(lease.publication, touched, component.records if component else None, lease.guard)
-            lease.release(latest)
+    seen = Publication.of(campaign)
+    if not seen.run or seen.is_being_written:
+        return False
+    latest = last_decision(campaign)
+    decisions = campaign.decisions.filter(pk__gt=seen.last_decision, pk__lte=latest)
+    decided = read_rows(decisions, left=pl.Int64, right=pl.Int64).unique()
+    if decided.is_empty():
+        return False
+    touched = {*decided["left"], *decided["right"].drop_nulls(), *records_overridden_by(decisions)}
+    component = _resolve_again(seen, seen.run, touched, decided.drop_nulls())
+    with suppress(Overtaken):
+        lease = _publish(seen, component)
+        after_deciding(lease.publication, touched, component.records if component else None, lease.guard)
+        lease.release(latest)
+    return True
+
+
+def _publish(seen: Publication, component: _Component | None) -> Lease:
+    # Most answers change a few rows. One transaction is quicker, and leaves no lease to wait for after a crash.
+    is_small = fits_one_transaction(component.rows_to_write() if component else 0) and not seen.is_half_written
+    with transaction.atomic() if is_small else nullcontext():
+        lease = Lease.take(seen)
+        if component:
+            _write(lease.publication, component, lease.guard)
+        lease.publish(keeping=not is_small)
+    return lease
 
 
 def campaigns_behind() -> Iterable[int]:

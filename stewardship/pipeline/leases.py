@@ -42,11 +42,16 @@ class Lease:
 
     def guard(self) -> None:
         """Renew the lease, or raise if it is lost. Inside a transaction, it is held until the commit."""
-        self._update(renewed_at=timezone.now())
+        self._update(renewed_at=timezone.now() if self.publication.lease else None)
 
-    def publish(self) -> None:
-        self._update(generation=self.publication.generation + 1, renewed_at=timezone.now())
-        self.publication.generation += 1
+    def publish(self, *, keeping: bool = True) -> None:
+        """Move the pointer to the next generation.
+
+        Unless `keeping` the lease, it then keeps no other writer out, and is lost as soon as one comes.
+        """
+        name, generation = self.publication.lease if keeping else None, self.publication.generation + 1
+        self._update(generation=generation, lease=name, renewed_at=timezone.now() if keeping else None)
+        self.publication.generation, self.publication.lease = generation, name
 
     def release(self, last_decision: int) -> None:
         """Give up the lease, and record the decisions as applied.
@@ -56,7 +61,8 @@ class Lease:
         self._update(last_decision=last_decision, lease=None, renewed_at=None)
 
     def _update(self, **changes: object) -> None:
-        if not Publication.objects.filter(pk=self.publication.pk, lease=self.publication.lease).update(**changes):
+        ours = {"lease": self.publication.lease, "generation": self.publication.generation, "incoming": None}
+        if not Publication.objects.filter(pk=self.publication.pk, **ours).update(**changes):
             raise Overtaken
 
 

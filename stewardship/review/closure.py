@@ -28,11 +28,6 @@ def close_tasks_around(campaign: Campaign, records: Collection[int], guard: Guar
             close_tasks(Task.objects.filter(pk__in=some))
 
 
-def rows_to_close_tasks(records: Collection[int]) -> int:
-    """The most rows that closing the tasks of these records would write."""
-    return _ROWS_FOR_A_TASK * len({pk for rows in _tasks_of(records) for pk in rows.values_list("pk", flat=True)})
-
-
 def close_tasks(tasks: QuerySet[Task]) -> set[int]:
     """Close the tasks that labels answer or imply an answer to, and reopen those that have lost that answer.
 
