@@ -20,6 +20,12 @@ def _public_address(url: str) -> tuple[str, str]:
     return parts.hostname, parts.netloc.removesuffix(":443")
 
 
+def _web_processes(given: str) -> int | None:
+    if given and not (given.isdecimal() and 1 <= int(given) <= 64):
+        raise SystemExit(f"STEWARDSHIP_WEB_PROCESSES must be a whole number from 1 to 64. It is {given}")
+    return int(given) if given else None
+
+
 HOME = home.data_folder()
 SECRET_KEY = os.environ.get("STEWARDSHIP_SECRET_KEY") or home.secret_key(HOME)
 DEBUG = False
@@ -168,6 +174,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = max(20_000_000, 4 * LIMITS.max_rule_characters)
 REDIS_URL = os.environ.get("REDIS_URL")
 REDIS_PREFIX = os.environ.get("STEWARDSHIP_REDIS_PREFIX", "stewardship:")
 STEP_STALE_SECONDS = float(os.environ.get("STEWARDSHIP_STALE_SECONDS", "45"))
+WEB_PROCESSES = _web_processes(os.environ.get("STEWARDSHIP_WEB_PROCESSES", "").strip())
 PAIRS_IN_A_SHARD = int(os.environ.get("STEWARDSHIP_SHARD_PAIRS", "2000000"))
 
 LOGGING = {

@@ -1,5 +1,6 @@
 """The web server: waitress, told which proxy to believe and how to refuse an upload."""
 
+import gc
 import json
 import socket
 from time import sleep
@@ -8,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.template.loader import render_to_string
+from django.urls import reverse
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask
@@ -28,6 +30,9 @@ def serve(listener: socket.socket) -> None:
         options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
     server: Any = create_server(get_wsgi_application(), sockets=[listener], threads=8, **options)
     server.channel_class = _Channel
+    # Import every view and compile the routes now, so that no request waits for that. What they leave lasts.
+    reverse(settings.LOGIN_URL)
+    gc.freeze()
     server.run()
 
 

@@ -19,6 +19,8 @@ def installation(tmp_path):
 @pytest.fixture(scope="package")
 def shared_site(tmp_path_factory, midday_zone):
     settings = {"DJANGO_SETTINGS_MODULE": "tests.processes.settings", "STEWARDSHIP_TIME_ZONE": midday_zone}
+    # So that whatever counts on one process's memory fails.
+    settings["STEWARDSHIP_WEB_PROCESSES"] = "2"
     with installed(tmp_path_factory.mktemp("site"), **settings) as installation:
         installation.serve_with_workers()
         yield installation

@@ -60,7 +60,8 @@ class Installation:
     def __init__(self, folder, environment):
         self.folder, self.port, self._processes = folder, free_port(), []
         self.command = [sys.executable, str(ROOT / "manage.py")]
-        self.environment = os.environ | environment
+        # Each further web process costs seconds to start. An empty value gives the program's own number.
+        self.environment = {"STEWARDSHIP_WEB_PROCESSES": "1"} | os.environ | environment
         self.environment |= {"STEWARDSHIP_HOME": str(folder / "home"), "DJANGO_SUPERUSER_PASSWORD": PASSWORD}
         self.url = f"http://127.0.0.1:{self.port}"
 

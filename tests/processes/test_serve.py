@@ -47,6 +47,37 @@ def test_a_dead_worker_is_replaced_and_none_outlives_a_killed_server(installatio
     assert eventually(lambda: not workers & processes().keys())
 
 
+def test_a_further_web_process_answers_is_replaced_and_frees_the_port_however_serve_ends(installation):
+    installation.environment["STEWARDSHIP_WEB_PROCESSES"] = "2"
+    server = installation.serve("--no-workers")
+    (first,) = children(server)
+    server.send_signal(signal.SIGSTOP)
+    assert "Sign in" in installation.fetch("/campaigns/1/")
+    server.send_signal(signal.SIGCONT)
+    os.kill(first, signal.SIGKILL)
+    assert installation.fetch("/healthz") == "ok\n"
+    (second,) = eventually(lambda: children(server) - {first})
+    server.kill()
+    eventually(lambda: second not in processes())
+    assert not listens(installation.port)
+
+    server = installation.serve("--no-workers")
+    (third,) = children(server)
+    server.send_signal(signal.SIGSTOP)
+    assert installation.fetch("/healthz") == "ok\n"
+    server.send_signal(signal.SIGCONT)
+    server.terminate()
+    assert server.wait(PATIENCE) == 0
+    assert third not in processes()
+    assert "Traceback" not in installation.log
+
+
+def test_a_number_of_web_processes_that_cannot_be_is_named(installation):
+    installation.environment["STEWARDSHIP_WEB_PROCESSES"] = "0"
+    assert installation.start("serve").wait(PATIENCE) == 1
+    assert "STEWARDSHIP_WEB_PROCESSES must be a whole number" in installation.log
+
+
 def test_a_port_in_use_is_named(installation):
     with socket.create_server(("127.0.0.1", installation.port)):
         assert installation.start("serve", "--port", str(installation.port)).wait(PATIENCE) == 1

@@ -11,9 +11,9 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import OperationalError
 
 from stewardship.accounts.models import ensure_admin
+from stewardship.commands.children import child_workers, further_web_processes
 from stewardship.commands.database import migrate, start_up_lock
 from stewardship.commands.demo import load_demo
-from stewardship.commands.workers import child_workers
 from stewardship.web.server import serve
 
 
@@ -51,7 +51,8 @@ class Command(BaseCommand):
                 url = settings.PUBLIC_URL or f"http://{options['host']}:{listener.getsockname()[1]}/"
                 self._say(f"Open {url} (data in {settings.HOME}).")
                 self._say("Ctrl-C stops everything.")
-                serve(listener)
+                with further_web_processes(listener, options["host"]):
+                    serve(listener)
 
     def _say(self, message: str) -> None:
         self.stdout.write(message)

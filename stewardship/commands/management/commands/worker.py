@@ -1,13 +1,11 @@
 """The command `worker`, which starts a Celery worker."""
 
-import os
-import sys
 from argparse import SUPPRESS
-from threading import Thread
 from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
+from stewardship.commands.parent import end_with_parent
 from stewardship.jobs.broker import DECISIONS, RUNS, app, open_queues
 from stewardship.tasks import start_chores
 
@@ -25,16 +23,10 @@ class Command(BaseCommand):
         open_queues()
         start_chores()
         if options["child"]:
-            Thread(target=_end_with_parent, daemon=True).start()
+            end_with_parent()
         else:
             self.stdout.write("The worker is running. Ctrl-C stops it.")
         # Threads, because Polars hangs in forked children, and because the engine's work releases the GIL.
         queues = options["queue"] or f"{RUNS},{DECISIONS}"
         pool = ["--pool=threads", f"--concurrency={options['concurrency']}", f"--queues={queues}"]
         app.start(["--quiet", "worker", *pool, "--without-mingle", "--without-gossip", "--without-heartbeat"])
-
-
-def _end_with_parent() -> None:
-    """Exit when standard input closes. `serve` holds its other end, so it closes however `serve` ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
