@@ -80,6 +80,10 @@ class Audit:
     apart: Side
     by_score: Flags
     """For each stratum, from the lowest scores up, whether it is a range of scores. That of vetoed pairs is not."""
+    taught_matches: Floats
+    """For each stratum, the drawn matches that the model may have been trained on."""
+    taught_others: Floats
+    """Likewise, the draws that differ."""
     wider: Side | None = None
     """The strata of pairs that were never compared, the most alike first, if the sample has any."""
 
@@ -110,10 +114,14 @@ class Audit:
 
         merged, apart = side(MATCH, DISTINCT, merged=True), side(DISTINCT, MATCH, merged=False)
         compared, wider = strata > WIDER, np.flatnonzero(strata <= WIDER)[::-1]
+        seen = (draws.filter(taught, label == verdict)["stratum"].to_numpy() for verdict in (MATCH, DISTINCT))
+        taught_matches, taught_others = ((some[:, None] == strata[compared]).sum(axis=0, dtype=float) for some in seen)
         return cls(
             merged.part(np.s_[:, compared]),
             apart.part(np.s_[:, compared]),
             strata[compared] >= 0,
+            taught_matches,
+            taught_others,
             apart.part(np.s_[0, wider]) if len(wider) else None,
         )
 
@@ -136,7 +144,7 @@ class Audit:
         sizes, draws = (_RARE * one[counted] for one in (wider.sizes, answers + wider.unknown))
         low = at_least(sizes, draws, wider.wrong[counted]).at(1 - TWO_SIDED)
         high = at_most(sizes, draws, doubted[counted]).at(TWO_SIDED)
-        compared = self._matches(self.merged, self.merged.right) + self._matches(self.apart, self.apart.wrong)
+        compared = np.add(*self._found_and_missed())
         high = high + min(UNSEEN_SHARE * compared[0], (wider.sizes - answers)[~counted].sum())
         value = max((wider.sizes * wider.wrong / answers).sum(), known)
         return Interval(*(float(np.rint(end)) for end in (np.clip(low, known, value), value, max(high, value))))
@@ -149,7 +157,8 @@ class Audit:
             return [Estimate()] * len(merged.sizes)
         measured = merged.answers + apart.answers > 0
         merges, judged = merged.sizes.sum(axis=1), (merged.sizes * measured).sum(axis=1)
-        found, missed = self._matches(merged, merged.right), self._matches(apart, apart.wrong) + lost.value
+        found, missed = self._found_and_missed()
+        missed = missed + lost.value
         unmeasured = ((merged.sizes + apart.sizes) * ~measured).sum(axis=1)
         has_precision = (judged > 0) & (merges - judged <= _MOST_UNMEASURED * merges)
         has_recall = (found + missed > 0) & (unmeasured <= _MOST_UNMEASURED * (found + missed))
@@ -166,7 +175,8 @@ class Audit:
         middle, end = (apart.fewest_wrong(level) for level in (0.5, TWO_SIDED))
         margin = np.hypot(middle - end, lost.value - lost.low)
         highest_recall = 1 - _share(middle + lost.value, middle + lost.value - margin, *most)
-        precision = np.array([fewest[1], found * merges / np.maximum(judged, 1), most[1]]) / np.maximum(merges, 1)
+        right = self._right_merges() * merges / np.maximum(judged, 1)
+        precision = np.array([fewest[1], right, most[1]]) / np.maximum(merges, 1)
         value = found / np.maximum(found + missed, 1e-9)
         recall = np.array([lowest_recall(self._heaviest(found, missed)), value, highest_recall])
         return [
@@ -178,14 +188,33 @@ class Audit:
             for at, bare in enumerate(lowest_recall(np.inf))
         ]
 
-    def _matches(self, side: Side, drawn: Floats) -> Floats:
-        """Estimate the matches on one side of each threshold, from the matches `drawn` there.
+    def _right_merges(self) -> Floats:
+        """Estimate the right merges at each threshold, for precision, from the answers above it.
 
         The part of a stratum that a threshold leaves without answers takes the rate of the other part.
         """
-        overall = (self.merged.right + self.apart.wrong) / np.maximum(self.merged.answers + self.apart.answers, 1)
-        rate = np.where(side.answers > 0, drawn / np.maximum(side.answers, 1), overall)
-        return np.asarray((side.sizes * rate).sum(axis=1))
+        merged, apart = self.merged, self.apart
+        overall = (merged.right + apart.wrong) / np.maximum(merged.answers + apart.answers, 1)
+        rate = np.where(merged.answers > 0, merged.right / np.maximum(merged.answers, 1), overall)
+        return np.asarray((merged.sizes * rate).sum(axis=1))
+
+    def _found_and_missed(self) -> tuple[Floats, Floats]:
+        """Estimate the compared matches above and below each threshold, for recall.
+
+        A drawn match stands for as many pairs wherever a threshold cuts its stratum. So a lower threshold only ever
+        moves matches from missed to found, and recall cannot fall with it.
+        """
+        merged, apart = self.merged, self.apart
+        sizes, answers = merged.sizes + apart.sizes, merged.answers + merged.taught + apart.answers + apart.taught
+        matches = merged.right + merged.taught + apart.wrong
+
+        def on(side: Side, drawn: Floats, in_stratum: Floats, left_out: Floats) -> Floats:
+            weight = sizes / np.maximum(answers - left_out, 1)
+            # A side has no more matches than pairs, and so the other has the rest.
+            return np.asarray((weight * drawn).clip(weight * in_stratum - (sizes - side.sizes), side.sizes).sum(axis=1))
+
+        found = on(merged, merged.right, matches - self.taught_matches, self.taught_matches)
+        return found, on(apart, apart.wrong, matches, self.taught_others)
 
     def _heaviest(self, found: Floats, missed: Floats) -> Floats:
         """By stratum, the cap that `HIDDEN_SHARE` puts on the sampling weight of a match that was not drawn.

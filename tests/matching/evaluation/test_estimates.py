@@ -131,3 +131,25 @@ def test_the_threshold_is_the_lowest_that_the_sample_vouches_for():
 
 def test_no_labels_are_asked_for_where_the_merges_are_not_good_enough():
     assert labels_needed(*sampled([(9950, 40_000, 36_000)]), Design(1, 400, MERGE), 0.99) is None
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_estimated_recall_never_falls_as_the_threshold_is_lowered(seed):
+    random = np.random.default_rng(seed)
+    scores, pairs = np.unique(random.integers(0, 10_001, 150)), random.integers(1, 300, 150)
+    run = [(at, count, random.binomial(count, at / 10_000)) for at, count in zip(scores, pairs, strict=False)]
+    sizes, draws = sampled(run, size=int(random.integers(60, 400)), seed=seed)
+    draws = relabelled(draws, pl.Series(random.random(draws.height) < 0.03), "unsure")
+    draws = draws.with_columns(taught=random.random(draws.height) < 0.2 * (seed % 2))
+    thresholds = list(range(10_000, 0, -100))
+    found = Audit.of(sizes, draws, thresholds).estimates(uncompared=seed)
+    recalls = [one.recall.value for one in found if one.recall]
+    assert recalls == sorted(recalls) and len(recalls) > 20
+    assert Audit.of(sizes, draws, thresholds[33:34]).estimates(seed) == found[33:34]
+
+
+def test_recall_is_unbiased_at_a_threshold_that_cuts_a_stratum():
+    run = [(at, 40, round(40 * at / 10_000)) for at in range(2_000, 10_000, 50)]
+    found = [Audit.of(*sampled(run, seed=seed), [7_700]).estimates()[0].recall.value for seed in range(60)]
+    true = sum(matches for at, _, matches in run if at >= 7_700) / sum(matches for *_, matches in run)
+    assert np.mean(found) == pytest.approx(true, abs=0.015)
