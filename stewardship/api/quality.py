@@ -23,8 +23,8 @@ class AtThreshold(BaseModel):
     tp: int
     fp: int
     fn: int
-    precision: float | None = Field(description="A plain count over the labels, as is `recall`.")
-    recall: float | None
+    precision: float | None = Field(description="A plain count over the labelled pairs. It does not describe the run.")
+    recall: float | None = Field(description="A plain count too. It can be far from the run's recall.")
     estimated_precision: Interval | None = Field(description="For the whole run, with a 95% interval.")
     estimated_recall: Interval | None = Field(
         description="Null until a sample supports it. Among compared pairs while `missed_by_blocking` is null."
@@ -58,6 +58,10 @@ class Sample(BaseModel):
 
 class Quality(BaseModel):
     run: int
+    precision: Interval | None = Field(
+        description="The run's, at the merge threshold, from the audit sample. Null until a sample supports it."
+    )
+    recall: Interval | None = Field(description="Likewise. Among compared pairs while `missed_by_blocking` is null.")
     current: AtThreshold = Field(description="At the merge threshold.")
     thresholds: list[AtThreshold]
     uncompared_matches: int = Field(description="Labelled matches that blocking never compared. Each is a miss.")
@@ -70,6 +74,8 @@ def get_quality(request: Request, campaign_id: int) -> Quality:
     found = report(published(allowed(request, campaign_id).campaign)[0])
     return Quality(
         run=found.run.number,
+        precision=found.current.estimated_precision,
+        recall=found.current.estimated_recall,
         current=AtThreshold.of(found.current),
         thresholds=list(map(AtThreshold.of, found.rows)),
         uncompared_matches=found.uncompared,

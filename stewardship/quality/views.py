@@ -69,7 +69,8 @@ def quality(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
         found, wanted = report(publication), PrecisionForm(request.GET if "precision" in request.GET else None)
         context |= {
             "quality": found,
-            "chart": _chart(found),
+            "chart": _estimates_chart(found),
+            "counts_chart": _counts_chart(found),
             "kinds": [(name, kind, found.mistakes[name]) for name, kind in KINDS.items()],
             "wanted": wanted,
             "advice": advise(found, wanted.share) if wanted.is_valid() else None,
@@ -144,14 +145,17 @@ def _state(campaign: Campaign) -> str:
     return f"{ended}-{campaign.samples.count()}-{last_decision(campaign)}-{Publication.of(campaign).generation}"
 
 
-def _chart(found: Quality) -> Chart | None:
-    """A chart of the estimates if there are any, and otherwise of the plain counts."""
-    rows, merge = found.rows, found.current.threshold
-    if any(row.estimated_precision or row.estimated_recall for row in rows):
-        precision = [(row.threshold, row.estimated_precision) for row in rows]
-        recall = [(row.threshold, row.estimated_recall) for row in rows]
-        return interval_chart({"Precision": precision, found.recall_title: recall}, merge)
+def _estimates_chart(found: Quality) -> Chart | None:
+    if not any(row.estimated_precision or row.estimated_recall for row in found.rows):
+        return None
+    precision = [(row.threshold, row.estimated_precision) for row in found.rows]
+    recall = [(row.threshold, row.estimated_recall) for row in found.rows]
+    return interval_chart({"Precision": precision, found.recall_title: recall}, found.current.threshold)
+
+
+def _counts_chart(found: Quality) -> Chart | None:
     series = {
-        name: [(row.threshold, getattr(row, name.lower())) for row in rows] for name in ("Precision", "Recall", "F1")
+        f"{name} in the labels": [(row.threshold, getattr(row, name.lower())) for row in found.rows]
+        for name in ("Precision", "Recall", "F1")
     }
-    return rate_chart(series, merge) if found.labels else None
+    return rate_chart(series, found.current.threshold) if found.labels else None
