@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from math import ceil
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
+from stewardship.campaigns.models import Campaign
 from stewardship.labels.models import Action
-from stewardship.review.models import OPEN, Answer, State
+from stewardship.review.models import OPEN, Answer, Queue, State, Task
 from stewardship.review.queue import backlog, current
 from stewardship.review.task_list import overdue
 from stewardship.runs.models import Publication
@@ -45,6 +46,7 @@ class Person:
 @dataclass(frozen=True)
 class Dashboard:
     backlog: dict[str, int]
+    answers_needed: int
     overdue: int
     pace: dict[date, int]
     """Answers on each of the last days."""
@@ -64,7 +66,7 @@ class Dashboard:
 
     @property
     def days_left(self) -> int | None:
-        return ceil(self.waiting / self.per_day) if self.per_day else None
+        return ceil(self.answers_needed / self.per_day) if self.per_day else None
 
 
 def dashboard(publication: Publication) -> Dashboard:
@@ -102,12 +104,30 @@ def dashboard(publication: Publication) -> Dashboard:
     verdicts = [(one, other) for _, one, _, other in blind]
     return Dashboard(
         backlog(publication),
+        _answers_needed(unresolved, publication.campaign),
         sum(late for _, late in assigned.values()),
         {day: sum(count for _, when, count in daily if when == day) for day in days},
         people,
         Share(sum(one == other for one, other in verdicts), len(verdicts)),
         kappa(verdicts),
     )
+
+
+def _answers_needed(unresolved: QuerySet[Task], campaign: Campaign) -> int:
+    """About how many answers the backlog takes, with second stewards' and validators', as the pace counts those too.
+
+    A group's answer settles its pairs. Teaching questions only stand ready, and nobody has to answer them.
+    """
+    tasks = unresolved.exclude(group__state__in=[*OPEN, State.TO_VALIDATE], state__in=OPEN)
+    is_open = Q(state__in=OPEN) & ~Q(queue=Queue.TEACHING)
+    is_begun = Exists(Answer.objects.filter(task=OuterRef("pk"), is_standing=True))
+    counts = tasks.aggregate(
+        open=Count("pk", filter=is_open),
+        for_two=Count("pk", filter=is_open & Q(~is_begun, queue__in=[Queue.REVIEW, Queue.AUDIT])),
+        to_validate=Count("pk", filter=Q(state=State.TO_VALIDATE)),
+    )
+    further = counts["open"] * campaign.needs_validation + counts["for_two"] * campaign.double_percent / 100
+    return int(counts["open"] + counts["to_validate"] + round(further))
 
 
 def kappa(verdicts: list[tuple[str, str]]) -> float | None:

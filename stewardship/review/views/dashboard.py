@@ -2,8 +2,11 @@
 
 from datetime import date
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from stewardship.campaigns.access import CampaignRequest, for_members
 from stewardship.campaigns.models import Campaign
@@ -23,8 +26,9 @@ def _pace_chart(pace: dict[date, int]) -> Chart:
     step = (max(pace.values()) // (4 * unit) + 1) * unit
     bars, across = [], []
     for at, (day, count) in enumerate(pace.items()):
-        height, name = round(HEIGHT * count / (4 * step), 1), f"{day.day} {day:%b}"
+        height, name = round(HEIGHT * count / (4 * step), 1), date_format(day, "j M")
         left, width = round((at + 0.15) * slot, 1), round(0.7 * slot, 1)
-        bars.append(Bar(left, round(HEIGHT - height, 1), width, height, "merge", f"{count:,} on {name}"))
+        title = _("%(count)s on %(day)s") % {"count": intcomma(count), "day": name}
+        bars.append(Bar(left, round(HEIGHT - height, 1), width, height, "merge", title))
         across += [Tick(round((at + 0.5) * slot, 1), name)] * (at % 2)
     return Chart(across, [Tick(HEIGHT * (1 - n / 4), f"{n * step:,}") for n in range(5)], [], bars=bars)
