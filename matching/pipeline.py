@@ -217,12 +217,17 @@ def explained(prepared: Prepared, scored: pl.DataFrame) -> pl.DataFrame:
     return scored.select("left", "right", "score", "thin", rule=names).hstack(prepared.scorer.explain(scored))
 
 
-def resolve(prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame) -> Resolved:
-    """Cluster the records and build the golden records. Any set of whole connected components can be resolved alone."""
+def cluster(prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame) -> Clusters:
+    """Cluster the records, which is the first half of `resolve`."""
     rules, records, normalised = prepared.rules, prepared.records, prepared.normalised
     refuse_contradictions(labels, len(records), records.name)
     vetoes = Vetoes(rules.vetoes, normalised)
-    clusters = form_clusters(pairs, labels, normalised, vetoes, rules.thresholds, rules.grouping, prepared.goal)
+    return form_clusters(pairs, labels, normalised, vetoes, rules.thresholds, rules.grouping, prepared.goal)
+
+
+def resolve(prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame) -> Resolved:
+    """Cluster the records and build the golden records. Any set of whole connected components can be resolved alone."""
+    rules, records, clusters = prepared.rules, prepared.records, cluster(prepared, pairs, labels)
     formats = _formats(records, rules)
     members = describe_members(clusters.cluster, records, rules.columns, rules.fields, rules.placeholders, formats)
     return Resolved(clusters, build_golden(clusters.cluster, members, rules.survivorship))

@@ -11,7 +11,7 @@ from matching.evaluation.label_files import (
     is_yes,
     optional_column,
 )
-from matching.evaluation.queue import review_queue
+from matching.evaluation.queue import queue_after_teaching, queue_at_thresholds, review_queue
 from matching.evaluation.reports import Evaluation, Judged, judge_run, was_taught, with_answers
 from matching.evaluation.samples import (
     DEFAULT_SIZE,
@@ -67,6 +67,8 @@ __all__ = [
     "lowest_threshold",
     "optional_column",
     "proof_draws",
+    "queue_after_teaching",
+    "queue_at_thresholds",
     "review_queue",
     "scores_of",
     "split_pairs",

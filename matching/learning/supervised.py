@@ -22,11 +22,11 @@ from matching.model import (
     LearnedScorer,
     Model,
     Rule,
+    Scorer,
     StoredModel,
     Vetoes,
     doubt,
     enough_evidence,
-    points,
     probability,
     to_points,
 )
@@ -37,7 +37,7 @@ _MOST_LABELS = 5_000
 _IMPLIED_COUNT_FOR = 0.1
 """All implied answers weigh at most this share of the given ones."""
 _PAIRS_RESCORED = 50_000
-"""Of more pairs, a sample gives the questions and the size of the review band."""
+"""Of more pairs, a sample gives the questions."""
 _MATCHES_TO_WAIVE = 3
 """An objection is waived once this many pairs with it are labelled as matches, and as many for each that is not."""
 _TOLD_APART = -2
@@ -54,8 +54,6 @@ class Taught:
     """With the refitted model."""
     questions: pl.DataFrame
     """left, right and score (from 0 to 10,000), the most telling first."""
-    review_pairs: int
-    """About how many pairs the learned rule would leave in the review band, less those that labels decide."""
     is_settled: bool
     """Whether more answers would gain little."""
     doubted: pl.DataFrame
@@ -120,7 +118,7 @@ def teach(matrix: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame, questions:
     teaching = training_labels(labels)
     fit = _fitted(replace(rule.fitted_model.unpacked(), correction=None, waived=0), left, right, judged, teaching)
     drawn = np.sort(np.random.default_rng(0).permutation(len(left))[:_PAIRS_RESCORED])
-    sample, each = judged[drawn], len(left) / max(len(drawn), 1)
+    sample = judged[drawn]
     log_odds, model, in_doubt = sample.prior + fit.model.taught(sample), fit.model, rule.fitted_model.doubt
     if len(fit.labelled) or rule.fitted_model.labels:
         in_doubt = doubt(probability(log_odds), sample.partners)
@@ -129,18 +127,18 @@ def teach(matrix: pl.DataFrame, rules: RuleSet, labels: pl.DataFrame, questions:
     stored = StoredModel.of(model, rule.compare, Goal(rules.link, rules.entity), teaching.height, in_doubt)
 
     waiting = (undecided(left, right, labels, _sources(matrix, labels)) & ~matrix["vetoed"].to_numpy())[drawn]
-    score, thresholds = to_points(chances), rules.thresholds
-    merges = (score >= points(thresholds.merge)) & matrix["enough_evidence"].to_numpy()[drawn]
-    band = (waiting & (score >= points(thresholds.review)) & ~merges).sum() * each
-    scored = pl.DataFrame({"left": left[drawn], "right": right[drawn], "score": score.astype(np.int16)})
+    scored = pl.DataFrame({"left": left[drawn], "right": right[drawn], "score": to_points(chances).astype(np.int16)})
     open_pairs, at = scored.filter(waiting), np.flatnonzero(waiting)
     # A pair that an objection holds back is worth a question, as the answers may waive the objection.
     doubted = np.where(model.bounded(log_odds, sample) < log_odds, log_odds.clip(max=_HELD_IS_WORTH), log_odds)
     asked = best_questions(*pair_ends(open_pairs), sample[at], doubted[at], fit.posterior, questions, labels.height)
     is_settled = bool(asked.mendable <= max(_WORTH_ASKING * chances.sum(), _LEAST_WORTH_ASKING))
-    return Taught(
-        rules.with_model(stored), open_pairs[asked.places], round(band), is_settled, _doubted(fit, matrix, judged)
-    )
+    return Taught(rules.with_model(stored), open_pairs[asked.places], is_settled, _doubted(fit, matrix, judged))
+
+
+def matrix_scores(matrix: pl.DataFrame, scorer: Scorer) -> pl.DataFrame:
+    """The final scores of a feature matrix's pairs, by the scorer of rules that were refitted from it."""
+    return scorer.score_judged(*pair_ends(matrix), _judged(matrix), matrix["enough_evidence"].to_numpy())
 
 
 def _fitted(model: Model, left: Ints, right: Ints, judged: Judged, labels: pl.DataFrame) -> _Fit:

@@ -11,7 +11,7 @@ from threading import Lock
 import numpy as np
 
 from matching.core import Flags, Floats, Ints, threaded
-from matching.model.learned.classifier import ComparedPairs, Model, is_close
+from matching.model.learned.classifier import ComparedPairs, Judged, Model, is_close
 from matching.model.learned.context import Goal
 from matching.model.learned.entities import read_for_entity
 from matching.model.learned.explanation import field_parts
@@ -67,12 +67,15 @@ class LearnedScorer:
 
         The workings are three rows: the final log odds, what labels added, and what an objection took off.
         """
-        judged = self.model.judge(close, self.linking)
+        return self.final(self.model.judge(close, self.linking), enough_evidence(self._rule, close))
+
+    def final(self, judged: Judged, has_enough_evidence: Flags) -> tuple[Scored, Floats]:
+        """The part of `together` that labels change."""
         taught = self.model.taught(judged)
         free = self.model.tempered(judged.prior + taught, judged)
         final = self.model.bounded(free, judged)
         held_back = (free - final).clip(min=0)
-        scored = Scored(probability(final), enough_evidence(self._rule, close), held=held_back > 0)
+        scored = Scored(probability(final), has_enough_evidence, held=held_back > 0)
         return scored, np.array([final, taught, held_back])
 
     def explain(self, left: Ints, right: Ints) -> Iterator[Part]:

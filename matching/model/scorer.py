@@ -8,7 +8,7 @@ import polars as pl
 
 from matching.compare import Comparison
 from matching.core import Flags, Floats, Ints, first_equal, pair_ends, threaded, walk_settings
-from matching.model.learned.classifier import ComparedPairs
+from matching.model.learned.classifier import ComparedPairs, Judged
 from matching.model.learned.context import Goal
 from matching.model.learned_scorer import FURTHER_PARTS, LearnedScorer
 from matching.model.rule_scorer import Part, Scored, ratio
@@ -86,6 +86,11 @@ class Scorer:
         final = self._apply(*pair_ends(close), together).with_columns(_workings(workings))
         both = pl.concat([close.with_columns(final), scored.filter(~pl.col("close"))])
         return both.sort("at").drop("at", "close")
+
+    def score_judged(self, left: Ints, right: Ints, judged: Judged, has_enough_evidence: Flags) -> pl.DataFrame:
+        """The final scores of close pairs that the learned rule has judged before, with whatever labels."""
+        assert self.learned
+        return self._apply(left, right, self.learned.final(judged, has_enough_evidence)[0])
 
     def _held(self, left: Ints, right: Ints) -> tuple[Ints, Ints]:
         return (left, right) if self._places is None else (self._places.take(left), self._places.take(right))

@@ -21,6 +21,7 @@ from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.pipeline.steps import run_of, save
 from stewardship.quality.answers import evaluate_run
 from stewardship.quality.models import Sample
+from stewardship.review.forecasts import pairs_waiting
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.runs.pairs import by_rows
@@ -40,10 +41,11 @@ def compare(attempt: Attempt) -> None:
     was = records.ids.join(rows, "version", "left", maintain_order="left")["row"].fill_null(ABSENT).to_numpy()
     found, versions = contrast_runs(live, draft, was, by_rows(labels, records)), records.ids["version"]
     shared = int((was != ABSENT).sum())
+    waiting = {side: pairs_waiting(run.campaign, records, found.queue.drop_nulls(side)) for side in ("live", "draft")}
     findings = {
         "other_records": max(len(records), rows.height) - shared,
-        "live": _figures(live, found, "live") | _estimates(publication.run),
-        "draft": _figures(draft, found, "draft") | _estimates(run),
+        "live": _figures(live, found, "live", waiting["live"]) | _estimates(publication.run),
+        "draft": _figures(draft, found, "draft", waiting["draft"]) | _estimates(run),
         "merges": _reclustered(found.merges, versions),
         "splits": _reclustered(found.splits, versions),
         "values": _values(found.values, records, publication),
@@ -65,10 +67,10 @@ def _with_labels(run: Run, labels: pl.DataFrame) -> Finished:
     return replace(finished, resolved=pipeline.resolve(prepared, pairs, binding_on(prepared.records, labels)))
 
 
-def _figures(run: Finished, found: Contrast, side: str) -> dict[str, Any]:
+def _figures(run: Finished, found: Contrast, side: str, waiting: int) -> dict[str, Any]:
     return {
         "entities": run.resolved.golden.survivors.height,
-        "queue": found.queue[side].count(),
+        "queue": waiting,
         "contradicted": int(found.labels[f"{side}_against"].sum()),
         "quality": _quality(run, found.labels.select("label", score=f"{side}_score")),
     }

@@ -9,7 +9,7 @@ from stewardship.quality.mistakes import request_check
 from stewardship.quality.samples import carry_over
 from stewardship.review.closure import close_tasks_around
 from stewardship.review.entity_tasks import raise_golden, raise_groups
-from stewardship.review.pair_tasks import offer_stale_labels, withdraw_covered
+from stewardship.review.pair_tasks import offer_stale_labels, withdraw_covered, withdraw_questions
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.storage.rows import Guard, short_transaction, write_batches
@@ -19,7 +19,7 @@ _ROWS_FOR_A_RECORD = 10
 
 
 def after_publishing(run: Run, records: Records | None = None, scope: Collection[int] | None = None) -> None:
-    """Mark stale labels, raise tasks, and draw the audit sample again, for a run that has been published.
+    """Mark stale labels, raise and withdraw tasks, and draw the audit sample again, for a run that has been published.
 
     `records` are the run's, if they are at hand. With a `scope`, doubtful groups are sought only among its records.
     """
@@ -29,6 +29,7 @@ def after_publishing(run: Run, records: Records | None = None, scope: Collection
     records = records or RunFiles(run).prepared().records
     mark_stale(publication)
     offer_stale_labels(run.campaign_id)
+    withdraw_questions(run)
     raise_groups(publication, scope)
     raise_golden(publication, records)
     carry_over(run)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import polars as pl
 from django.db import transaction
 
 from matching.core import InputError
@@ -23,6 +22,7 @@ from matching.rules import plain_rules
 from stewardship.accounts.models import User
 from stewardship.campaigns.models import Campaign
 from stewardship.quality.report import DrawnSample, Quality
+from stewardship.review.forecasts import at_thresholds
 from stewardship.rules.drafts import Editing, save_draft
 
 
@@ -35,8 +35,8 @@ class Advice:
     shown: ProvenThreshold | None = None
     estimate: Estimate | None = None
     """Precision and recall at that threshold."""
-    queue: int = 0
-    """The unanswered pairs that would then be in the review band."""
+    queue: int | None = None
+    """How many pairs would then wait for review. None if the run is too large to tell at once."""
     is_in_use: bool = False
     needed: LabelsNeeded | None = None
     takes_new_draws: bool = False
@@ -52,11 +52,9 @@ def advise(quality: Quality, precision: float) -> Advice:
         needed = labels_needed(*given)
         return Advice(precision, clean, needed=needed, takes_new_draws=bool(needed and _lacks(drawing, needed.design)))
     estimate = Audit.of(drawing.sizes, drawing.draws, [shown.threshold]).estimates(quality.uncompared)[0]
-    review = points(quality.run.rules.with_threshold(shown.threshold / FULL).thresholds.review)
-    band = drawing.sizes.filter(pl.col("score").is_between(review, shown.threshold, "left"))["pairs"].sum()
-    answered = sum(count for _, at, count in quality.tallies if at is not None and review <= at < shown.threshold)
+    thresholds = quality.run.rules.with_threshold(shown.threshold / FULL).thresholds
     is_in_use = shown.threshold == points(quality.current.threshold)
-    return Advice(precision, clean, shown, estimate, max(int(band) - answered, 0), is_in_use)
+    return Advice(precision, clean, shown, estimate, at_thresholds(quality.run, thresholds), is_in_use)
 
 
 def _lacks(drawing: DrawnSample, wanted: Design) -> bool:

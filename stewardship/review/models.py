@@ -166,11 +166,11 @@ class Teaching(models.Model):
     job = models.OneToOneField(Job, models.PROTECT, related_name="teaching")
     """The job that stores the feature matrix of the run's pairs once, so that each refit is quick."""
     last_decision = models.BigIntegerField(null=True)
-    """The last decision that the refitted model knows. None until the first fit."""
+    """The last decision that the refitted model knows. None while a fit is due whatever has been decided."""
     yaml = models.TextField(blank=True)
     """The run's rules with the refitted model."""
     history = models.JSONField(default=list)
-    """After each refit, the number of labels learned from and the pairs that would be left for review."""
+    """After each refit, the number of labels learned from and the pairs that would then wait for review."""
     is_settled = models.BooleanField(db_default=False)
     """Whether more answers would gain little."""
     doubted = models.JSONField(default=list)
@@ -190,4 +190,4 @@ class Teaching(models.Model):
         """How many of its questions have an answer, from anyone."""
         since = Answer.objects.filter(is_standing=True, at__gte=self.job.created_at)
         asked = since.filter(task__campaign=self.run.campaign_id, task__queue=Queue.TEACHING)
-        return asked.exclude(action__kind=Action.Kind.VALIDATION).count()
+        return asked.exclude(state_before=State.TO_VALIDATE).count()

@@ -11,8 +11,8 @@ from matching.cluster import REVIEW
 from stewardship.campaigns.models import Campaign
 from stewardship.labels.models import Label
 from stewardship.review.closure import close_group_tasks, close_tasks
-from stewardship.review.models import OPEN, Answer, Outcome, Queue, Reason, State, Task
-from stewardship.runs.models import COVERED, SAME_PAIR, Pair, Publication
+from stewardship.review.models import OPEN, Answer, Outcome, Queue, Reason, State, Task, Teaching
+from stewardship.runs.models import COVERED, SAME_PAIR, Pair, Publication, Run
 from stewardship.storage.rows import (
     Guard,
     insert_rows,
@@ -89,6 +89,16 @@ def replace_questions(campaign: Campaign, pairs: pl.DataFrame) -> None:
     )
     ranked = [Task(pk=pk, rank=-place) for place, pk in enumerate(ask(campaign, pairs, Queue.TEACHING))]
     Task.objects.bulk_update(ranked, ["rank"])
+
+
+def withdraw_questions(run: Run) -> None:
+    """Withdraw the teaching tasks that were chosen for an earlier run. Answers that wait for a validator stay."""
+    with _locked(run.campaign_id, unguarded):
+        if not Teaching.objects.filter(run=run).exclude(yaml="").exists():
+            left = Task.objects.filter(Q(state__in=OPEN) | Q(outcome=Outcome.SETTLED), queue=Queue.TEACHING)
+            left.filter(campaign=run.campaign_id).update(
+                state=State.RESOLVED, outcome=Outcome.WITHDRAWN, holder=None, held_until=None
+            )
 
 
 def offer_stale_labels(campaign_id: int, records: Collection[int] | None = None) -> None:

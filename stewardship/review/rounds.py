@@ -6,7 +6,7 @@ from functools import cached_property
 from stewardship.campaigns.access import Access
 from stewardship.labels.implications import LABEL_DETAILS
 from stewardship.labels.models import Label
-from stewardship.review.models import OPEN, Answer, Queue, Teaching
+from stewardship.review.models import OPEN, Answer, Queue, State, Teaching
 from stewardship.runs.models import Run
 
 ROUND, BATCH = 20, 5
@@ -35,13 +35,20 @@ class Round:
 
     @cached_property
     def is_learning(self) -> bool:
-        """Whether the model has yet to learn from this person's latest answer."""
-        later = self.access.campaign.decisions.filter(pk__gt=self.teaching.last_decision or 0)
+        """Whether the model has yet to learn from this person's latest answer, or to choose a round's questions."""
+        if self.teaching.last_decision is None:
+            return True
+        later = self.access.campaign.decisions.filter(pk__gt=self.teaching.last_decision)
         return later.filter(action__by=self.access.user).exists()
 
     @cached_property
     def has_questions(self) -> bool:
         return self.access.campaign.tasks.filter(queue=Queue.TEACHING, state__in=OPEN).exists()
+
+    @cached_property
+    def to_validate(self) -> int:
+        """How many answers wait for a validator, and teach nothing until then."""
+        return self.access.campaign.tasks.filter(queue=Queue.TEACHING, state=State.TO_VALIDATE).count()
 
     @property
     def is_over(self) -> bool:
@@ -58,13 +65,21 @@ class Round:
         return [label for label in found if label]
 
     @property
+    def may_validate(self) -> bool:
+        """Whether this person can confirm any of the answers that wait, which takes someone who did not give it."""
+        pending = self.access.campaign.tasks.filter(queue=Queue.TEACHING, state=State.TO_VALIDATE)
+        theirs = Answer.objects.filter(task__in=pending, by=self.access.user, is_standing=True)
+        return self.access.validates and pending.exclude(pk__in=theirs.values("task")).exists()
+
+    @property
     def may_adopt(self) -> bool:
         return self.access.manages and self.teaching.has_learned
 
     @property
     def adopts_itself(self) -> bool:
         """Whether an owner who has just finished it goes straight on to match again, as nothing needs a second look."""
-        return self.may_adopt and self.teaching.run.learned_from == 0 and not (self.is_learning or self.doubted)
+        is_unfinished = self.is_learning or self.doubted or self.to_validate
+        return self.may_adopt and self.teaching.run.learned_from == 0 and not is_unfinished
 
 
 def is_next_step(run: Run | None, access: Access) -> bool:
@@ -75,7 +90,3 @@ def is_next_step(run: Run | None, access: Access) -> bool:
         return False
     going = Round.of(run, access)
     return going is None or not going.is_over or going.may_adopt
-
-
-def start_another(teaching: Teaching) -> None:
-    Teaching.objects.filter(pk=teaching.pk).update(round_start=teaching.answered())

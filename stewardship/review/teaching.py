@@ -22,7 +22,9 @@ from stewardship.jobs.models import State
 from stewardship.jobs.scheduler import queue_locked, start_job
 from stewardship.labels.frames import binding_on, label_frame, last_decision
 from stewardship.labels.models import Decision
-from stewardship.review.models import OPEN, Queue, Task, Teaching
+from stewardship.review import forecasts
+from stewardship.review.models import OPEN, PAIR_QUEUES, Queue, Task, Teaching
+from stewardship.review.models import State as TaskState
 from stewardship.review.pair_tasks import replace_questions
 from stewardship.review.rounds import BATCH
 from stewardship.runs.files import RunFiles
@@ -71,13 +73,22 @@ def refit(campaign: Campaign) -> bool:
         return False
     decided = last_decision(campaign)
     features, records = _features_and_records(teaching.run, teaching.job.created_at)
-    taught = teach(features, teaching.run.rules, binding_on(records, _with_skips(campaign)), QUESTIONS)
-    return _store(teaching, taught, records, decided)
+    taught = teach(features, teaching.run.rules, binding_on(records, _with_those_passed(campaign)), QUESTIONS)
+    return _store(teaching, taught, records, decided, forecasts.after_teaching(teaching.run, features, taught.rules))
 
 
 def request_refit(campaign_id: int) -> None:
     if _behind().filter(run__campaign=campaign_id).exists():
         send(REFIT, campaign_id, DECISIONS)
+
+
+def start_another_round(teaching: Teaching) -> None:
+    """Begin a round. Answers that wait for a validator have led to no refit, so one has to choose new questions."""
+    campaign, again = teaching.run.campaign, Teaching.objects.filter(pk=teaching.pk)
+    again.update(round_start=teaching.answered())
+    if campaign.tasks.filter(queue=Queue.TEACHING, state=TaskState.TO_VALIDATE).exists():
+        again.update(last_decision=None)
+        request_refit(campaign.pk)
 
 
 def campaigns_behind() -> Iterable[int]:
@@ -111,13 +122,16 @@ def _behind() -> QuerySet[Teaching]:
     )
 
 
-def _with_skips(campaign: Campaign) -> pl.DataFrame:
-    """The labels, with skipped questions as unsure ones, which teach nothing and make room for other questions."""
-    labels, skipped = label_frame(campaign), campaign.tasks.filter(queue=Queue.TEACHING, skips__isnull=False)
-    passed = read_rows(skipped, left=pl.Int64, right=pl.Int64).with_columns(
-        label=pl.lit(UNSURE), origin=pl.lit("teaching")
-    )
-    return pl.concat([labels, passed], how="diagonal").unique(["left", "right"], keep="first")
+def _with_those_passed(campaign: Campaign) -> pl.DataFrame:
+    """The labels, with skipped questions and the pairs that wait for a validator as unsure ones.
+
+    Those teach nothing, and make room for other questions.
+    """
+    skipped = campaign.tasks.filter(queue=Queue.TEACHING, skips__isnull=False)
+    pending = campaign.tasks.filter(queue__in=PAIR_QUEUES, state=TaskState.TO_VALIDATE)
+    passed = pl.concat(read_rows(tasks, left=pl.Int64, right=pl.Int64) for tasks in (skipped, pending))
+    passed = passed.with_columns(label=pl.lit(UNSURE), origin=pl.lit("teaching"))
+    return pl.concat([label_frame(campaign), passed], how="diagonal").unique(["left", "right"], keep="first")
 
 
 @lru_cache(maxsize=2)
@@ -133,7 +147,7 @@ def _rest_of_batch(teaching: Teaching) -> pl.DataFrame:
     return read_rows(waiting.order_by("-rank", "pk")[: -teaching.answered() % BATCH], left=pl.Int64, right=pl.Int64)
 
 
-def _store(teaching: Teaching, taught: Taught, records: Records, decided: int) -> bool:
+def _store(teaching: Teaching, taught: Taught, records: Records, decided: int, waiting: int) -> bool:
     questions, rule = by_records(taught.questions, records), taught.rules.learned_rule
     assert rule and rule.model
     with transaction.atomic():
@@ -145,7 +159,7 @@ def _store(teaching: Teaching, taught: Taught, records: Records, decided: int) -
         publication.campaign.lock()
         replace_questions(publication.campaign, pl.concat([_rest_of_batch(teaching), questions]))
         earlier = [point for point in teaching.history if point[0] < rule.model.labels]
-        teaching.history = [*earlier, [rule.model.labels, taught.review_pairs]]
+        teaching.history = [*earlier, [rule.model.labels, waiting]]
         teaching.last_decision, teaching.yaml = decided, dump_rules(taught.rules)
         teaching.is_settled, teaching.doubted = taught.is_settled, by_records(taught.doubted, records).rows()
         teaching.save(update_fields=["history", "last_decision", "yaml", "is_settled", "doubted"])

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -12,8 +13,9 @@ from stewardship.campaigns.models import Campaign
 from stewardship.jobs.progress import stages
 from stewardship.labels.frames import last_decision
 from stewardship.review.models import Queue, Teaching
-from stewardship.review.rounds import Round, start_another
-from stewardship.review.teaching import start_teaching
+from stewardship.review.queue import backlog
+from stewardship.review.rounds import Round
+from stewardship.review.teaching import start_another_round, start_teaching
 from stewardship.review.views.screen import screen
 from stewardship.runs.models import Publication
 from stewardship.web.charts import count_chart
@@ -42,7 +44,7 @@ def teach(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 def start(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     run = Publication.of(campaign).run
     if "more" in request.POST and (finished := Round.of(run, request.access)):
-        start_another(finished.teaching)
+        start_another_round(finished.teaching)
     elif run and run.learned_from is not None:
         start_teaching(run)
     return redirect("teaching", campaign.pk)
@@ -51,21 +53,21 @@ def start(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 @for_members
 def progress(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     """The progress of learning, which the teaching screen polls. The status is 204 while nothing is new."""
-    if (this_round := Round.of(Publication.of(campaign).run, request.access)) is None:
+    publication = Publication.of(campaign)
+    if (this_round := Round.of(publication.run, request.access)) is None:
         return HttpResponse(headers={"HX-Refresh": "true"})
     teaching = this_round.teaching
-    state = f"{teaching.last_decision}-{last_decision(campaign)}"
+    state = f"{teaching.last_decision}-{last_decision(campaign)}-{this_round.to_validate}-{publication.generation}"
     if request.GET.get("seen") == state:
         return HttpResponse(status=204)
-    (first_labels, before), (labels, now) = teaching.history[0], teaching.history[-1]
+    labels, forecast = teaching.history[-1]
     context: dict[str, Any] = {
         "round": this_round,
         "state": state,
         "labels": labels,
-        "before": before,
-        "now": now,
-        "since": labels - first_labels,
+        "forecast": forecast,
+        "waiting": backlog(publication)[Queue.REVIEW],
     }
     context["is_learning"] = teaching.last_decision != last_decision(campaign)
-    context["chart"] = len(teaching.history) > 1 and count_chart("Pairs in doubt", teaching.history)
+    context["chart"] = len(teaching.history) > 1 and count_chart(_("Pairs for review"), teaching.history)
     return render(request, "review/teaching_progress.html", context)

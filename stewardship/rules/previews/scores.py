@@ -13,6 +13,7 @@ from matching.io import Records
 from matching.model import NO_VETO, Thresholds, points
 from stewardship.labels.frames import tally_labels
 from stewardship.labels.implications import implied
+from stewardship.review.forecasts import at_thresholds
 from stewardship.review.side_by_side import SideBySide, side_by_side
 from stewardship.rules.previews.blocking import found_by, why_not_paired, without_blocking
 from stewardship.rules.previews.values import why_kept_out
@@ -52,7 +53,8 @@ class PairPreview:
 class Bands:
     chart: Chart
     merge: int
-    review: int
+    queue: int | None
+    """How many pairs would wait for review. None if the run is too large to tell at once."""
     labelled: Counts
     """The labelled pairs, counted at the draft's merge threshold."""
 
@@ -100,15 +102,15 @@ def explain_pair(bench: Workbench, one: int, other: int) -> PairPreview:
 
 
 def bands_at(thresholds: Thresholds, publication: Publication) -> Bands:
-    """Count the published pairs in each band at these thresholds, to the hundredth, as the histogram has them."""
+    """What these thresholds would make of the published scores. Merges are counted to the hundredth of a score."""
     assert publication.run
     counts = publication.run.summary["histogram"]
-    review, merge = (min(round(at * len(counts)), len(counts) - 1) for at in (thresholds.review, thresholds.merge))
+    merge = min(round(thresholds.merge * len(counts)), len(counts) - 1)
     lowest = min(thresholds.floor, publication.run.rules.thresholds.lowest_kept / 10_000)
     chart = score_histogram(counts, thresholds.model_copy(update={"floor": lowest}))
     rows = count_by_threshold(tally_labels(publication)[0], also=[thresholds.merge])
     labelled = next(row for row in rows if points(row.threshold) == points(thresholds.merge))
-    return Bands(chart, sum(counts[merge:]), sum(counts[review:merge]), labelled)
+    return Bands(chart, sum(counts[merge:]), at_thresholds(publication.run, thresholds), labelled)
 
 
 def _scoring(bench: Workbench) -> Scoring:

@@ -8,6 +8,7 @@ import pytest
 import matching
 from matching import pipeline
 from matching.cluster import no_labels
+from matching.evaluation import queue_after_teaching
 from matching.learning import teach
 from tests.matching.examples import prepare
 from tests.matching.learning.invented import companies, households
@@ -44,6 +45,11 @@ class Lesson:
         kept = pipeline.finish(prepared, self.candidates, [pipeline.score(prepared, self.candidates)])[0].kept
         return self.answer(kept).with_columns(kept["score"])
 
+    def waiting(self, labels):
+        taught = pipeline.Prepared(self.teach(labels).rules, self.prepared.records, self.prepared.normalised)
+        kept = pipeline.finish(self.prepared, self.candidates, [pipeline.score(self.prepared, self.candidates)])[0].kept
+        return queue_after_teaching(taught, self.candidates, kept, labels, self.matrix).height
+
     def f1(self, labels):
         """Of the pairs that score a half or more, with no label binding."""
         found, sizes = self.scored(labels).filter(pl.col("score") >= 5_000), self.entity.unique_counts()
@@ -78,7 +84,7 @@ def test_right_answers_do_not_make_it_worse(count):
 
 
 def test_right_answers_shorten_the_queue():
-    assert lesson().teach(lesson().asked(80)).review_pairs < lesson().teach(no_labels()).review_pairs
+    assert lesson().waiting(lesson().asked(80)) < lesson().waiting(no_labels())
 
 
 @pytest.mark.parametrize("label", ["match", "distinct"])
@@ -112,9 +118,9 @@ def test_twenty_answers_settle_a_clean_file_and_five_do_not_settle_a_worn_one():
 
 def test_teaching_is_settled_once_its_answers_have_emptied_the_queue():
     firms = Lesson(companies(300))
-    taught = firms.teach(firms.asked(40))
-    assert taught.review_pairs < 10
-    assert taught.is_settled
+    labels = firms.asked(40)
+    assert firms.waiting(labels) < 10
+    assert firms.teach(labels).is_settled
 
 
 def test_calling_two_unrelated_records_the_same_is_doubted():

@@ -58,9 +58,6 @@ def test_teaching_from_stored_lessons_gives_what_a_full_refit_would(tmp_path):
     assert taught.questions.join(labels, ["left", "right"]).is_empty()
     untaught = teach(lessons, taught.rules, no_labels(), 10)
     assert untaught.rules == first.rules
-    thresholds = first.rules.thresholds
-    band = first.pairs.filter(pl.col("score").is_between(thresholds.review, thresholds.merge, "left"))
-    assert untaught.review_pairs == band.height
 
 
 def test_twenty_answers_in_fives_merge_more_and_shorten_the_queue():
