@@ -12,10 +12,7 @@ from stewardship.review.entity_tasks import raise_golden, raise_groups
 from stewardship.review.pair_tasks import offer_stale_labels, withdraw_covered, withdraw_questions
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
-from stewardship.storage.rows import Guard, short_transaction, write_batches
-
-_ROWS_FOR_A_RECORD = 10
-"""About how many labels and tasks a record may have to change."""
+from stewardship.storage.rows import Guard
 
 
 def after_publishing(run: Run, records: Records | None = None, scope: Collection[int] | None = None) -> None:
@@ -41,13 +38,11 @@ def after_publishing(run: Run, records: Records | None = None, scope: Collection
 def after_deciding(publication: Publication, decided: Collection[int], rebuilt: Records | None, guard: Guard) -> None:
     """Mark stale labels, and close or raise tasks, once decisions have been applied.
 
-    `rebuilt` are the records of the entities that the decisions touch.
+    `rebuilt` are the records of the entities that the decisions touch. Each step reads first, and writes or takes the
+    campaign's lock only if it has something to change.
     """
-    for some in write_batches(sorted(decided), _ROWS_FOR_A_RECORD):
-        with short_transaction(guard):
-            publication.campaign.lock()
-            mark_stale(publication, some)
-            offer_stale_labels(publication.campaign_id, some)
+    mark_stale(publication, decided, guard)
+    offer_stale_labels(publication.campaign_id, decided)
     close_tasks_around(publication.campaign, decided, guard)
     if rebuilt:
         withdraw_covered(publication, rebuilt.ids["record"].to_list(), guard)
