@@ -1,4 +1,4 @@
-// The digits that sort a group's records into entities, and that choose a golden record's values.
+// A task's form: the digits that sort a group's records and choose a golden record's values, and the comment box.
 
 function colourParts() {
   for (const [at, select] of document.querySelectorAll("select[name=part]").entries()) {
@@ -48,12 +48,19 @@ document.addEventListener("input", ({ target }) => {
   (target.value.trim() ? own : before).checked = true;
 });
 document.addEventListener("change", colourParts);
-document.addEventListener("htmx:afterSwap", colourParts);
-document.addEventListener("htmx:afterSettle", () => {
-  // htmx gives the focus back to the comment box, where the next key would be typed instead of answering.
-  if (document.activeElement.id === "comment") document.activeElement.blur();
-  // The last answer of the first round of teaching leads straight on to matching again.
-  document.querySelector("form[data-send]")?.requestSubmit();
-  document.querySelector("form[data-send]")?.removeAttribute("data-send");
-});
+document.addEventListener("card", colourParts);
 colourParts();
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.id !== "comment" || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  if (event.target.value.trim()) document.getElementById("add-comment").click();
+  // So that the next key answers, and is not typed.
+  event.target.blur();
+});
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const { elt, formData } = detail.requestConfig;
+  if (elt.id !== "add-comment" || detail.isError || !detail.xhr.responseURL.endsWith("/comment/")) return;
+  const box = elt.closest("#comments").querySelector("textarea");
+  if (!detail.xhr.response.includes('role="alert"') && box.value === formData.get("text")) box.value = "";
+});

@@ -17,16 +17,14 @@ const unreachable = document.getElementById("unreachable");
 let changeFailed = false;
 function reportFailure(event) {
   const { requestConfig, xhr } = event.detail;
-  if (xhr.status === 413) {
-    Object.assign(unreachable, { textContent: "The file is over the limit on uploads.", hidden: false });
-    return;
-  }
-  const cause = xhr.status ? `The server answered with error ${xhr.status}` : "The server did not answer";
-  changeFailed ||= requestConfig.verb !== "get";
-  unreachable.textContent = changeFailed
-    ? `${cause}, so that may not have been saved. Try it again: it will count only once.`
-    : `${cause}, so this page may be out of date.`;
-  unreachable.hidden = false;
+  const { status } = xhr;
+  const texts = unreachable.dataset;
+  changeFailed ||= requestConfig.verb !== "get" && status !== 413;
+  // The same request would get the same refusal, as when the page is too old or its subject is gone.
+  const isFinal = status >= 400 && status < 500 && ![408, 429].includes(status);
+  const passing = changeFailed ? (status ? texts.unsavedError : texts.unsaved) : status ? texts.staleError : texts.stale;
+  const text = status === 413 ? texts.tooLarge : isFinal ? texts.refused : passing;
+  Object.assign(unreachable, { textContent: text.replace("{status}", status), hidden: false });
 }
 for (const name of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) document.addEventListener(name, reportFailure);
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {

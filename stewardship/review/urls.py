@@ -1,7 +1,7 @@
 from django.urls import path
 
 from stewardship.review.models import Queue
-from stewardship.review.views import dashboard, screen, tasks, teaching
+from stewardship.review.views import answering, dashboard, screen, tasks, teaching
 
 urlpatterns = [
     path("review/", screen.review, {"queue": Queue.REVIEW.value}, name="review"),
@@ -10,10 +10,10 @@ urlpatterns = [
     path("review/audit/", screen.review, {"queue": Queue.AUDIT.value}, name="audit"),
     path("review/validation/", screen.validation, name="validation"),
     path("review/skipped/", screen.revisit_skipped, name="revisit-skipped"),
-    path("tasks/<int:task_id>/answer/", screen.answer, name="answer"),
-    path("tasks/<int:task_id>/validate/", screen.validate, name="validate"),
-    path("tasks/<int:task_id>/comment/", screen.comment, name="comment"),
-    path("actions/<int:action_id>/undo/", screen.undo, name="undo"),
+    path("tasks/<int:task_id>/answer/", answering.answer, name="answer"),
+    path("tasks/<int:task_id>/validate/", answering.validate, name="validate"),
+    path("tasks/<int:task_id>/comment/", answering.comment, name="comment"),
+    path("actions/<int:action_id>/undo/", answering.undo, name="undo"),
     path("tasks/", tasks.tasks, name="tasks"),
     path("tasks/<int:task_id>/", tasks.task, name="task"),
     path("tasks/<int:task_id>/change/", tasks.change_task, name="change-task"),

@@ -97,8 +97,15 @@ def shown_pair(page):
     ]
 
 
+def at_rest(page):
+    """Wait until the review screen has sent and fetched all that it wants to, and takes an answer."""
+    expect(page.locator("#screen[data-working], #card[data-unseen], #card[data-answered]")).to_have_count(0)
+    return page
+
+
 def answer(page, key):
-    """Press a key, and wait for the next pair."""
+    """Press a key, and wait for the next pair and for the answer to be saved."""
     task = ready(page.locator("[data-task]")).get_attribute("data-task")
-    page.keyboard.press(key)
+    at_rest(page).keyboard.press(key)
     expect(page.locator(f'[data-task="{task}"]')).to_have_count(0)
+    at_rest(page)

@@ -13,7 +13,6 @@ from tests.processes.pages import (
     create_campaign,
     download,
     follow,
-    intercept_next_post,
     press,
     read,
     settled,
@@ -67,12 +66,6 @@ def test_an_admin_and_a_steward_walk_the_whole_loop(site, open_page, tmp_path):
     answer(steward, "z")
     assert shown_pair(steward) == first
     answer(steward, "s")
-
-    # An answer that does not reach the server is not lost in silence.
-    intercept_next_post(steward, "**/answer/", lambda route: route.abort())
-    steward.keyboard.press("y")
-    expect(steward.get_by_role("alert")).to_contain_text("may not have been saved")
-    steward.console_errors.clear()
 
     answers = {}
     for _ in range(12):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from tests.processes.pages import answer, shown_pair, sign_in
+from tests.processes.pages import at_rest, shown_pair, sign_in
 from tests.services import eventually
 
 
@@ -32,23 +32,24 @@ def test_an_upload_that_is_cut_short_leaves_nothing_and_can_be_sent_again(trial)
     eventually(lambda: not any(trial.files.glob("uploads/*")))
 
 
-def test_the_review_screen_says_that_an_answer_found_no_server_and_keeps_the_pair(trial, open_page):
+def test_the_review_screen_says_that_an_answer_found_no_server_and_sends_it_once_there_is_one(trial, open_page):
     if not trial.api.get()["backlog"]["review"]:
         trial.use_other_rules()
         trial.check_finishes(trial.start_run())
     page = sign_in(open_page())
     page.goto("/campaigns/1/review/")
     pair = shown_pair(page)
+    at_rest(page)
     trial.server.kill()
     trial.server.wait()
     try:
         page.keyboard.press("y")
-        expect(page.get_by_role("alert")).to_contain_text("The server did not answer, so that may not have been saved")
-        assert shown_pair(page) == pair
-        page.console_errors.clear()
+        expect(page.get_by_role("alert")).to_contain_text("The server did not answer")
+        expect(page.locator("#sending")).to_have_text("Not saved yet: 1")
     finally:
         trial.server = trial.installation.serve()
-    answer(page, "y")
+    expect(page.locator("#sending")).to_have_text("Saved")
     expect(page.get_by_role("alert")).to_have_count(0)
+    page.console_errors.clear()
     trial.acknowledged[int(pair[0].split()[1][:-1])] = "match"
     trial.check_decisions_hold()
