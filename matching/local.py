@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from matching import learning, pipeline, results
-from matching.autoconfig import Proposal, align_sources, entities_for, propose
+from matching.autoconfig import Proposal, align_sources, entities_for, find_contents, propose
 from matching.blocking import BlockingReport, CandidatePairs
 from matching.cluster import binding_labels, no_labels
 from matching.core import InputError, Progress, Watcher, not_among
@@ -23,7 +23,7 @@ from matching.evaluation import (
     review_queue,
     with_answers,
 )
-from matching.io import Formats, Records, Roles, SourceSettings, Table
+from matching.io import Formats, Records, Roles, SourceSettings, Table, find_column
 from matching.model import Scores, points
 from matching.relations import Suggester
 from matching.results import Result, give_ids, label_warnings, model_warnings, read_previous, summarise
@@ -49,6 +49,8 @@ def match(
     sample: int | None = None,
     seed: int | None = None,
     previous: pl.DataFrame | Table | None = None,
+    previous_golden: pl.DataFrame | Table | None = None,
+    accepted: pl.DataFrame | Table | None = None,
     relations: bool = False,
     progress: Watcher | None = None,
 ) -> Result:
@@ -60,12 +62,18 @@ def match(
     They bind, and teach a model that is being fitted; one that `rules` already hold changes only with `refit`.
     `ask` is the number of `questions` wanted, and `sample` the size of a random sample for an audit. Unless `seed`
     asks for another, it continues the one that `labels` hold.
-    `previous` is an earlier crosswalk, whose entity ids are kept. With `relations`, the result has those that are
-    suggested between the entities. Faults in any of them raise `InputError`.
+    `previous` is an earlier crosswalk, whose entity ids are kept. With `previous_golden`, that run's golden records,
+    bank details and tax ids stay as they were, but for those of its `changes` that come back filled in as `accepted`.
+    With `relations`, the result has those that are suggested between the entities.
+    Faults in any of them raise `InputError`.
     """
     steps = Progress(progress)
     if ask < 0:
         raise InputError(f"The number of questions cannot be {ask}.")
+    if (previous is None and previous_golden is not None) or (previous_golden is None and accepted is not None):
+        raise InputError(
+            "Changes are found, and accepted, against an earlier crosswalk and its golden records together."
+        )
     start = _set_up(data, rules, _Choices(id_column, link, entity, threshold, formats), steps)
     records = start.records
     given = no_labels() if labels is None else find_labels(_table("labels", labels), records)
@@ -86,6 +94,9 @@ def match(
     summary["warnings"] += model_warnings(start.rules, run.prepared.rules)
     if start.proposal:
         summary["warnings"] += results.proposal_warnings(start.rules)
+    held = None
+    if earlier and previous_golden is not None:
+        held = _held(run.prepared, resolved, ids["entity_id"], earlier.by_row, previous_golden, accepted)
     asked, is_settled = _ask(run, scores, binding, ask) if ask else (None, False)
     sheet = None
     if design:
@@ -114,6 +125,7 @@ def match(
         sheet,
         is_settled,
         related,
+        _held=held,
     )
 
 
@@ -285,6 +297,28 @@ def _ask(run: _Scored, scores: Scores, labels: pl.DataFrame, count: int) -> tupl
     )
     sources = linking.exclusive_sources if linking else None
     return learning.choose_questions(scores, labels, sources, count, middle), False
+
+
+def _held(
+    prepared: pipeline.Prepared,
+    resolved: pipeline.Resolved,
+    entity_ids: pl.Series,
+    earlier_ids: pl.Series,
+    previous_golden: pl.DataFrame | Table,
+    accepted: pl.DataFrame | Table | None,
+) -> pl.DataFrame:
+    """The changes to hold back. A column is guarded if it was so before, so that no file can make it look harmless."""
+    earlier, rules, values = _table("previous_golden", previous_golden), prepared.rules, prepared.records.values
+    was_guarded = find_contents(earlier.values, rules).guarded
+    guarded = {found: kind for name, kind in was_guarded.items() if (found := find_column(values.columns, name))}
+    guarded |= find_contents(values, rules).guarded
+    golden = results.side_by_side(entity_ids.to_frame(), resolved.golden.values(values))
+    tables = prepared.records.ids["table"]
+    # A row number names another record as soon as a row is added, so such records are known by their values alone.
+    is_keyed = tables.is_in([table for table in tables.unique() if rules.source(table).key or rules.columns.key])
+    links = pl.select(entity_id=entity_ids.gather(resolved.places), earlier_id=pl.when(is_keyed).then(earlier_ids))
+    answers = None if accepted is None else _table("accepted", accepted)
+    return results.held_changes(golden, links, earlier, answers, guarded, rules)
 
 
 def _design(size: int | None, seed: int | None, labels: pl.DataFrame | Table | None, rules: RuleSet) -> Design | None:

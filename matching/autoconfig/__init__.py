@@ -2,6 +2,7 @@
 
 from matching.autoconfig.alignment import guess_renames
 from matching.autoconfig.columns import profile
+from matching.autoconfig.contents import Contents, find_contents
 from matching.autoconfig.fields import ChosenFields, choose_fields, entities_for
 from matching.autoconfig.headers import hints
 from matching.autoconfig.kinds import KINDS, UNUSED
@@ -12,12 +13,14 @@ __all__ = [
     "KINDS",
     "UNUSED",
     "ChosenFields",
+    "Contents",
     "Proposal",
     "Reading",
     "align_sources",
     "choose_fields",
     "draft",
     "entities_for",
+    "find_contents",
     "guess_renames",
     "hints",
     "profile",

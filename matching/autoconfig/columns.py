@@ -21,6 +21,7 @@ from matching.normalise import (
 )
 
 ROWS_TO_PROFILE = 10_000
+_ROWS_FOR_A_SHAPE = 500
 _LETTERED_POSTCODE = r"[a-z]{1,2}[0-9][a-z0-9]? ?[0-9][a-z]{2}|[a-z][0-9][a-z] ?[0-9][a-z][0-9]|[0-9]{4} ?[a-z]{2}"
 _NUMERIC_POSTCODE = r"[0-9]{4,6}|[0-9]{5} [0-9]{3,4}|[0-9]{2,4} [0-9]{3}|[0-9]{3} [0-9]{2}|[0-9]{3} [0-9]{4}"
 _AGE_OF_THE_OLDER = 30
@@ -77,6 +78,17 @@ def real_values(column: pl.Series) -> pl.Series:
 
 
 def profile(column: pl.Series, headers: Sequence[str] = ()) -> Profile:
+    return _profile(column, headers, _TESTS)
+
+
+def shaped_kind(column: pl.Series) -> str:
+    """A column's kind, however seldom it is filled. Streets and names, which take longest to know, count as text."""
+    filled = column.filter(column != "")
+    tests = [test for test in _TESTS if test not in (_street, _name)]
+    return _profile(filled.gather(sampled_rows(len(filled), _ROWS_FOR_A_SHAPE)), (), tests).kind
+
+
+def _profile(column: pl.Series, headers: Sequence[str], tests: Sequence[Callable[[Profile], str | None]]) -> Profile:
     sample = real_values(column.gather(sampled_rows(len(column), ROWS_TO_PROFILE)))
     real = sample.drop_nulls()
     real = real.filter(~find_placeholders(real, "text") | real.str.contains(r"^0\.0+$"))
@@ -88,7 +100,7 @@ def profile(column: pl.Series, headers: Sequence[str] = ()) -> Profile:
         return Profile(column.name, kind, values, filled, distinct, words, tuple(headers) or (column.name,))
 
     plain = of("text")
-    return of(next((kind for test in _TESTS if len(real) and (kind := test(plain))), "text"))
+    return of(next((kind for test in tests if len(real) and (kind := test(plain))), "text"))
 
 
 def holds_births(column: Profile, years: pl.Series) -> bool:

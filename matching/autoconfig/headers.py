@@ -37,6 +37,14 @@ _HINTS = {
     "category": r"\b(?:type|typ|kind|status|group|class|category|code|flag)\b",
     "variant": r"\b(?:size|colou?r|model|variant|version|edition|grosse|farbe|taille|couleur|talla)\b",
     "vat_number": r"\b(?:vat|ust|tva|iva|btw|mwst|gst)(?:id|no|nr|in)?\b",
+    "iban": r"\biban",
+    "bank_code": r"\b(?:bic|swift|blz|bsb|aba|ifsc|clabe|rib|bban|bank[nl])\b|bankleitzahl|sort ?code|routing"
+    r"|bank ?(?:acc|code|key|no\b|nr\b|num|konto|verbindung|rekening)|konto ?n(?:r|um)|compte bancaire|cuenta bancaria",
+    "account_number": r"\b(?:account|acct?|konto|compte|cuenta|rekening) ?(?:no|nr|num|number|nummer)?$",
+    "payee": r"holder|payee|beneficia|inhaber|\bkoinh\b|titula(?:ire|r)|tenaamstelling|(?:account|acct) name",
+    "tax_id": r"\b(?:vat|tax|ust|tva|iva|btw|mwst|gst|steuer) ?(?:id|no\b|nr\b|num|reg|ref)|^(?:vat|tva|btw)$"
+    r"|\b(?:tin|gstin|nif|cif|nip|cnpj|cpf|cuit|abn|utr|stceg|stcd\d)\b|partita iva|codice fiscale",
+    "about_a_value": r"\b(?:date|datum|status|type|rate|flag|count|country|valid|verified|checked|changed|updated)\b",
     "official": r"\b(?:vat|tax|ein|tin|duns|lei|ssn|soc sec|nino|passport|siren|siret|ust|abn|cnpj|cpf|nif|npi|nhs)"
     r"(?:id|no|nr)?\b|registration|national|steuer|social security|company (?:no|number)"
     r"|\b(?:inn|ogrn|snils|nip|regon|pesel|bsn|kvk|cif|dni|rfc|cuit|ico|cvr|org ?nr)\b|fiscal|personnummer",

@@ -3,9 +3,11 @@
 from matching.normalise.addresses import POST_BOX
 from matching.normalise.check_digits import CheckDigits
 from matching.normalise.companies import company_name, is_dummy
+from matching.normalise.constraints import ColumnReading, Constraint, broken_rules
 from matching.normalise.contacts import mailbox
 from matching.normalise.dates import read_dates, read_moments, time
 from matching.normalise.formats import AmbiguousFormatError, infer_format
+from matching.normalise.guarded import BANK_DETAILS, Meanings, likenesses
 from matching.normalise.identifiers import AS_A_FLOAT, recognise_identifier
 from matching.normalise.names import given_names, look_up_names, surnames
 from matching.normalise.placeholders import find_placeholders, is_placeholder
@@ -38,6 +40,7 @@ from matching.normalise.vocabulary import WORD_LISTS, Vocabulary
 
 __all__ = [
     "AS_A_FLOAT",
+    "BANK_DETAILS",
     "CHECKS",
     "FIELD_TYPES",
     "MISSING",
@@ -47,13 +50,17 @@ __all__ = [
     "AmbiguousFormatError",
     "CheckDigits",
     "Column",
+    "ColumnReading",
+    "Constraint",
     "FieldSettings",
     "FieldType",
+    "Meanings",
     "NormalisedRecords",
     "OneOrMore",
     "Placeholders",
     "Vocabulary",
     "any_of",
+    "broken_rules",
     "cleaned_up",
     "compact",
     "company_name",
@@ -67,6 +74,7 @@ __all__ = [
     "infer_format",
     "is_dummy",
     "is_placeholder",
+    "likenesses",
     "look_up_names",
     "looked_up",
     "mailbox",

@@ -10,6 +10,7 @@ from matching.results.frames import (
     timestamp,
     unclashed_names,
 )
+from matching.results.held import HELD, held_changes, with_kept_records
 from matching.results.outputs import named_outputs, ready_made_outputs
 from matching.results.previous import give_ids, read_previous
 from matching.results.result import Result
@@ -25,10 +26,12 @@ from matching.results.warnings import (
 
 __all__ = [
     "GOLDEN_COLUMNS",
+    "HELD",
     "RELATION_COLUMNS",
     "Result",
     "data_warnings",
     "give_ids",
+    "held_changes",
     "label_warnings",
     "memberships",
     "model_warnings",
@@ -44,4 +47,5 @@ __all__ = [
     "summarise",
     "timestamp",
     "unclashed_names",
+    "with_kept_records",
 ]

@@ -15,6 +15,7 @@ from matching.io import Content, write_files
 from matching.learning import FIRST_QUESTIONS
 from matching.pipeline import Prepared, Resolved
 from matching.results import frames
+from matching.results.held import with_kept_records, with_kept_values, with_sources, without_held_origins
 from matching.results.outputs import named_outputs, ready_made_outputs
 from matching.rules import RuleSet, dump_rules
 
@@ -41,6 +42,8 @@ class Result:
     """Whether answers to more `questions` would teach the learned rule little. It is known only if some were wanted."""
     relations: pl.DataFrame | None = None
     """The relations that are suggested between entities, if they were asked for."""
+    _held: pl.DataFrame | None = None
+    """As `held_changes` gives it, if there were earlier golden records."""
 
     @property
     def rules(self) -> RuleSet:
@@ -64,12 +67,22 @@ class Result:
     @cached_property
     def golden(self) -> pl.DataFrame:
         """A row for every entity, with the values that survive."""
-        return frames.golden_records(self._prepared.records, self._resolved, self._ids["entity_id"])
+        golden = frames.golden_records(self._prepared.records, self._resolved, self._ids["entity_id"])
+        return golden if self._held is None else with_kept_values(golden, golden["entity_id"], self._held)
+
+    @cached_property
+    def changes(self) -> pl.DataFrame | None:
+        """The changes to bank details and tax ids that are held back, with an empty `accept` to fill in."""
+        if self._held is None:
+            return None
+        givers = frames.origins(self._prepared.records, self._resolved, self._ids["entity_id"])
+        return with_sources(self._held, givers, self.golden)
 
     @cached_property
     def origins(self) -> pl.DataFrame:
         """For each golden value of a merged entity, the record and the strategy that gave it."""
-        return frames.origins(self._prepared.records, self._resolved, self._ids["entity_id"])
+        origins = frames.origins(self._prepared.records, self._resolved, self._ids["entity_id"])
+        return origins if self._held is None else without_held_origins(origins, self._held)
 
     @cached_property
     def pairs(self) -> pl.DataFrame:
@@ -100,6 +113,7 @@ class Result:
         names = ("crosswalk", "golden", "origins", "pairs", "review")
         tables |= {f"{name}.csv": partial(getattr(Result, name).func, self) for name in names}
         asked = {"questions.csv": self.questions, "sample.csv": self.sample, "relations.csv": self.relations}
+        asked["changes.csv"] = self.changes
         tables |= {name: frame for name, frame in asked.items() if frame is not None}
         summary = self.summary | {"outputs": heights}
         texts = {"rules.yaml": dump_rules(self.rules), "summary.json": json.dumps(summary, indent=2) + "\n"}
@@ -110,9 +124,10 @@ class Result:
                 path.unlink(missing_ok=True)
 
     def _outputs(self) -> dict[str, pl.DataFrame]:
-        clusters = self._resolved.clusters
-        ready_made = ready_made_outputs(self._prepared, clusters, self._copy)
-        return named_outputs(self._prepared, clusters, self._members) | ready_made
+        prepared, clusters = self._prepared, self._resolved.clusters
+        if self._held is not None:
+            prepared = with_kept_records(prepared, self._members["entity_id"], self._held)
+        return named_outputs(prepared, clusters, self._members) | ready_made_outputs(prepared, clusters, self._copy)
 
     @cached_property
     def _members(self) -> pl.DataFrame:

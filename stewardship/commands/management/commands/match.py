@@ -7,6 +7,7 @@ from django.core.management import CommandParser
 
 import matching
 from matching.evaluation import DEFAULT_SIZE
+from matching.io import Table
 from stewardship.commands.files import (
     FileCommand,
     add_matching_arguments,
@@ -40,8 +41,16 @@ class Command(FileCommand):
         )
         parser.add_argument("--seed", type=int, metavar="S", help="draw another sample; the same seed draws the same")
         parser.add_argument(
-            "--previous", type=Path, metavar="CROSSWALK", help="an earlier crosswalk, whose ids are kept"
+            "--previous",
+            type=Path,
+            metavar="CROSSWALK",
+            help="an earlier crosswalk, whose ids are kept, with the bank details and tax ids of golden.csv beside it",
         )
+        accepting = parser.add_mutually_exclusive_group()
+        accepting.add_argument(
+            "--accept", type=Path, metavar="F", help="a filled-in changes.csv, whose values may pass"
+        )
+        accepting.add_argument("--accept-all", action="store_true", help="let every such change pass unseen")
         parser.add_argument(
             "--relations", action="store_true", help="write households, branches and the like to relations.csv"
         )
@@ -51,6 +60,7 @@ class Command(FileCommand):
         out = options["out"]
         with progress_bar() as progress:
             tables = {name: read_answers(options[name]) for name in ("labels", "previous") if options[name]}
+            tables |= _guarding(options)
             given: dict[str, Any] = (
                 matching_arguments(options)
                 | tables
@@ -67,6 +77,13 @@ class Command(FileCommand):
             "Records: {records:,}. Entities: {entities:,}. Pairs compared: {candidate_pairs:,}. "
             "Waiting in {review}: {unanswered_pairs:,}.".format(**result.summary, review=out / "review.csv")
         )
+        if result.changes is not None and result.changes.height:
+            warn(
+                f"Changes to bank details or tax ids that are held back: {result.changes.height:,}. Check each in "
+                f"{out / 'changes.csv'}, write yes under accept, and run this again with that file as --accept."
+            )
+        elif options["previous"] and result.changes is None and not options["accept_all"]:
+            warn("No golden.csv lies beside the crosswalk, so a changed bank account or tax id would pass unseen.")
         if advice := _teaching_advice(result, options):
             self.say(advice)
         if result.sample is not None:
@@ -74,6 +91,15 @@ class Command(FileCommand):
                 f"{result.sample['label'].null_count():,} of the {result.sample.height:,} pairs "
                 f"in {out / 'sample.csv'} need a label. Then give the file to evaluate as --labels."
             )
+
+
+def _guarding(options: dict[str, Any]) -> dict[str, Table]:
+    """The golden records that were written with the earlier crosswalk, and the changes that have been accepted."""
+    golden = options["previous"] and options["previous"].with_name("golden.csv")
+    tables = (
+        {"previous_golden": read_answers(golden)} if golden and golden.exists() and not options["accept_all"] else {}
+    )
+    return tables | ({"accepted": read_answers(options["accept"])} if options["accept"] else {})
 
 
 def _teaching_advice(result: matching.Result, options: dict[str, Any]) -> str | None:
