@@ -1,6 +1,6 @@
 """The application under load, as real processes: a first load, a delta, ten stewards, every page, and exports.
 
-    python -m benchmarks.served [--rows 640000] [--proposed] [--folder DIR]
+    python -m benchmarks.served [--rows 640000] [--proposed] [--folder DIR] [--stewards-only] [--answers 12]
 
 It uses SQLite and the embedded broker, or the empty database and the Redis that DATABASE_URL and REDIS_URL name.
 With `--folder`, a later call finds the campaign loaded, and times only the pages.
@@ -8,12 +8,14 @@ With `--folder`, a later call finds the campaign loaded, and times only the page
 
 import argparse
 import json
+import os
 import random
 import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -26,7 +28,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.beside_splink import RULES, suppliers
-from tests.processes.server import Installation
+from tests.processes.server import Installation, children
 
 STEWARDS, ANSWERS_EACH, ASKED_EACH = 10, 12, 20
 SECONDS_TO_DECIDE = 3
@@ -53,8 +55,8 @@ class Person:
         self.url, self.authorization = url, f"Bearer {token}"
         self._headers = {"Cookie": f"sessionid={session}; csrftoken={_CSRF}", "X-CSRFToken": _CSRF}
 
-    def page(self, path: str, form: dict[str, str] | None = None) -> str:
-        headers = self._headers | ({"HX-Request": "true"} if form else {})
+    def page(self, path: str, form: dict[str, str] | None = None, headers: dict[str, str] | None = None) -> str:
+        headers = self._headers | ({"HX-Request": "true"} if form or headers else {}) | (headers or {})
         with urlopen(Request(f"{self.url}/campaigns/1/{path}", form and urlencode(form).encode(), headers)) as response:
             return response.read().decode()
 
@@ -93,15 +95,45 @@ def load_and_run(owner: Person, name: str, file: Path, option: str) -> None:
     tell("  pages meanwhile", waits)
 
 
-def decide(steward: Person, answered: list[float]) -> Iterator[float]:
-    page = steward.page("review/")
-    for _ in range(ANSWERS_EACH):
+@dataclass
+class Timings:
+    answered: list[float] = field(default_factory=list)
+    """When each answer's reply came."""
+    saving: list[float] = field(default_factory=list)
+    fetching: list[float] = field(default_factory=list)
+    both: list[float] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+
+
+def cards(page: str) -> list[tuple[str, str]]:
+    """The task that a response shows, if any, with the versions seen."""
+    return re.findall(r'data-task="(\d+)".*?name="seen" value="([\d ]+)"', page, re.DOTALL)[:1]
+
+
+def decide(steward: Person, answers: int, timings: Timings) -> None:
+    """Make the requests that the review screen's script does: each answer, and then one for the pair after next."""
+
+    def fetch_ahead() -> None:
+        held.extend(cards(steward.page("review/", headers={"Screen-Holds": " ".join(task for task, _ in held)})))
+
+    held = cards(steward.page("review/"))
+    fetch_ahead()
+    for _ in range(answers):
         sleep(random.uniform(0, 2 * SECONDS_TO_DECIDE))
-        task, seen = re.findall(r'data-task="(\d+)".*?name="seen" value="([\d ]+)"', page, re.DOTALL)[0]
-        started = perf_counter()
-        page = steward.page(f"tasks/{task}/answer/", {"answer": random.choice(["match", "distinct"]), "seen": seen})
-        answered.append(perf_counter())
-        yield answered[-1] - started
+        assert held, "The queue has run out. Give more --rows or fewer --answers."
+        (task, seen), started = held.pop(0), perf_counter()
+        sent, headers = {"seen": seen}, {"Prefer": "return=minimal"} if held else {}
+        reply = steward.page(f"tasks/{task}/answer/", sent | {"answer": random.choice(["match", "distinct"])}, headers)
+        timings.answered.append(saved := perf_counter())
+        if "data-refused" in reply:
+            # A random answer can contradict others. Its time counts, and so does that of getting past its pair.
+            timings.refused.append(task)
+            reply = steward.page(f"tasks/{task}/answer/", sent | {"answer": "skip"}, headers)
+        held.extend(cards(reply))
+        fetch_ahead()
+        timings.saving.append(saved - started)
+        timings.fetching.append(perf_counter() - saved)
+        timings.both.append(perf_counter() - started)
 
 
 def lags(owner: Person, answered: list[float], is_over: Callable[[], bool]) -> Iterator[float]:
@@ -114,12 +146,19 @@ def lags(owner: Person, answered: list[float], is_over: Callable[[], bool]) -> I
         sleep(0.2)
 
 
-def time_stewards(owner: Person, stewards: list[Person]) -> None:
-    answered: list[float] = []
+def time_stewards(owner: Person, stewards: list[Person], answers: int) -> None:
+    timings, waiting = Timings(), owner.api("")["backlog"]["review"]
     with ThreadPoolExecutor(len(stewards)) as threads:
-        working = [threads.submit(list, decide(steward, answered)) for steward in stewards]
-        waits = list(lags(owner, answered, lambda: all(one.done() for one in working)))
-    tell(f"decision to next pair, {len(stewards)} stewards", [taken for one in working for taken in one.result()])
+        working = [threads.submit(decide, steward, answers, timings) for steward in stewards]
+        waits = list(lags(owner, timings.answered, lambda: all(one.done() for one in working)))
+    for one in working:
+        one.result()
+    print(
+        f"{len(timings.saving)} answers to a queue of {waiting:,} pairs, of which {len(timings.refused)} were refused"
+    )
+    tell(f"answer saved, {len(stewards)} stewards", timings.saving)
+    tell("  then the pair after next fetched", timings.fetching)
+    tell("  the two together", timings.both)
     tell("decision to updated entity", waits)
 
 
@@ -138,9 +177,12 @@ def time_pages(owner: Person, records: Path) -> None:
         tell(f"{name} (first {seconds(requests[0]):.1f} s)", list(map(seconds, requests)))
 
 
-def time_exports(owner: Person, server: int) -> None:
+def time_exports(owner: Person, server: "subprocess.Popen[bytes]") -> None:
+    # Any web process may serve the export, and the workers are idle.
+    family = ",".join(map(str, [server.pid, *children(server)]))
+
     def memory() -> float:
-        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server)])) / 1000
+        return sum(map(int, subprocess.check_output(["ps", "-o", "rss=", "-p", family]).split())) / 1000
 
     for name in ("crosswalk", "golden"):
         address, headers = f"{owner.url}/api/campaigns/1/exports/{name}.csv", {"Authorization": owner.authorization}
@@ -151,20 +193,23 @@ def time_exports(owner: Person, server: int) -> None:
         print(f"export of {name}: {perf_counter() - started:.1f} s; the server grew by {max(sizes) - sizes[0]:.0f} MB")
 
 
-def measure(folder: Path, data: Path, *, proposed: bool) -> None:
-    installation = Installation(folder, {})
+def measure(folder: Path, data: Path, options: argparse.Namespace) -> None:
+    installation = Installation(folder, {"STEWARDSHIP_WEB_PROCESSES": os.environ.get("STEWARDSHIP_WEB_PROCESSES", "")})
     server = installation.serve()
     try:
         people = json.loads(installation.run("shell", "--verbosity", "0", "--command", _SET_UP))
         owner, *stewards = (Person(installation.url, *one) for one in people)
         if not owner.api("")["run"]:
-            if not proposed:
+            if not options.proposed:
                 owner.api("/rule-sets", {"yaml": (RULES / "suppliers.yaml").read_text()})
             load_and_run(owner, "first load", data / "records.csv", "key=id")
-            load_and_run(owner, "delta", data / "delta.csv", "delta=true")
-        time_exports(owner, server.pid)
-        time_stewards(owner, stewards)
-        time_pages(owner, data / "records.csv")
+            if not options.stewards_only:
+                load_and_run(owner, "delta", data / "delta.csv", "delta=true")
+        if not options.stewards_only:
+            time_exports(owner, server)
+        time_stewards(owner, stewards, options.answers)
+        if not options.stewards_only:
+            time_pages(owner, data / "records.csv")
     finally:
         installation.stop()
 
@@ -174,7 +219,9 @@ if __name__ == "__main__":
     parser.add_argument("--rows", type=int, default=640_000)
     parser.add_argument("--proposed", action="store_true", help="with proposed rules, not rules/suppliers.yaml")
     parser.add_argument("--folder", type=Path, help="keeps the data folder and the log")
+    parser.add_argument("--stewards-only", action="store_true", help="without the delta, the exports and the pages")
+    parser.add_argument("--answers", type=int, default=ANSWERS_EACH, help="from each steward")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         files = suppliers(Path(tempfile.gettempdir()), options.rows, options.rows // 100)
-        measure(options.folder or Path(scratch), files, proposed=options.proposed)
+        measure(options.folder or Path(scratch), files, options)

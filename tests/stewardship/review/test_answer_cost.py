@@ -1,0 +1,72 @@
+"""What an answer and a lease ask of the database. Each statement is a round trip, and the lock makes others wait."""
+
+from contextlib import contextmanager
+
+import pytest
+from django.db import connection
+
+from stewardship.campaigns.models import Campaign
+from stewardship.labels.models import Label
+from stewardship.review.leases import take_next
+from stewardship.runs.models import Publication
+from tests.stewardship.review.test_leases import RECORDS
+from tests.stewardship.review.test_queue import RULES
+from tests.stewardship.scene import work
+
+pytestmark = pytest.mark.services
+TO_KNOW_THE_REQUEST = 4
+"""The session, the user, the campaign with their role, and the task."""
+
+
+@pytest.fixture
+def locks(monkeypatch):
+    """An entry for each time that a campaign is locked."""
+    taken, lock = [], Campaign.lock
+    monkeypatch.setattr(Campaign, "lock", lambda campaign: taken.append(campaign.pk) or lock(campaign))
+    return taken
+
+
+@contextmanager
+def statements():
+    found = []
+
+    def note(execute, sql, *rest):
+        # They stand for BEGIN and COMMIT inside a test's transaction.
+        if "SAVEPOINT" not in sql:
+            found.append(sql)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(note):
+        yield found
+
+
+@pytest.mark.parametrize(("answer", "pair", "budget"), [("match", "x y", 11), ("distinct", "a hub", 12)])
+def test_an_answer_keeps_to_its_budget_and_locks_the_campaign_once(scene, locks, answer, pair, budget):
+    """The second pair is in a group, which may have to be closed."""
+    question = scene.matched_copy(RECORDS, RULES).question(*pair.split())
+    scene.campaign.tasks.exclude(pk=question["task"].pk).update(priority=-1)
+    assert scene.ask()["task"] == question["task"]
+    locks.clear()
+    address, headers = scene.url("answer", question["task"].pk), {"HX-Request": "true", "Prefer": "return=minimal"}
+    with statements() as sent:
+        response = scene.steward.post(address, {"seen": question["seen"], "answer": answer}, headers=headers)
+    assert (response.status_code, Label.objects.get().verdict, len(locks)) == (204, answer, 1)
+    assert len(sent) <= TO_KNOW_THE_REQUEST + budget, "\n".join(sent)
+    assert not [sql for sql in sent if "COUNT(" in sql]
+
+
+def test_leasing_keeps_to_its_budget_and_does_not_lock_the_campaign(matched, locks):
+    publication = Publication.of(matched.campaign)
+    with statements() as sent:
+        assert take_next(publication, matched.steward.user)
+    assert len(sent) <= 7, "\n".join(sent)
+    assert matched.ask(matched.teammate)
+    assert locks == []
+
+
+def test_a_worker_does_not_lock_the_campaign_for_answers_that_change_no_other_task(matched, locks):
+    for answer in ("match", "distinct"):
+        matched.answer(matched.ask(), answer)
+    locks.clear()
+    work()
+    assert (matched.groups(), locks) == (["1+2", "3+4"], [])
