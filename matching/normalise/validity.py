@@ -22,6 +22,9 @@ _ATOM = r"[^\s@<>(),;:\"\[\].]+"
 _EMAIL = rf"^{_ATOM}(?:\.{_ATOM})*@" + r"(?:[\p{L}\d](?:[\p{L}\d-]*[\p{L}\d])?\.)+\p{L}[\p{L}\d-]+$"
 _EXTENSION = r"(?i)\W*(?:x|ext|extn|extension|#)\W*\d+\W*$"
 _LONGEST_IBAN = 34
+_USUAL_EMAIL = r"^[a-zA-Z0-9_+-]+(?:\.[a-zA-Z0-9_+-]+)*@(?:[a-zA-Z0-9]+(?:-[a-zA-Z0-9]+)*\.)+[a-zA-Z]{2,}$"
+_USUAL_PHONE = r"^[+(]?0{0,2}[1-9](?:[ ().-]{0,2}[0-9]){5,14}$"
+_USUAL_POSTCODE = r"^(?:[a-zA-Z]{1,2}[0-9][0-9a-zA-Z]?|[0-9]{2,6})(?:[ -]?[0-9a-zA-Z]{1,4})?$"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Check:
     """A further test of the values that pass, which takes a library call for each."""
     between: str = r" \| "
     """Matches what parts several values in one cell. Each must be valid."""
+    usual: str | None = None
+    """Matches the usual way to write a value, and nothing that fails `test`. One scan then settles most values."""
 
 
 def validity(
@@ -43,10 +48,19 @@ def validity(
     A placeholder is judged as any other value. `exact` adds the check digits of VAT numbers and the lengths of each
     country's phone numbers, which take some 20 microseconds for each distinct value.
     """
-    text = values.str.strip_chars().replace("", None)
     if (check := CHECKS.get(type_name)) is None:
-        return text != ""
-    words, parts = vocabulary or Vocabulary(), text.drop_nulls().unique().to_frame("cell")
+        return values.str.strip_chars().replace("", None) != ""
+    words = vocabulary or Vocabulary()
+    if check.usual is None or exact:
+        return _judged(values, check, words, exact=exact)
+    is_valid = values.str.contains(check.usual)
+    rest = (~is_valid).arg_true()
+    return is_valid.scatter(rest, _judged(values.gather(rest), check, words, exact=False)) if len(rest) else is_valid
+
+
+def _judged(values: pl.Series, check: Check, words: Vocabulary, *, exact: bool) -> pl.Series:
+    text = values.str.strip_chars().replace("", None)
+    parts = text.drop_nulls().unique().to_frame("cell")
     parts = parts.with_columns(part="cell")
     if parts["cell"].str.contains(check.between).any():
         pieces = pl.col("cell").str.replace_all(check.between, "\0").str.split("\0")
@@ -167,9 +181,9 @@ CHECKS = {
         "a national id or company number", lambda values, words: bare_code(values, words).str.contains(r"^\w{4,30}$")
     ),
     "country": Check("a country", _country),
-    "postcode": Check("a postcode", _postcode),
-    "email": Check("an e-mail address", _email, between=r"[;|,\n]"),
-    "phone": Check("a phone number", _phone, _phone_lengths, between=r"[;|,\n]| / | or "),
+    "postcode": Check("a postcode", _postcode, usual=_USUAL_POSTCODE),
+    "email": Check("an e-mail address", _email, between=r"[;|,\n]", usual=_USUAL_EMAIL),
+    "phone": Check("a phone number", _phone, _phone_lengths, between=r"[;|,\n]| / | or ", usual=_USUAL_PHONE),
     "date": Check("a date", _date),
     "datetime": Check("a date and time", _date),
     "time": Check("a time of day", lambda values, _: dates.time(values, Formats())[""].str.contains(":")),

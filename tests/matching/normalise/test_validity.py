@@ -3,6 +3,7 @@ import string
 
 import polars as pl
 import pytest
+from hypothesis import given, settings, strategies
 from stdnum import iban
 
 from matching.normalise import CHECKS, Vocabulary, validity
@@ -64,3 +65,11 @@ def test_ibans_are_judged_as_stdnum_judges_them():
         right = iban.calc_check_digits(f"{country}00{account}")
         codes.append(country + dice.choice([right, f"{dice.randrange(100):02}"]) + account)
     assert validity(pl.Series(codes), "iban").to_list() == [iban.is_valid(one, check_country=False) for one in codes]
+
+
+@pytest.mark.parametrize("check", [check for check in CHECKS.values() if check.usual])
+@settings(derandomize=True, max_examples=10, deadline=None)
+@given(strategies.data())
+def test_whatever_is_written_in_the_usual_way_passes_the_whole_test(check, data):
+    usual = strategies.from_regex(check.usual, fullmatch=True)
+    assert check.test(pl.Series(data.draw(strategies.lists(usual, min_size=10, max_size=20))), Vocabulary()).all()
