@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from stewardship.entities.writer import roll_back_entities
+from stewardship.relations.models import Suggestion
 from stewardship.runs.models import Pair, Publication, Run
 from stewardship.storage.rows import Guard
 
@@ -82,3 +83,4 @@ def take_for_run(run: Run, guard: Guard) -> Publication:
 def _roll_back(publication: Publication, guard: Guard) -> None:
     roll_back_entities(publication, guard)
     Pair.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation, guard)
+    Suggestion.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation, guard)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
+from django.db.models import Subquery
 
 from matching.io import find_column
 from matching.normalise import FIELD_TYPES, normalise_values
@@ -11,6 +12,7 @@ from stewardship.entities.entity import Entity, entity_of, ordered_columns
 from stewardship.entities.models import Membership, golden_records
 from stewardship.labels.implications import Chain, implied
 from stewardship.labels.models import Label
+from stewardship.relations.suggestions import suggested_kinds
 from stewardship.review.models import Queue, Reason, Task
 from stewardship.runs.models import Pair, Publication, Run
 
@@ -43,7 +45,9 @@ class Question:
 
     @cached_property
     def pair(self) -> Pair | None:
-        pairs = Pair.objects.at(self.publication.generation)
+        """The stored pair, with the `suggested_relation` of its two entities."""
+        kinds = suggested_kinds(self.publication, *self.task.ends).values("kind")
+        pairs = Pair.objects.at(self.publication.generation).annotate(suggested_relation=Subquery(kinds[:1]))
         return pairs.filter(left=self.task.left_id, right=self.task.right_id).first()
 
     @cached_property

@@ -1,6 +1,6 @@
 """What can be said to each kind of task, and the decisions that it makes. Answers store it as JSON."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import combinations
 from typing import Any, Self
 
@@ -64,14 +64,19 @@ class GroupReply:
             Claim(dict([a, b]), Verdict.MATCH if part_of[a[1]] == part_of[b[1]] else Verdict.DISTINCT, Origin.REVIEW)
             for a, b in combinations(sorted(seen.items()), 2)
         ]
+        held = decisions.labels_of([claim.ends for claim in claims])
         firm = {
             pair: label.verdict
-            for pair, label in decisions.labels_of([claim.ends for claim in claims]).items()
+            for pair, label in held.items()
             if label.verdict != Verdict.UNSURE and not label.is_stale and label.decision_id > task.after_decision
         }
         for pair in (claim.ends for claim in claims if firm.get(claim.ends, claim.verdict) != claim.verdict):
             raise Contradiction(Chain(list(pair), pair if firm[pair] == Verdict.DISTINCT else None))
-        return [claim for claim in claims if claim.ends not in firm]
+        # A group's answer says nothing of relations, so a pair that stays apart keeps its own.
+        return [
+            replace(claim, relation=label.decision.relation) if label and label.verdict == claim.verdict else claim
+            for claim, label in ((claim, held.get(claim.ends)) for claim in claims if claim.ends not in firm)
+        ]
 
 
 @dataclass(frozen=True)
