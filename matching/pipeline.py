@@ -13,7 +13,7 @@ import polars as pl
 
 from matching.blocking import BlockingReport, BlockingRule, CandidatePairs, Finders, find_candidates
 from matching.cluster import Clusters, form_clusters, refuse_contradictions
-from matching.core import InputError, Ints
+from matching.core import InputError, Ints, pair_ends
 from matching.io import Formats, Records, Table, find_column, gather_records
 from matching.learning import (
     blocking_rule_for,
@@ -36,6 +36,7 @@ from matching.model import (
     score_shard,
 )
 from matching.normalise import NormalisedRecords, normalise
+from matching.patterns import signatures
 from matching.rules import RuleSet, check_columns, infer_formats
 from matching.survivorship import Golden, build_golden, describe_members
 
@@ -195,7 +196,9 @@ def finish(prepared: Prepared, candidates: CandidatePairs, shards: Iterable[Scor
     deterministic = deterministic_matches(
         candidates, prepared.normalised, [part.field for part in rules.blocking.express_key]
     )
-    pairs = pl.concat([explained(prepared, banded), deterministic], how="diagonal").sort("left", "right")
+    pairs = pl.concat([signed(prepared, explained(prepared, banded)), deterministic], how="diagonal").sort(
+        "left", "right"
+    )
     return replace(scores, kept=scores.kept.drop(LEARNED_COLUMNS, strict=False)), pairs
 
 
@@ -217,11 +220,22 @@ def explained(prepared: Prepared, scored: pl.DataFrame) -> pl.DataFrame:
     return scored.select("left", "right", "score", "thin", rule=names).hstack(prepared.scorer.explain(scored))
 
 
+def signed(prepared: Prepared, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Pairs with their `signature`, which only those below the merge threshold have."""
+    doubtful = (pairs["score"] < points(prepared.rules.thresholds.merge)).arg_true()
+    found = signatures(prepared.normalised, *pair_ends(pairs.select("left", "right")[doubtful]))
+    places = pl.repeat(None, pairs.height, dtype=pl.UInt32, eager=True).scatter(doubtful, np.arange(len(doubtful)))
+    return pairs.with_columns(found.gather(places))
+
+
 def cluster(prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame) -> Clusters:
     """Cluster the records, which is the first half of `resolve`."""
     rules, records, normalised = prepared.rules, prepared.records, prepared.normalised
     refuse_contradictions(labels, len(records), records.name)
     vetoes = Vetoes(rules.vetoes, normalised)
+    if rules.patterns and "signature" not in pairs.columns:
+        pairs = signed(prepared, pairs)
+    pairs = pairs.with_columns(settled=rules.kept_verdict)
     return form_clusters(pairs, labels, normalised, vetoes, rules.thresholds, rules.grouping, prepared.goal)
 
 

@@ -12,12 +12,33 @@ import polars as pl
 
 from matching.blocking import first_alike
 from matching.cluster.components import connected_components
-from matching.cluster.labels import DISTINCT, MATCH, pairs_labelled
+from matching.cluster.labels import (
+    DISTINCT,
+    MATCH,
+    SETTLED,
+    SETTLED_DIFFERENT,
+    SETTLED_SAME,
+    answers_among,
+    pairs_labelled,
+)
 from matching.cluster.linkage import Entities
 from matching.cluster.non_cliques import Edge, Facts, cluster_non_cliques
 from matching.cluster.settings import Clustering
+from matching.cluster.settled import best_between, join_settled
 from matching.core import Ints, in_sorted, pair_codes, pair_ends
-from matching.model import COPY_RULE, EXPRESS_RULE, FULL, LABEL_RULE, NO_VETO, Goal, Linking, Thresholds, Vetoes, points
+from matching.model import (
+    COPY_RULE,
+    EXPRESS_RULE,
+    FULL,
+    LABEL_RULE,
+    NO_VETO,
+    PATTERN_RULE,
+    Goal,
+    Linking,
+    Thresholds,
+    Vetoes,
+    points,
+)
 from matching.normalise import NormalisedRecords
 
 MERGE, REVIEW = "merge", "review"
@@ -35,7 +56,7 @@ class Clusters:
     cluster: Ints
     """For each row, the lowest row of its cluster."""
     pairs: pl.DataFrame
-    """The given pairs, with `label`, `band` and `held`."""
+    """The given pairs, with `label`, `settled`, `band` and `held`."""
     reasons: pl.DataFrame
     """For each row in a cluster of several: `row`, and the `partner`, `score` and `rule` that best explain it."""
 
@@ -51,7 +72,8 @@ def form_clusters(
 ) -> Clusters:
     """Cluster the records, and put each pair in its band.
 
-    `pairs` has left, right, score and rule. `labels` must not contradict each other.
+    `pairs` has left, right, score and rule, and may have `settled`: what a kept pattern says of the pair. `labels` must
+    not contradict each other, and may hold settled pairs too.
     """
     merge, linking = points(thresholds.merge), goal.linking(normalised.sources)
     if linking and linking.repeats.any():
@@ -61,12 +83,21 @@ def form_clusters(
     if (np.diff(pair_codes(*pair_ends(pairs))) < 0).any():
         pairs = pairs.sort("left", "right")
     named = pairs.select("left", "right").join(labels, ["left", "right"], "left", maintain_order="left")
-    pairs = pairs.with_columns(named["label"])
+    given, kept = pl.lit(named["label"]), pairs.get_column("settled", default=pl.Series([None], dtype=pl.String))
+    pairs = pairs.with_columns(
+        label=pl.when(~given.is_in(SETTLED)).then(given),
+        settled=pl.when(given.is_in(SETTLED)).then(given).when(given.is_null()).then(kept),
+    )
     left, right, merges = pairs["left"].to_numpy(), pairs["right"].to_numpy(), (pairs["score"] >= merge).to_numpy()
     vetoed = vetoes.first(left, right) != NO_VETO
     matches, cannot_link = pairs_labelled(labels, MATCH), pairs_labelled(labels, DISTINCT)
     joining = [np.concatenate([side[merges], more]) for side, more in zip((left, right), matches, strict=True)]
     cluster = connected_components(len(normalised), *joining)
+    if len((different := pairs_labelled(labels, SETTLED_DIFFERENT))[0]):
+        # They overrule the scores, but not a steward whose answer is what connects them.
+        by_scores = connected_components(len(normalised), left[merges], right[merges])
+        holds = by_scores[different[0]] == by_scores[different[1]]
+        cannot_link = np.append(cannot_link[0], different[0][holds]), np.append(cannot_link[1], different[1][holds])
 
     # Most components are cliques of merging pairs with no veto or distinct label. Each is a cluster as it stands.
     size = np.bincount(cluster, minlength=len(cluster))
@@ -98,7 +129,23 @@ def form_clusters(
 
     band = pl.Series([REVIEW, MERGE, DISTINCT]).gather(np.where(vetoed, 2, merges & ~unjoined))
     pairs = pairs.with_columns(band=band, held=held)
-    return Clusters(cluster, pairs, _reasons(pairs, labels, cluster))
+    same, kept_apart = _settled(pairs, labels, cluster)
+    if same.height:
+        cluster, same = join_settled(cluster, same, kept_apart, vetoes, linking, settings.largest)
+    return Clusters(cluster, pairs, _reasons(pairs, answers_among(labels), same, cluster))
+
+
+def _settled(pairs: pl.DataFrame, labels: pl.DataFrame, cluster: Ints) -> tuple[pl.DataFrame, tuple[Ints, Ints]]:
+    """The pairs that are settled as the same, with their scores, and the rows that they must not bring together.
+
+    A kept pattern was proved on the queue, so it settles only the pair that would be asked about two clusters.
+    """
+    ends, found = ["left", "right"], labels.select("left", "right", "label")
+    if pairs["settled"].is_not_null().any():
+        doubts = pairs.select(*ends, "score", "settled", "band").filter(pl.col("band") == REVIEW)
+        found = pl.concat([found, best_between(doubts, cluster).select(*ends, label="settled")], how="vertical_relaxed")
+    same = found.filter(label=SETTLED_SAME).select(ends).unique().join(pairs.select(*ends, "score"), ends, "left")
+    return same, pair_ends(found.filter(pl.col("label").is_in([DISTINCT, SETTLED_DIFFERENT])))
 
 
 def _batches(rows: Ints, pairs: Ints, component: Ints, left: Ints) -> Iterator[tuple[Ints, Ints]]:
@@ -145,8 +192,11 @@ def _why_held(left: Ints, right: Ints, ambiguous: set[tuple[int, int]], entities
     return pl.Series(reasons, dtype=pl.String)
 
 
-def _reasons(pairs: pl.DataFrame, labels: pl.DataFrame, cluster: Ints) -> pl.DataFrame:
-    """The pair that best explains each record's place: a label, then a deterministic match, then its top score."""
+def _reasons(pairs: pl.DataFrame, labels: pl.DataFrame, settled: pl.DataFrame, cluster: Ints) -> pl.DataFrame:
+    """The pair that best explains each record's place: a label, then a deterministic match, then its top score.
+
+    A settled pair that joined two clusters comes before all, so that such a join is never hidden.
+    """
     together = pl.Series(cluster[pairs["left"]] == cluster[pairs["right"]])
     rank = pl.when(~together).then(3).when(_DETERMINISTIC).then(1).otherwise(2)
     scored = pairs.select("left", "right", "score", "rule", "band", rank=rank).filter(
@@ -155,7 +205,8 @@ def _reasons(pairs: pl.DataFrame, labels: pl.DataFrame, cluster: Ints) -> pl.Dat
     decided = labels.filter(pl.col("label") == MATCH).with_columns(
         score=pl.lit(FULL, pairs.schema["score"]), rule=pl.lit(LABEL_RULE), rank=0
     )
-    links = pl.concat(frame.select("left", "right", "score", "rule", "rank") for frame in (decided, scored))
+    settled = settled.with_columns(pl.col("left", "right").cast(pl.Int64), rule=pl.lit(PATTERN_RULE), rank=-1)
+    links = pl.concat(frame.select("left", "right", "score", "rule", "rank") for frame in (decided, scored, settled))
     sides = pl.concat(
         links.select("score", "rule", "rank", row=row, partner=partner)
         for row, partner in (("left", "right"), ("right", "left"))

@@ -13,6 +13,8 @@ from matching.cluster.components import Roots, connected_components
 from matching.core import InputError, Ints, pair_ends
 
 MATCH, DISTINCT, UNSURE = "match", "distinct", "unsure"
+SETTLED_SAME, SETTLED_DIFFERENT = SETTLED = "settled same", "settled different"
+"""What a pattern says of a pair that has no label. Only clustering and the queue take these among the labels."""
 LABEL_COLUMNS = pl.Schema({"left": pl.Int64(), "right": pl.Int64(), "label": pl.String(), "origin": pl.String()})
 """Labels by row number, with left below right."""
 Ends = tuple[int, int]
@@ -21,6 +23,11 @@ Ends = tuple[int, int]
 
 def no_labels() -> pl.DataFrame:
     return pl.DataFrame(schema=LABEL_COLUMNS)
+
+
+def answers_among(labels: pl.DataFrame) -> pl.DataFrame:
+    """The labels without the pairs that are only settled."""
+    return labels.filter(~pl.col("label").is_in(SETTLED))
 
 
 def pairs_labelled(labels: pl.DataFrame, label: str) -> tuple[Ints, Ints]:

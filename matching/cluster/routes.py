@@ -8,7 +8,8 @@ import polars as pl
 from pydantic import AfterValidator, Field
 
 from matching.cluster.clusters import MERGE, REVIEW, Clusters
-from matching.cluster.labels import DISTINCT, pairs_labelled
+from matching.cluster.labels import DISTINCT, SETTLED_DIFFERENT, answers_among
+from matching.cluster.settled import best_between, between
 from matching.core import Advanced, FieldName, Ints, Name, Names, OneOf, Option, Settings, Share, pair_ends
 from matching.model import points
 from matching.normalise import OneOrMore
@@ -98,8 +99,8 @@ def route_clusters(clusters: Clusters, scenarios: Sequence[Scenario]) -> pl.Data
 
 
 def open_pairs(pairs: pl.DataFrame) -> pl.DataFrame:
-    """The review band, without the pairs that have been answered."""
-    return pairs.filter(pl.col("band") == REVIEW, pl.col("label").is_null())
+    """The review band, without the pairs that have been answered or settled."""
+    return pairs.filter(pl.col("band") == REVIEW, pl.col("label").is_null(), pl.col("settled").is_null())
 
 
 def pairs_to_ask(pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame, sources: pl.Series | None) -> pl.DataFrame:
@@ -109,23 +110,21 @@ def pairs_to_ask(pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame, sourc
     records answers it too. `pairs` has left, right, score and band. `sources` is given, by row, where a cluster takes
     at most one record from each. It is null for the records of a source that may repeat.
 
-    A question that better ones may settle waits until they are answered.
+    A question that better ones may settle waits until they are answered. One that is settled as different, among the
+    labels or in a column `settled`, is not asked. One that is settled as the same, and yet could not join, is.
     """
-
-    def between(left: Ints, right: Ints) -> pl.DataFrame:
-        one, other = cluster[left], cluster[right]
-        return pl.DataFrame({"one": np.minimum(one, other), "other": np.maximum(one, other)})
-
-    band = pairs.select("left", "right", "score", "band").with_row_index("at").filter(pl.col("band") == REVIEW)
-    best = band.hstack(between(*pair_ends(band))).filter(pl.col("one") != pl.col("other"))
-    best = best.sort(-pl.col("score"), "left", "right").unique(["one", "other"], keep="first", maintain_order=True)
-    apart = between(*pairs_labelled(labels, DISTINCT))
+    band = pairs.select("left", "right", "score", "band", pl.col("^settled$")).with_row_index("at")
+    best = best_between(band.filter(pl.col("band") == REVIEW), cluster)
+    if "settled" in best.columns:
+        best = best.filter(pl.col("settled").ne_missing(SETTLED_DIFFERENT))
+    apart = between(*pair_ends(labels.filter(pl.col("label").is_in([DISTINCT, SETTLED_DIFFERENT]))), cluster)
     if sources is not None:
         held = pl.DataFrame({"one": cluster, "source": sources}).unique()
         shared = best.join(held, "one").join(held.rename({"one": "other"}), ["other", "source"], "semi")
         apart = pl.concat([apart, shared.select("one", "other")])
     best = best.join(apart, ["one", "other"], "anti", maintain_order="left")
-    return pairs[_without_shortcuts(best.join(labels, ["left", "right"], "anti", maintain_order="left"))["at"]]
+    unanswered = best.join(answers_among(labels), ["left", "right"], "anti", maintain_order="left")
+    return pairs[_without_shortcuts(unanswered)["at"]]
 
 
 def _without_shortcuts(questions: pl.DataFrame) -> pl.DataFrame:

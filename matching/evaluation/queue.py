@@ -27,6 +27,7 @@ def review_queue(
     records: Records, rules: RuleSet, pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame
 ) -> pl.DataFrame:
     """The pairs to ask under these rules, best first. `labels` are the binding ones."""
+    pairs = pairs.with_columns(settled=rules.kept_verdict)
     if not rules.link:
         return pairs_to_ask(pairs, cluster, labels, None)
     limited = pl.when(~pl.col("source").is_in(rules.repeating_sources)).then("source")

@@ -1,6 +1,6 @@
 """Match new and changed records against a finished run, without matching the others again."""
 
-from matching.incremental.clusters import connected_records, renumbered_clusters
+from matching.incremental.clusters import connected_records, possible_links, renumbered_clusters
 from matching.incremental.lookup import Lookup
 from matching.incremental.records import ABSENT, Change, inverse_rows, prepared_subset, renumbered, subset_rows
 from matching.incremental.updates import NeedsFullRun, apply_change, is_exact
@@ -14,6 +14,7 @@ __all__ = [
     "connected_records",
     "inverse_rows",
     "is_exact",
+    "possible_links",
     "prepared_subset",
     "renumbered",
     "renumbered_clusters",

@@ -6,11 +6,19 @@ import numpy as np
 import polars as pl
 
 from matching import pipeline
-from matching.cluster import Clusters, connected_components
+from matching.cluster import MATCH, SETTLED_SAME, Clusters, connected_components
 from matching.core import Flags, Ints, pair_ends
 from matching.incremental.records import ABSENT, in_order, prepared_subset, renumbered, subset_rows
+from matching.model import points
 from matching.pipeline import Prepared, Resolved
+from matching.rules import RuleSet
 from matching.survivorship import Golden
+
+
+def possible_links(rules: RuleSet, pairs: pl.DataFrame, labels: pl.DataFrame) -> list[pl.DataFrame]:
+    """The pairs that can put two records in one cluster."""
+    may_join = (pl.col("score") >= points(rules.thresholds.merge)) | rules.kept_verdict.eq_missing(SETTLED_SAME)
+    return [pairs.filter(may_join), labels.filter(pl.col("label").is_in([MATCH, SETTLED_SAME]))]
 
 
 def connected_records(size: int, seeds: Ints, links: Iterable[pl.DataFrame]) -> Flags:

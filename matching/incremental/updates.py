@@ -13,9 +13,8 @@ import polars as pl
 
 from matching import pipeline
 from matching.blocking import BlockingReport, CandidatePairs
-from matching.cluster import MATCH
 from matching.core import Flags, Ints, pair_ends
-from matching.incremental.clusters import connected_records, recluster
+from matching.incremental.clusters import connected_records, possible_links, recluster
 from matching.incremental.records import (
     ABSENT,
     Change,
@@ -29,7 +28,7 @@ from matching.incremental.records import (
 )
 from matching.incremental.scores import Rescored, nearest_again, rescore
 from matching.io import Records
-from matching.model import COPY_RULE, EXPRESS_RULE, deterministic_matches, points
+from matching.model import COPY_RULE, EXPRESS_RULE, deterministic_matches
 from matching.pipeline import Finished, Prepared
 from matching.rules import RuleSet, infer_formats
 
@@ -58,7 +57,7 @@ class Updated:
 
 def is_exact(rules: RuleSet) -> bool:
     """Whether an update gives exactly what a full run would."""
-    return not rules.learned_rule and all(one.method != "nearest" for one in rules.blocking.passes)
+    return not (rules.learned_rule or rules.patterns) and all(one.method != "nearest" for one in rules.blocking.passes)
 
 
 def apply_change(earlier: Finished, change: Change, rules: RuleSet, labels: Labels) -> Updated:
@@ -84,8 +83,7 @@ def apply_change(earlier: Finished, change: Change, rules: RuleSet, labels: Labe
     bereft = now[np.isin(cluster, cluster[change.leaving])]
     labelled, decided = labels(records)
     seeds = np.concatenate([np.flatnonzero(was == ABSENT), in_changed_pairs, bereft, decided])
-    links = pairs.filter(pl.col("score") >= points(rules.thresholds.merge)), labelled.filter(label=MATCH)
-    touched = connected_records(len(records), seeds[seeds != ABSENT], links)
+    touched = connected_records(len(records), seeds[seeds != ABSENT], possible_links(rules, pairs, labelled))
     resolved = recluster(prepared, pairs, labelled, touched, earlier.resolved, now)
     return Updated(Finished(prepared, candidates, rescored.scores, resolved), reports, was, touched, rescored.count)
 
@@ -110,6 +108,6 @@ def _pairs(
     numbered = earlier.select("rule", left=left, right=right).with_row_index().filter(is_deterministic)
     goes = (left == ABSENT) | (right == ABSENT) | is_among(earlier, rescored.lost)
     goes[numbered.join(deterministic, same, "anti")["index"]] = True
-    added = [rescored.banded, deterministic.join(numbered, same, "anti")]
+    added = [pipeline.signed(prepared, rescored.banded), deterministic.join(numbered, same, "anti")]
     changed = np.concatenate([left[goes], right[goes], *(side for pairs in added for side in pair_ends(pairs))])
     return in_order(renumbered(earlier.filter(~goes), now), *added), changed

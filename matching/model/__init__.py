@@ -11,7 +11,7 @@ from matching.model.learned_scorer import FURTHER_PARTS, LearnedScorer, enough_e
 from matching.model.rule_scorer import ConditionGroup
 from matching.model.scale import FULL, as_fraction, points, to_points
 from matching.model.scorer import LEARNED_COLUMNS, PAIRS_IN_A_CHUNK, Scorer
-from matching.model.settings import COPY_RULE, EXPRESS_RULE, LABEL_RULE, Rule, Thresholds, Veto
+from matching.model.settings import COPY_RULE, EXPRESS_RULE, LABEL_RULE, PATTERN_RULE, Rule, Thresholds, Veto
 from matching.model.shards import SAMPLE_BELOW_FLOOR, Scores, deterministic_matches, rescored, score_shard
 from matching.model.vetoes import NO_VETO, Vetoes
 
@@ -26,6 +26,7 @@ __all__ = [
     "MOST_CENTRES",
     "NO_VETO",
     "PAIRS_IN_A_CHUNK",
+    "PATTERN_RULE",
     "SAME",
     "SAMPLE_BELOW_FLOOR",
     "UNSURE_FROM",

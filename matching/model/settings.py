@@ -19,6 +19,7 @@ from matching.normalise import NormalisedRecords
 
 LABEL_RULE, COPY_RULE, EXPRESS_RULE = "label", "exact copy", "express key"
 """What the `rule` column says of records that were joined by something other than a rule."""
+PATTERN_RULE = "settled by pattern"
 
 
 @dataclass(frozen=True)

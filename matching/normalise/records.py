@@ -97,6 +97,11 @@ class NormalisedRecords:
         """Every column as text, in the order of their names. `NormalisedRecords(frame, fields)` is the way back."""
         return pl.DataFrame(map(self.text, sorted([*self._plain.columns, *self._coded])))
 
+    def subset(self, rows: Ints) -> "NormalisedRecords":
+        """The records at some rows, without making text of all the others."""
+        coded = [self.text(name, rows) for name in self._coded]
+        return NormalisedRecords(self._plain[rows].with_columns(coded), self.fields)
+
     def marks(self) -> "NormalisedRecords":
         """A copy with only the columns that say which values are placeholders and which records are excluded."""
         return NormalisedRecords(self._plain.select(pl.col(pl.Boolean)), self.fields)

@@ -107,7 +107,7 @@ def banded_pairs(records: Records, pairs: pl.DataFrame) -> pl.DataFrame:
             "band",
             "rule",
             "label",
-            pl.coalesce("held", pl.when("thin").then(thin)),
+            pl.coalesce(pl.col("settled") + " by a pattern", "held", pl.when("thin").then(thin)).alias("held"),
             pl.col("matched_fields").list.join(";"),
             pl.selectors.starts_with("part."),
         )

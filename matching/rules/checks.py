@@ -12,7 +12,7 @@ from matching.cluster import UNIQUE
 from matching.compare import CONFLICTS, METHODS, Comparison, method_name
 from matching.core import InputError, Location, not_among, walk_settings
 from matching.io import find_column
-from matching.model import COPY_RULE, EXPRESS_RULE, LABEL_RULE
+from matching.model import COPY_RULE, EXPRESS_RULE, LABEL_RULE, PATTERN_RULE
 from matching.normalise import field_name
 from matching.rules.ruleset import RuleSet
 from matching.rules.schema import Shape, shapes
@@ -67,7 +67,7 @@ def missing_columns(rules: RuleSet, columns: list[str]) -> list[tuple[Location, 
 def _known_names(rules: RuleSet) -> dict[str, list[str]]:
     return {
         "field": [reference for field in rules.fields for reference in field.references],
-        "rule": [*(rule.name for rule in rules.rules), LABEL_RULE, COPY_RULE, EXPRESS_RULE],
+        "rule": [*(rule.name for rule in rules.rules), LABEL_RULE, COPY_RULE, EXPRESS_RULE, PATTERN_RULE],
         "output": [*dict.fromkeys([*(scenario.output for scenario in rules.scenarios), UNIQUE])],
     }
 
@@ -86,6 +86,7 @@ def _unknown_names(rules: RuleSet) -> Iterator[Fault]:
     for kind, known in _known_names(rules).items():
         for at, name in _named(rules, kind):
             allowed = [field.name for field in rules.fields] if "matched_fields" in at else known
+            allowed = [trait.name for trait in rules.traits] if at[0] == "patterns" else allowed
             if name not in allowed:
                 yield Fault(at, f"The {kind} {not_among(name, allowed)}")
 

@@ -15,6 +15,7 @@ from matching.core import Advanced, Hidden, Names, OneOf, Option, Settings, walk
 from matching.io import Formats, Records, Roles, SourceSettings, find_column
 from matching.model import FULL, UNSURE_FROM, Rule, StoredModel, Thresholds, Veto, points
 from matching.normalise import FIELD_TYPES, FieldSettings, Placeholders, infer_format, rewritten
+from matching.patterns import KeptPattern, Trait, kept_verdict, traits_of
 from matching.survivorship import Survivorship
 
 FORMAT = 1
@@ -64,6 +65,11 @@ class RuleSet(Settings):
         [], title="Vetoes", description="Records that both have the field, and fail the comparison, stay apart."
     )
     thresholds: Thresholds = Field(default_factory=Thresholds, title="Thresholds", description="They make the bands.")
+    patterns: list[KeptPattern] = Field(
+        [],
+        title="Settled patterns",
+        description="A pair that would wait for review is settled by the first that it fits. Answers overrule them.",
+    )
     grouping: Annotated[Clustering, Advanced] = Field(
         default_factory=Clustering, title="Grouping", description="How far chains of pairs are followed."
     )
@@ -113,6 +119,16 @@ class RuleSet(Settings):
         """Whether the learned rule's scores do not separate matches from other pairs on the file it was fitted to."""
         model = self.learned_rule and self.learned_rule.fitted_model
         return bool(model and model.doubt >= UNSURE_FROM)
+
+    @property
+    def traits(self) -> list[Trait]:
+        """What each letter of a pair's signature is about."""
+        return traits_of(self.fields)
+
+    @property
+    def kept_verdict(self) -> pl.Expr:
+        """What the kept patterns say of pairs that have `signature` and `score`."""
+        return kept_verdict(self.patterns, self.traits)
 
     @property
     def link(self) -> bool:

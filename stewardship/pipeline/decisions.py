@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q
 from matching import pipeline
 from matching.io import Records
 from matching.model import FULL, points
+from matching.rules import RuleSet
 from stewardship.campaigns.models import Campaign
 from stewardship.entities.models import Membership, crosswalk
 from stewardship.entities.overrides import records_overridden_by
@@ -27,6 +28,7 @@ from stewardship.runs.pairs import (
     STORED_WHOLE,
     by_records,
     by_rows,
+    fitting,
     missing_pairs,
     pair_rows,
     pairs_in_files,
@@ -43,6 +45,7 @@ _PAIR_COLUMNS = {
     "rule": pl.String,
     "thin": pl.Boolean,
     "explanation": pl.String,
+    "signature": pl.String,
 }
 _ROWS_FOR_A_RECORD = 5
 """The most rows written for a record: its membership and golden record each end and begin, and it may get an id."""
@@ -114,7 +117,7 @@ def campaigns_behind() -> Iterable[int]:
 
 
 def _resolve_again(publication: Publication, run: Run, touched: set[int], decided: pl.DataFrame) -> _Component | None:
-    scope, reached = _reach(publication, points(run.rules.thresholds.merge), touched)
+    scope, reached = _reach(publication, run.rules, touched)
     if not scope:
         return None
     records = stored_records(run, scope.values())
@@ -136,15 +139,17 @@ def _resolve_again(publication: Publication, run: Run, touched: set[int], decide
     return _Component(records, resolved, pl.concat([stored["id"], moved]), wanted, missing)
 
 
-def _reach(publication: Publication, merge: int, frontier: set[int]) -> tuple[dict[int, int], set[int]]:
+def _reach(publication: Publication, rules: RuleSet, frontier: set[int]) -> tuple[dict[int, int], set[int]]:
     """Find the records that could share an entity with those of the frontier.
 
     Returns the published ones, each with its version, and the ids of all that were visited. The search follows pairs at
-    or above the merge threshold, and match labels, which lead on even through a record that is gone.
+    or above the merge threshold, pairs that a pattern settles as the same, and match labels, which lead on even through
+    a record that is gone.
     """
     members, pairs = Membership.objects.at(publication.generation), Pair.objects.at(publication.generation)
+    kept = fitting([one.conditions for one in rules.patterns if one.settle == "same"], rules)
     links = (
-        pairs.filter(Q(score__gte=merge) | Q(score=None), grouped=True),
+        pairs.filter(Q(score__gte=points(rules.thresholds.merge)) | Q(score=None) | kept, grouped=True),
         Label.objects.filter(verdict=Verdict.MATCH),
     )
     seen, versions = set[int](), dict[int, int]()

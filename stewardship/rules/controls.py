@@ -11,7 +11,7 @@ from matching.cluster import UNIQUE
 from matching.compare import METHODS
 from matching.core import Location
 from matching.io import find_column
-from matching.model import COPY_RULE, EXPRESS_RULE, LABEL_RULE
+from matching.model import COPY_RULE, EXPRESS_RULE, LABEL_RULE, PATTERN_RULE
 from matching.normalise import FIELD_TYPES, WORD_LISTS, FieldSettings
 from matching.rules import Fault, RuleSet, Shape, shapes
 from stewardship.rules.drafts import Data
@@ -67,7 +67,7 @@ class Form:
         choices = {
             "column": columns,
             "source": sources,
-            "rule": [*named["rules"], LABEL_RULE, COPY_RULE, EXPRESS_RULE],
+            "rule": [*named["rules"], LABEL_RULE, COPY_RULE, EXPRESS_RULE, PATTERN_RULE],
             "output": [*outputs, UNIQUE],
             "whole field": named["fields"],
         }

@@ -44,7 +44,7 @@ STEPS = {
     "scoring": Step(
         "Scoring",
         "Two thresholds sort the pairs into those that merge unasked, those for stewards, and the rest.",
-        ("thresholds", "grouping"),
+        ("thresholds", "patterns", "grouping"),
     ),
     "scenarios": Step(
         "Scenarios",

@@ -20,6 +20,7 @@ _NOUNS = {
     "express_key": "part",
     "values": "rule",
     "compare": "comparison",
+    "when": "condition",
     "clean_up": "clean-up",
     "word_lists": "word list",
 }

@@ -132,5 +132,10 @@ class RunFiles:
 
     def resolved(self) -> Resolved:
         read = self.work.read
-        clusters = Clusters(read("group").to_series().to_numpy(), read("pairs"), read("reasons"))
+        clusters = Clusters(read("group").to_series().to_numpy(), self.pairs(), read("reasons"))
         return Resolved(clusters, Golden(read("survivors"), read("picks")))
+
+    def pairs(self) -> pl.DataFrame:
+        """The pairs that clustering read. Those of a run from before there were patterns have no signatures."""
+        pairs = self.work.read("pairs")
+        return pairs.with_columns(pl.lit(None, pl.String).alias(n) for n in ("signature", "settled") if n not in pairs)

@@ -174,6 +174,8 @@ class Pair(Generational):
     """Whether clustering reads it."""
     explanation = models.TextField(blank=True)
     """JSON: `similarity.f`, `part.f` and `possible.f` for each field f."""
+    signature = models.TextField(blank=True, db_default="")
+    """For a pair below the merge threshold, a letter for each of the rules' traits."""
 
     objects = Generations.as_manager()
 

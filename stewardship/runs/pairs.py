@@ -2,13 +2,15 @@
 
 import numpy as np
 import polars as pl
+from django.db.models import Q
 
 from matching.blocking import CandidatePairs
-from matching.cluster import DISTINCT, REVIEW, Clusters, connected_components
+from matching.cluster import DISTINCT, REVIEW, Clusters, answers_among, connected_components
 from matching.core import Flags, Ints, in_sorted, pair_codes, pair_ends
 from matching.evaluation import review_queue, scores_of
 from matching.io import Records
 from matching.model import Vetoes, points
+from matching.patterns import Pattern
 from matching.pipeline import Prepared
 from matching.rules import RuleSet
 from stewardship.runs.files import RunFiles
@@ -72,16 +74,22 @@ def stored_bands(
 
     An answered pair stays so that its task is back the moment that the answer is undone.
     """
-    doubts = pairs.select("left", "right", "score", pl.col("band").replace(COVERED, REVIEW))
-    staying = review_queue(records, rules, doubts, cluster, labels), labels
+    doubts = pairs.select("left", "right", "score", "signature", pl.col("band").replace(COVERED, REVIEW))
+    staying = review_queue(records, rules, doubts, cluster, labels), answers_among(labels)
     codes = np.sort(np.concatenate([pair_codes(*pair_ends(some)) for some in staying]))
     is_covered = (doubts["band"] == REVIEW).to_numpy() & ~in_sorted(pair_codes(*pair_ends(doubts)), codes)
     return doubts["band"].clone().scatter(np.flatnonzero(is_covered), COVERED)
 
 
+def fitting(pattern: Pattern, rules: RuleSet) -> Q:
+    """The condition that a stored pair fits a pattern. `rules` are those of its run."""
+    each = (Q(signature__regex=one.regex(rules.traits), score__range=(one.lowest, one.highest)) for one in pattern)
+    return Q(Q(pk__in=[]), *each, _connector=Q.OR)
+
+
 def pairs_in_files(files: RunFiles, records: Records) -> pl.DataFrame:
     """Read from a run's files the pairs that clustering uses among some records, as row numbers in `records`."""
-    ids, pairs = files.work.read("ids")["record"], files.work.read("pairs")
+    ids, pairs = files.work.read("ids")["record"], files.pairs()
     is_wanted, (left, right) = ids.is_in(records.ids["record"].implode()).to_numpy(), pair_ends(pairs)
     pairs = pairs.drop("label", "band", "held", "matched_fields").filter(is_wanted[left] & is_wanted[right])
     rows = ids.replace_strict(records.ids["record"], pl.int_range(len(records), eager=True), default=None)
@@ -107,6 +115,7 @@ def pair_rows(pairs: pl.DataFrame, records: Records, *, grouped: bool) -> pl.Dat
         thin="thin",
         grouped=pl.repeat(grouped, pairs.height),
         explanation=explanation,
+        signature=pl.col("signature").fill_null("") if grouped else pl.lit(""),
     )
 
 
