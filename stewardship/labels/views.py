@@ -18,10 +18,11 @@ from stewardship.labels import corrections, forms
 from stewardship.labels.decisions import Refused
 from stewardship.labels.implications import LABEL_DETAILS, ends
 from stewardship.labels.models import PAIR_ANSWERS, Decision, answer_in_words
+from stewardship.labels.undoable import undoable
 from stewardship.relations.suggestions import suggested_for
 from stewardship.review.models import Queue, State, Task
 from stewardship.review.questions import question_of
-from stewardship.review.views.context import pair_context
+from stewardship.review.views.pairs import pair_context
 from stewardship.runs.models import Publication
 from stewardship.sources.models import RecordVersion
 
@@ -77,14 +78,14 @@ def _pair_page(request: CampaignRequest, left: int, right: int, refusal: Refused
         raise Http404("The published results do not have these two records.")
     context: dict[str, Any] = {"refusal": refusal, "ends": (left, right), "question": question}
     context["label"] = held = campaign.labels.filter(left=left, right=right).select_related("decision").first()
-    context["decisions"] = [
-        (one, held and held.decision == one and one.action.may_be_undone(request.access)) for one in decisions
-    ]
+    holding = [one for one in decisions if held and held.decision == one]
+    may_undo = undoable([one.action for one in holding], request.access)
+    context["decisions"] = [(one, one in holding and one.action_id in may_undo) for one in decisions]
     context["draw"] = campaign.draws.filter(left=left, right=right).first()
     context["tasks"] = campaign.tasks.filter(left=left, right=right).exclude(outcome="withdrawn")
     if question:
         context["suggested"] = suggested_for(publication, left, right)
-        context |= pair_context(question)
+        context |= pair_context(question, request.access)
         seen = (held.decision.left_version, held.decision.right_version) if held else ()
         context["changes"] = [
             (member.record, column, was, now[column])

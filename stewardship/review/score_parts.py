@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from math import floor, log
 from typing import Any
 
+from django.utils.translation import gettext, gettext_noop
+
 from matching.model import FULL
 
 _FURTHER = {
-    "part..start": "Before any field is read",
-    "part..others": "Other candidates, and the file as a whole",
-    "part..answers": "What answers have taught",
+    "part..start": gettext_noop("Before any field is read"),
+    "part..others": gettext_noop("Other candidates, and the file as a whole"),
+    "part..answers": gettext_noop("What answers have taught"),
 }
-_BLANKS, _HELD, _REST = "Fields that are blank in both", "Too little is known", "Everything else"
+_BLANKS = gettext_noop("Fields that are blank in both")
+_HELD = gettext_noop("Too little is known")
+_REST = gettext_noop("Everything else")
 _LEAST_SHOWN = 0.05
 
 
@@ -40,8 +44,13 @@ def point_bars(fields: Sequence[str], figures: Mapping[str, Any]) -> dict[str, B
     """Each field's points under a written rule, out of those that it could have earned."""
     shares = {name: (figures.get(f"part.{name}") or 0, figures.get(f"possible.{name}") or 0) for name in fields}
     scale = 100 / (max(possible for _, possible in shares.values()) or 1)
+    label = gettext("%(points).0f of %(possible).0f")
     return {
-        name: Bar(f"{100 * part:.0f} of {100 * possible:.0f}", round(part * scale, 1), round(possible * scale, 1))
+        name: Bar(
+            label % {"points": 100 * part, "possible": 100 * possible},
+            round(part * scale, 1),
+            round(possible * scale, 1),
+        )
         for name, (part, possible) in shares.items()
         if possible
     }
@@ -60,7 +69,7 @@ def weighed(shown: Sequence[str], figures: Mapping[str, Any]) -> tuple[dict[str,
         rest[_REST] = short
     elif figures["thin"] and short < 0:
         rest[_HELD] = short
-    further = {title: weight for title, weight in (further | rest).items() if abs(weight) >= _LEAST_SHOWN}
+    further = {gettext(title): weight for title, weight in (further | rest).items() if abs(weight) >= _LEAST_SHOWN}
     tenths = _tenths([*fields.values(), *further.values()])
     strongest = max([10, *map(abs, tenths)])
     bars = [_weight_bar(weight, strongest) for weight in tenths]

@@ -1,23 +1,32 @@
 """Two records as the rows of the review screen, with their differences marked."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Any
 
 from anyascii import anyascii
+from django.utils.translation import gettext_lazy
 
-from matching.io import find_column
 from matching.normalise import FieldSettings, is_placeholder
 from matching.rules import RuleSet
+from stewardship.review.cleaned import Cleaned, columns_of
 from stewardship.review.score_parts import Bar, Sum, point_bars, weighed
 
 _CHARACTERS_MARKED = 1_000
 _ALIKE_ENOUGH = 0.65
 """The similarity from which differing words are marked letter by letter, and not whole."""
-_SIGNS = {"same": "=", "similar": "≈", "different": "≠", "blank": "·"}
+_AGREEMENTS = {
+    "same": ("=", gettext_lazy("Same")),
+    "similar": ("≈", gettext_lazy("Similar")),
+    "different": ("≠", gettext_lazy("Different")),
+    "blank": ("·", gettext_lazy("Not comparable")),
+    "clutter": ("", ""),
+}
+_MAY_BE_EQUAL_FROM = 0.95
+"""Values that the rules found partly alike, but less than this, are not cleaned to see whether they are equal."""
 _SIMILAR_FROM = 0.6
 
 
@@ -35,14 +44,29 @@ class Row:
     agreement: str
     similarity: float | None = None
     bar: Bar | None = None
+    is_field: bool = False
+    rival: list[Span] | None = None
+    """The value of a third record, marked against the one that it competes for."""
 
     @property
     def sign(self) -> str:
-        return _SIGNS[self.agreement]
+        return _AGREEMENTS[self.agreement][0]
+
+    @property
+    def meaning(self) -> str:
+        return str(_AGREEMENTS[self.agreement][1])
+
+    @property
+    def differs(self) -> bool:
+        return self.agreement in ("different", "similar")
 
     @property
     def sides(self) -> list[list[Span]]:
         return [self.left, self.right]
+
+    def unmarked(self, agreement: str) -> "Row":
+        left, right = ([Span("".join(span.text for span in side), False)] for side in self.sides)
+        return replace(self, left=left, right=right, agreement=agreement)
 
 
 @dataclass(frozen=True)
@@ -52,35 +76,55 @@ class SideBySide:
     fields: list[Row]
     others: list[Row]
     """The columns that no field reads."""
+    bars: dict[str, Bar]
+    """Each field's part in the score."""
     sum: Sum | None
     """Under a learned rule, how the fields' parts add up to the score."""
 
 
 def side_by_side(
-    left: Mapping[str, str], right: Mapping[str, str], rules: RuleSet, rule: str, figures: Mapping[str, Any]
+    values: Sequence[Mapping[str, str]],
+    sources: Sequence[str],
+    rules: RuleSet,
+    rule: str,
+    figures: Mapping[str, Any],
+    show: Callable[[str, str], str],
+    clutter: Collection[str] = (),
 ) -> SideBySide:
     """Lay two records out field by field, with each field's part in the score.
 
     `figures` has the pair's `score` and `thin`, and `similarity.f`, `part.f` and `possible.f` for each field f that its
-    rule read.
+    rule read. `show` gives a column's value as the reader may see it. Nothing is marked in the columns of `clutter`.
     """
-    unread, fields = dict.fromkeys(left), []
-    for field in rules.fields:
-        columns = [find_column(list(left), name) or name for name in field.read_from]
-        unread = {column: None for column in unread if column not in columns}
-        texts = [" ".join(filter(None, (values.get(column) for column in columns))) for values in (left, right)]
-        if not "".join(texts).strip():
-            continue
-        row = _row(field.name, texts[0], texts[1], figures.get(f"similarity.{field.name}"))
-        if row.similarity is None and _has_placeholder(texts, field, rules):
-            row = Row(field.name, [Span(texts[0], False)], [Span(texts[1], False)], "blank")
-        fields.append(row)
+    names = list(values[0])
+    read = {field.name: columns_of(field, names) for field in rules.fields}
+
+    def row(name: str, columns: list[str], field: FieldSettings | None = None) -> Row | None:
+        given = [[(column, own[column]) for column in columns if own.get(column, "").strip()] for own in values]
+        texts = [" ".join(text.strip() for _, text in own) for own in given]
+        if not any(texts):
+            return None
+        found = _row(name, texts[0], texts[1], figures.get(f"similarity.{name}") if field else None)
+        if (seen := [" ".join(show(*one) for one in own) for own in given]) != texts:
+            left, right = mark_differences(*seen)
+            found = replace(found, left=left, right=right)
+        if all(column in clutter for column in columns):
+            found = found.unmarked("clutter")
+        elif found.similarity is None and _has_placeholder(texts, field, rules):
+            found = found.unmarked("blank")
+        return replace(found, is_field=field is not None)
+
+    fields = [one for field in rules.fields if (one := row(field.name, read[field.name], field))]
+    doubted = [one.name for one in fields if one.differs and not 0 < (one.similarity or 0) < _MAY_BE_EQUAL_FROM]
+    cleaned = Cleaned.of(values, sources, rules, [column for name in doubted for column in read[name]])
+    fields = [one.unmarked("same") if one.differs and cleaned.are_equal(one.name, 0, 1) else one for one in fields]
     if rules.learned_rule and rules.learned_rule.name == rule and figures.get("score") is not None:
-        bars, total = weighed([row.name for row in fields], figures)
+        bars, total = weighed([one.name for one in fields], figures)
     else:
-        bars, total = point_bars([field.name for field in rules.fields], figures), None
-    others = [_row(name, left[name], right[name]) for name in unread if (left[name] + right[name]).strip()]
-    return SideBySide([replace(row, bar=bars.get(row.name)) for row in fields], others, total)
+        bars, total = point_bars(list(read), figures), None
+    unread = [name for name in names if not any(name in columns for columns in read.values())]
+    others = [one for name in unread if (one := row(name, [name]))]
+    return SideBySide([replace(one, bar=bars.get(one.name)) for one in fields], others, bars, total)
 
 
 def mark_differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
@@ -104,7 +148,6 @@ def mark_differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
 
 
 def _row(name: str, left: str, right: str, similarity: float | None = None) -> Row:
-    left, right = left.strip(), right.strip()
     spans = mark_differences(left, right)
     if not left or not right:
         return Row(name, *spans, "blank")
@@ -112,12 +155,14 @@ def _row(name: str, left: str, right: str, similarity: float | None = None) -> R
     looks = 1 - marked / len(left + right)
     # To the rules a number with one wrong digit may be simply different. To a steward it is similar.
     alike = max(looks, similarity or 0)
-    return Row(name, *spans, "same" if alike >= 1 else "similar" if alike >= _SIMILAR_FROM else "different", similarity)
+    # Values are marked only so far, and may differ beyond that.
+    is_same = not marked and left[_CHARACTERS_MARKED:] == right[_CHARACTERS_MARKED:]
+    return Row(name, *spans, "same" if is_same else "similar" if alike >= _SIMILAR_FROM else "different", similarity)
 
 
-def _has_placeholder(texts: list[str], field: FieldSettings, rules: RuleSet) -> bool:
-    changes = rules.placeholders, field.placeholders
-    return all(texts) and any(is_placeholder(text, field.type, *changes) for text in texts)
+def _has_placeholder(texts: list[str], field: FieldSettings | None, rules: RuleSet) -> bool:
+    kind, changes = (field.type, [rules.placeholders, field.placeholders]) if field else ("text", [rules.placeholders])
+    return all(texts) and any(is_placeholder(text, kind, *changes) for text in texts)
 
 
 def _differing_letters(left: str, right: str, places: list[list[int]]) -> list[list[int]]:

@@ -28,7 +28,7 @@ def test_an_admin_draws_a_sample_answers_it_and_drafts_a_threshold(site, open_pa
     follow(page, "Answer them")
     for _ in range(5):
         keys = [name.removeprefix("erp ") for name in shown_pair(page)]
-        expect(page.locator("#screen")).not_to_contain_text("by the rule")
+        expect(page.locator("#screen")).not_to_contain_text("Score")
         answer(page, "y" if verdict(*keys) == "match" else "n")
     expect(watcher.locator(".figures")).to_contain_text("5 of 150")
 

@@ -97,7 +97,7 @@ def screen(
                 counts = backlog(publication)
         if question:
             is_refused = refusal is not None and question.task == task
-            context |= question_context(question, request.user, refused if is_refused else None)
+            context |= question_context(question, access, refused if is_refused else None)
             context["may_answer"] = not is_refused or _is_open_after(refusal, question, queue, request)
             context["asked_at"] = timezone.now()
             context["typed"] = request.POST.get("text", "") if is_refused and refused is None else ""

@@ -19,6 +19,7 @@ from stewardship.entities.entity import find_entity
 from stewardship.entities.forms import posted_ids
 from stewardship.labels.decisions import Refused
 from stewardship.labels.models import Action, Verdict
+from stewardship.labels.undoable import undoable
 from stewardship.review import assignments
 from stewardship.review.answers import decide_many
 from stewardship.review.entity_tasks import ask_about
@@ -62,10 +63,9 @@ def tasks(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     listed = filters.tasks().prefetch_related("assignee", "left__source").order_by("-priority", "-rank", "pk")
     page = Paginator(listed, _PAGE_SIZE).get_page(request.GET.get("page"))
     own = campaign.actions.filter(by=request.user, kind=Action.Kind.BULK, undone_by=None)
+    last = latest if (latest := own.order_by("pk").last()) and undoable([latest], request.access) else None
     context = {"filters": filters, "page": page, "rows": task_rows(list(page), publication), "refusal": refusal}
-    return render(
-        request, "review/tasks.html", context | {"form": HandlingForm(campaign), "last": own.order_by("pk").last()}
-    )
+    return render(request, "review/tasks.html", context | {"form": HandlingForm(campaign), "last": last})
 
 
 def _change_many(request: CampaignRequest, listed: QuerySet[Task]) -> None:
@@ -110,11 +110,11 @@ def task(request: CampaignRequest, campaign: Campaign, task_id: int) -> HttpResp
         "answers": said,
         "validating": validating,
         "may_answer": is_turn and all(one.by != request.user for one in standing),
-        "undoable": standing and standing[-1].action.may_be_undone(access) and standing[-1].action,
+        "undoable": standing and undoable([standing[-1].action], access) and standing[-1].action,
         "form": HandlingForm(campaign, initial=initial),
         "handling": assignments.handling(found).items(),
     }
-    return render(request, "review/task.html", context | (question_context(question, request.user) if question else {}))
+    return render(request, "review/task.html", context | (question_context(question, access) if question else {}))
 
 
 @require_POST

@@ -87,7 +87,8 @@ def explain_pair(bench: Workbench, one: int, other: int) -> PairPreview:
     values = prepared.records.values[[one, other]].to_dicts()
     missed_by = _missed_by(bench, left, right)
     band, reason = _by_precedence(bench, left, right, scored) or _by_score(bench, figures, compared=not missed_by)
-    table = side_by_side(values[0], values[1], prepared.rules, figures["rule"], figures)
+    sources = prepared.records.ids["table"].gather([one, other]).to_list()
+    table = side_by_side(values, sources, prepared.rules, figures["rule"], figures, lambda column, text: text.strip())
     names = [prepared.records.name(row) for row in (one, other)]
     return PairPreview(
         names,

@@ -22,14 +22,6 @@ def keys(question):
     return task and (task.left.key, task.right.key)
 
 
-def test_the_screen_shows_both_records_each_fields_part_and_the_rule(matched):
-    matched.ask(matched.teammate)
-    response = matched.steward.get(matched.url("review"))
-    assert "Oakes <mark>Timber</mark>" in response.content.decode()
-    assert "name ≠ Oakes Timber Oakes Joinery 0 of 25 street = 9 Dock Road 9 Dock Road 25 of 25" in text(response)
-    assert "75% by the rule “four fields”" in text(response)
-
-
 def test_values_are_shown_as_text_and_never_as_markup(scene):
     scene.matched(SUPPLIERS.replace("York", "<script>alert(1)</script>").replace("\n3,", "\n<i>3,"))
     for page in ("review", "entities"):

@@ -46,8 +46,12 @@ def test_nobody_validates_their_own_answer(matched, validator):
 def test_an_answer_that_has_been_validated_is_no_longer_its_stewards_to_undo(matched, validator):
     matched.configure(needs_validation=True)
     matched.decide("3", "4", "match")
+    answered = matched.steward.get(matched.url("review")).context["last"]
     validate(matched, validator, "match")
-    assert "validator has answered task" in text(matched.undo())
+    undo = matched.url("undo", answered.action_id)
+    pages = [matched.url("review"), matched.url("task", answered.task_id)]
+    assert [page for page in pages if undo in matched.steward.get(page).text] == []
+    assert "validator has answered task" in text(matched.steward.post(undo, follow=True))
     assert Label.objects.count() == 1
 
 

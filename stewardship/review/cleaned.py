@@ -1,0 +1,59 @@
+"""Whether values that are written differently are equal once the rules have cleaned them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from matching.io import Records, find_column
+from matching.normalise import FIELD_TYPES, FieldSettings, normalise
+from matching.rules import RuleSet
+
+_OPTIONAL_PART = "country"
+"""A phone or VAT number is the same one without its prefix."""
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    """Some fields of a few records, which go by their positions."""
+
+    parts: Mapping[str, Sequence[Mapping[str, str | None]]]
+    """By field and record, the cleaned value under the name "" and each of its parts."""
+    fields: Mapping[str, str]
+    """The field that reads each column."""
+
+    @classmethod
+    def of(
+        cls, values: Sequence[Mapping[str, str]], sources: Sequence[str], rules: RuleSet, columns: Collection[str]
+    ) -> "Cleaned":
+        """Clean the fields that read any of `columns`. Each takes milliseconds, however few the records are."""
+        names = list(values[0]) if values else []
+        fields = [field for field in rules.fields if set(columns_of(field, names)).intersection(columns)]
+        if not (values and fields):
+            return cls({}, {})
+        read = {column: field.name for field in fields for column in columns_of(field, names)}
+        texts = pl.DataFrame({column: [own.get(column, "") for own in values] for column in read})
+        records = Records(pl.DataFrame({"source": sources, "table": sources}), texts)
+        normalised = normalise(records, fields, rules.placeholders, rules.formats_of(set(sources)))
+
+        def parts(field: FieldSettings) -> list[dict[str, str | None]]:
+            kind = FIELD_TYPES[field.type]
+            own = {part: f"{field.name}.{part}" for part in kind.parts if part not in kind.derived} | {"": field.name}
+            by_part = [normalised.text(reference).to_list() for reference in own.values()]
+            return [dict(zip(own, row, strict=True)) for row in zip(*by_part, strict=True)]
+
+        return cls({field.name: parts(field) for field in fields}, read)
+
+    def are_equal(self, field: str | None, one: int, other: int) -> bool:
+        """False for a field that was not cleaned, and for values that clean to nothing."""
+        if field is None or field not in self.parts:
+            return False
+        ours, theirs = self.parts[field][one], self.parts[field][other]
+        differing = (part for part in ours if ours[part] != theirs[part])
+        return bool(ours[""]) and all(
+            part == _OPTIONAL_PART and not (ours[part] and theirs[part]) for part in differing
+        )
+
+
+def columns_of(field: FieldSettings, columns: list[str]) -> list[str]:
+    return [find_column(columns, name) or name for name in field.read_from]
