@@ -48,22 +48,18 @@ def close_tasks(tasks: QuerySet[Task]) -> set[int]:
     return closed
 
 
-def is_settled(task: Task) -> bool:
-    """Whether `close_tasks` would close a waiting task. It only reads, and so needs no lock."""
-    return task.is_pair and bool(_settled([task]))
+def is_settled(task: Task, label: Label | None, known: Known) -> bool:
+    """Whether a pair's task is to be closed, given the pair's label and what others imply."""
+    if label:
+        return answers_task(label, task)
+    # A sampled pair carries a sampling weight, so it needs its own answer. An answered one needs its validator.
+    return task.queue != Queue.AUDIT and task.state != State.TO_VALIDATE and known.verdict(task.ends) is not None
 
 
 def _settled(tasks: Collection[Task]) -> set[int]:
     known = Known({end for task in tasks for end in task.ends})
     labels = labels_of([task.ends for task in tasks if task.ends in known.labelled])
-
-    def should_close(task: Task) -> bool:
-        if label := labels.get(task.ends):
-            return answers_task(label, task)
-        # A sampled pair carries a sampling weight, so it needs its own answer. An answered one needs its validator.
-        return task.queue != Queue.AUDIT and task.state != State.TO_VALIDATE and known.verdict(task.ends) is not None
-
-    return {task.pk for task in tasks if should_close(task)}
+    return {task.pk for task in tasks if is_settled(task, labels.get(task.ends), known)}
 
 
 def answers_task(label: Label, task: Task) -> bool:

@@ -5,12 +5,12 @@ its group do. So whoever takes a task looks at the others' leases once their own
 overlaps. Of two who come together, at least one sees the other.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OrderBy, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from stewardship.accounts.models import User
@@ -70,17 +70,17 @@ def take_next(
     until = timezone.now() + (min(AHEAD, _full_lease(campaign)) if besides else _full_lease(campaign))
     passed = Exists(Skip.objects.filter(task=OuterRef("pk"), user=user))
     answered = Exists(Answer.objects.filter(task=OuterRef("pk"), by=user, is_standing=True))
-    tasks = first_waiting(publication, queue).filter(~passed, ~answered, among or Q())
     tried, own = set(besides), leases.own.keys() - set(besides)
-    for wanted in _preferences([leases.own[pk] for pk in besides if pk in leases.own]):
-        while task := _first(tasks.filter(wanted, ~_taken(tried, leases)), campaign, user, queue, own - tried):
+    for wanted in _preferences(besides, campaign, leases):
+        suits = ~passed & ~answered & wanted & (among or Q())
+        while task := _first(publication, user, queue, suits & ~_taken(tried, leases), own - tried):
             tried.add(task.pk)
             if leases.in_the_way_of(task):
                 continue
             question = question_of(task, publication)
             if question is None:
                 _unchanged(task).update(state=State.RESOLVED, outcome=Outcome.WITHDRAWN, **_RELEASED)
-            elif not _has_closed(task, campaign):
+            elif not _has_closed(question):
                 if hold(task, user, until):
                     return question
                 leases = Leases.of(campaign.pk, user)
@@ -139,8 +139,12 @@ def _keep(task_ids: Collection[int], user: User, campaign: Campaign, leases: Lea
     return kept
 
 
-def _preferences(shown: Sequence[Task]) -> Iterator[Q]:
+def _preferences(besides: Collection[int], campaign: Campaign, leases: Leases) -> Iterator[Q]:
     """Conditions to try in turn: first for a task that shares no record and no group with those shown, then for any."""
+    shown = [leases.own[pk] for pk in besides if pk in leases.own]
+    if len(shown) < len(besides):
+        # One that has been withdrawn can still be answered, and the pair that took its place is the likeliest settled.
+        shown = list(campaign.tasks.filter(pk__in=besides))
     if shown:
         records = {record for task in shown for record in task.records or task.ends}
         groups = {task.group_id for task in shown if task.group_id}
@@ -156,31 +160,36 @@ def _taken(tried: Collection[int], leases: Leases) -> Q:
     return taken
 
 
-def _first(tasks: QuerySet[Task], campaign: Campaign, user: User, queue: str, own: Collection[int]) -> Task | None:
-    if own and (task := tasks.filter(Q(assignee=None) | Q(assignee=user), pk__in=own).order_by("-held_until").first()):
+def _first(publication: Publication, user: User, queue: str, suits: Q, own: Collection[int]) -> Task | None:
+    def first(where: Q, *order: str | OrderBy, state: str | None = None) -> Task | None:
+        return first_waiting(publication, queue, state).filter(where, suits).order_by(*order).first()
+
+    pool, campaign = Q(assignee=None), publication.campaign
+    if own and (task := first((pool | Q(assignee=user)) & Q(pk__in=own), "-held_until")):
         return task
     states, today = [State.TO_VALIDATE] if queue == VALIDATION else OPEN[::-1], timezone.localdate()
     # Checking that any task exists costs a tenth of asking for the first one, and mostly there is none.
     ours = Task.objects.filter(campaign=campaign.pk)
     probes = [Task.objects.filter(assignee=user), ours.filter(due__lte=today), *(ours.filter(state=s) for s in states)]
     has_own, has_due, *has_state = Campaign.objects.values_list(*map(Exists, probes)).get(pk=campaign.pk)
-    pool, by_date = tasks.filter(assignee=None), ("-priority", F("due").asc(nulls_last=True), "-rank", "pk")
-    if has_own and (task := tasks.filter(assignee=user).order_by(*by_date).first()):
+    by_date = ("-priority", F("due").asc(nulls_last=True), "-rank", "pk")
+    if has_own and (task := first(Q(assignee=user), *by_date)):
         return task
-    if has_due and (task := pool.filter(due__lte=today).order_by(*by_date).first()):
+    if has_due and (task := first(pool & Q(due__lte=today), *by_date)):
         return task
     # Each state has its own query, because the index orders the tasks of one state and not those of several.
     present = (state for state, has_any in zip(states, has_state, strict=True) if has_any)
-    firsts = (pool.filter(state=state).order_by("-priority", "-rank", "pk").first() for state in present)
-    return max(filter(None, firsts), key=lambda first: first.priority, default=None)
+    firsts = (first(pool, "-priority", "-rank", "pk", state=state) for state in present)
+    return max(filter(None, firsts), key=lambda one: one.priority, default=None)
 
 
-def _has_closed(task: Task, campaign: Campaign) -> bool:
+def _has_closed(question: Question) -> bool:
     """Close a task that answers have settled since a worker last looked. Only that rare case takes the lock."""
-    if not is_settled(task):
+    task = question.task
+    if not (task.is_pair and is_settled(task, question.label, question.known)):
         return False
     with transaction.atomic():
-        campaign.lock()
+        question.publication.campaign.lock()
         return bool(close_tasks(_unchanged(task)))
 
 

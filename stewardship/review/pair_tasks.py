@@ -46,6 +46,15 @@ def add_tasks(campaign_id: int, pairs: pl.DataFrame, guard: Guard) -> None:
             close_group_tasks(groups)
 
 
+def add_missing_tasks(campaign_id: int, pairs: pl.DataFrame, guard: Guard) -> None:
+    """As `add_tasks`, but passing over the pairs that have a task with their score, so that it mostly takes no lock."""
+    doubtful = pairs.filter(pl.col("band") == REVIEW)
+    tasks = Task.objects.filter(queue=Queue.REVIEW).exclude(outcome=Outcome.WITHDRAWN)
+    queries = narrowed(tasks, "left", doubtful["left_id"].unique())
+    present = pl.concat(read_rows(rows, left_id=pl.Int64, right_id=pl.Int64, score=pl.Int16) for rows in queries)
+    add_tasks(campaign_id, doubtful.join(present, present.columns, "anti", maintain_order="left"), guard)
+
+
 def withdraw_covered(publication: Publication, records: Collection[int], guard: Guard) -> None:
     """Withdraw these records' tasks whose pairs are now covered, and close the groups that have no other left."""
     is_covered = Exists(Pair.objects.at(publication.generation).filter(**SAME_PAIR, band=COVERED))

@@ -10,7 +10,7 @@ from matching.io import find_column
 from matching.normalise import FIELD_TYPES, normalise_values
 from stewardship.entities.entity import Entity, entity_of, ordered_columns
 from stewardship.entities.models import Membership, golden_records
-from stewardship.labels.implications import Chain, implied
+from stewardship.labels.implications import Chain, Known
 from stewardship.labels.models import Label
 from stewardship.relations.suggestions import suggested_kinds
 from stewardship.review.models import Queue, Reason, Task
@@ -51,14 +51,21 @@ class Question:
         return pairs.filter(left=self.task.left_id, right=self.task.right_id).first()
 
     @cached_property
+    def known(self) -> Known:
+        """What the labels of other pairs imply around the pair."""
+        return Known(self.task.ends, without=[self.task.ends])
+
+    @cached_property
     def label(self) -> Label | None:
+        if self.task.ends not in self.known.labelled:
+            return None
         labels = Label.objects.filter(left=self.task.left_id, right=self.task.right_id)
         return labels.select_related("decision").first()
 
     @cached_property
     def implied(self) -> Chain | None:
         """What other labels say of the pair."""
-        return implied(*self.task.ends, without=[self.task.ends])
+        return self.known.chain(self.task.ends) if self.known.verdict(self.task.ends) else None
 
     @cached_property
     def columns(self) -> list[str]:
@@ -87,6 +94,10 @@ def question_of(task: Task, publication: Publication) -> Question | None:
     found = [member for member in ordered if member.campaign_id == publication.campaign_id]
     for member in found:
         member.record = member.version.record
+    # A task is named by its records, which need not be read again.
+    records = {member.record_id: member.record for member in found}
+    if task.left_id in records and task.right_id in records:
+        task.left, task.right = records[task.left_id], records[task.right_id]
     return Question(task, publication, run, found) if len(found) > 1 else None
 
 

@@ -26,16 +26,23 @@ def waiting(publication: Publication, queue: str = Queue.REVIEW) -> QuerySet[Tas
     return current(publication).filter(_waits_in(queue))
 
 
-def first_waiting(publication: Publication, queue: str) -> QuerySet[Task]:
-    """The same tasks as `waiting`, for a query that reads only the first few."""
+def first_waiting(publication: Publication, queue: str, state: str | None = None) -> QuerySet[Task]:
+    """The same tasks as `waiting`, for a query that reads only the first few.
+
+    The index orders the tasks of one `state`. Beside a list of states, SQLite would sort them all.
+    """
     # Asked as a value, not with EXISTS, for which PostgreSQL would list the whole band before looking at one task.
     band = Subquery(Pair.objects.at(publication.generation).filter(**SAME_PAIR).values("band")[:1])
-    tasks = Task.objects.alias(band=band)
-    return tasks.filter(~_FOLLOWS_BAND | Q(band=REVIEW), _waits_in(queue), campaign=publication.campaign_id)
+    tasks = Task.objects.filter(_waits_in(queue, state), campaign=publication.campaign_id)
+    if queue != Queue.REVIEW:
+        return tasks
+    return tasks.alias(band=band).filter(~Q(reason=Reason.DOUBTFUL) | Q(band=REVIEW))
 
 
-def _waits_in(queue: str) -> Q:
-    return Q(state=State.TO_VALIDATE) if queue == VALIDATION else Q(state__in=OPEN, queue=queue)
+def _waits_in(queue: str, state: str | None = None) -> Q:
+    if queue == VALIDATION:
+        return Q(state=State.TO_VALIDATE)
+    return Q(state=state, queue=queue) if state else Q(state__in=OPEN, queue=queue)
 
 
 def backlog(publication: Publication) -> dict[str, int]:

@@ -64,6 +64,20 @@ def test_leasing_keeps_to_its_budget_and_does_not_lock_the_campaign(matched, loc
     assert locks == []
 
 
+def test_the_first_task_is_read_from_the_queues_index_and_not_by_sorting_the_queue(matched):
+    sent = []
+    with connection.execute_wrapper(lambda execute, *query: sent.append(query[:2]) or execute(*query)):
+        take_next(Publication.of(matched.campaign), matched.steward.user)
+    ((sql, parameters),) = (query for query in sent if '"rank" DESC' in query[0])
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # For so few rows any plan will do. This leaves a sort only where no index can spare it.
+            cursor.execute("SET LOCAL enable_sort = off")
+        cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}", parameters)
+        plan = "\n".join(row[-1] for row in cursor.fetchall())
+    assert ("task_queue" in plan, "Sort" in plan or "TEMP B-TREE" in plan) == (True, False), plan
+
+
 def test_a_worker_does_not_lock_the_campaign_for_answers_that_change_no_other_task(matched, locks):
     for answer in ("match", "distinct"):
         matched.answer(matched.ask(), answer)

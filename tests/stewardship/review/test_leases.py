@@ -73,6 +73,12 @@ def test_a_task_fetched_ahead_gets_the_full_lease_once_it_is_on_screen(grouped):
     assert keys(take(grouped, grouped.steward)) == "x y"
 
 
+def test_a_task_that_was_withdrawn_on_screen_still_keeps_its_neighbours_from_being_fetched_ahead(grouped):
+    shown = take(grouped, grouped.steward)
+    Task.objects.filter(pk=shown.task.pk).update(state="resolved", outcome="withdrawn", holder=None, held_until=None)
+    assert keys(take(grouped, grouped.steward, besides=[shown.task.pk])) == "x y"
+
+
 def test_a_filter_passes_over_even_a_task_that_the_steward_holds(grouped):
     assert keys(take(grouped, grouped.steward)) == "a hub"
     assert keys(take(grouped, grouped.steward, among=Q(score__lt=7500))) == "x y"
@@ -112,7 +118,7 @@ def test_an_undo_gives_back_no_pair_whose_group_another_steward_has_taken(groupe
 
 
 def test_whoever_finds_the_group_taken_while_they_took_its_pair_gives_way(grouped, monkeypatch):
-    def take_the_group_meanwhile(task):
+    def take_the_group_meanwhile(*_):
         monkeypatch.undo()
         assert take(grouped, grouped.teammate, Queue.GROUPS)
         return False
