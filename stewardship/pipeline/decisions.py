@@ -21,7 +21,7 @@ from stewardship.labels.models import Decision, Label, Verdict
 from stewardship.pipeline.follow_ups import after_deciding
 from stewardship.pipeline.leases import Lease, Overtaken
 from stewardship.pipeline.surroundings import stored_records, with_queue
-from stewardship.review.pair_tasks import add_tasks
+from stewardship.review.pair_tasks import add_missing_tasks
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Pair, Publication, Run
 from stewardship.runs.pairs import (
@@ -174,4 +174,4 @@ def _write(publication: Publication, component: _Component, guard: Guard) -> Non
     current = narrowed(Pair.objects.all(), "pk", component.stored)
     write_difference(current, component.wanted, generation, guard, campaign_id=campaign_id)
     insert_rows(Pair, component.missing, guard, campaign_id=campaign_id, since=generation)
-    add_tasks(campaign_id, component.wanted, guard)
+    add_missing_tasks(campaign_id, component.wanted, guard)
