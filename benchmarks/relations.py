@@ -53,7 +53,7 @@ def judged(invented: InventedSet) -> Counter[tuple[str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1, help="the rules for suggestions were written on the sets of 0")
+    parser.add_argument("--seed", type=int, default=2, help="the rules for suggestions were written on the sets of 0")
     counts = Counter[tuple[str, str]]()
     for one in invented_sets(parser.parse_args().seed):
         if one.family in ("people", "companies") and "large" in one.name:
