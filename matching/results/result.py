@@ -14,10 +14,13 @@ from matching.core import Ints
 from matching.io import Content, write_files
 from matching.learning import FIRST_QUESTIONS
 from matching.pipeline import Prepared, Resolved
+from matching.report import Report, Waiting, count_figures, outline_of, run_facts
 from matching.results import frames
 from matching.results.held import with_kept_records, with_kept_values, with_sources, without_held_origins
 from matching.results.outputs import named_outputs, ready_made_outputs
 from matching.rules import RuleSet, dump_rules
+
+_REPORT = "report.html"
 
 
 @dataclass(frozen=True)
@@ -104,8 +107,23 @@ class Result:
         """The scenarios' outputs and the ready-made ones, by name."""
         return self._outputs()
 
-    def write(self, folder: str | Path, keep: Iterable[Path] = ()) -> None:
-        """Write every table as CSV, with `rules.yaml` and `summary.json`, unless that would replace one of `keep`."""
+    @cached_property
+    def report(self) -> Report:
+        """Counts of duplicates, overlap, sizes, completeness and validity. It holds no record's values."""
+        records, kept = self._prepared.records, None
+        if self._held is not None:
+            groups = self._ids.with_columns(self._resolved.golden.survivors["group"])
+            kept = self._held.join(groups, "entity_id").select("group", "column", value="kept")
+        outline = outline_of(records, self.rules)
+        counts = count_figures(run_facts(self._prepared, self._resolved, outline, kept), outline)
+        title = ", ".join(records.ids["table"].rle().struct.field("value").unique().sort())
+        return Report(title, self._run_at, outline, counts, [Waiting("Pairs to review", self._queue.height)])
+
+    def write(self, folder: str | Path, keep: Iterable[Path] = (), *, report: bool = True) -> None:
+        """Write every table as CSV, with `rules.yaml`, `summary.json` and, if it is wanted, `report.html`.
+
+        It refuses to replace a file of `keep`.
+        """
         # Not through the cache, which would keep them all in memory at once.
         outputs = self._outputs()
         heights = {name: frame.height for name, frame in outputs.items()}
@@ -115,12 +133,14 @@ class Result:
         asked = {"questions.csv": self.questions, "sample.csv": self.sample, "relations.csv": self.relations}
         asked["changes.csv"] = self.changes
         tables |= {name: frame for name, frame in asked.items() if frame is not None}
-        summary = self.summary | {"outputs": heights}
+        summary = self.summary | {"outputs": heights, "report": report}
         texts = {"rules.yaml": dump_rules(self.rules), "summary.json": json.dumps(summary, indent=2) + "\n"}
-        keep, earlier = [path.resolve() for path in keep], _earlier_outputs(Path(folder))
+        if report:
+            texts[_REPORT] = self.report.html()
+        keep, earlier = [path.resolve() for path in keep], _earlier_files(Path(folder))
         write_files(Path(folder), tables | texts, keep)
         for path in earlier:
-            if path.stem not in heights and path.resolve() not in keep:
+            if path.relative_to(folder).as_posix() not in tables | texts and path.resolve() not in keep:
                 path.unlink(missing_ok=True)
 
     def _outputs(self) -> dict[str, pl.DataFrame]:
@@ -134,10 +154,12 @@ class Result:
         return frames.memberships(self._resolved, self._ids["entity_id"])
 
 
-def _earlier_outputs(folder: Path) -> list[Path]:
-    """The outputs that the last run wrote here. Left beside this run's, they would seem to route records twice."""
+def _earlier_files(folder: Path) -> list[Path]:
+    """The outputs and the report that the last run wrote here. Left beside this run's files, they would mislead."""
     try:
-        names = set(json.loads((folder / "summary.json").read_bytes())["outputs"])
+        summary = json.loads((folder / "summary.json").read_bytes())
+        names = set(summary["outputs"])
     except (OSError, ValueError, KeyError, TypeError):
         return []
-    return [path for path in (folder / "outputs").glob("*.csv") if path.stem in names]
+    outputs = [path for path in (folder / "outputs").glob("*.csv") if path.stem in names]
+    return [*outputs, folder / _REPORT] if summary.get("report") else outputs

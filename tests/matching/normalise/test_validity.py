@@ -3,7 +3,6 @@ import string
 
 import polars as pl
 import pytest
-from hypothesis import given, settings, strategies
 from stdnum import iban
 
 from matching.normalise import CHECKS, Vocabulary, validity
@@ -67,9 +66,16 @@ def test_ibans_are_judged_as_stdnum_judges_them():
     assert validity(pl.Series(codes), "iban").to_list() == [iban.is_valid(one, check_country=False) for one in codes]
 
 
-@pytest.mark.parametrize("check", [check for check in CHECKS.values() if check.usual])
-@settings(derandomize=True, max_examples=10, deadline=None)
-@given(strategies.data())
-def test_whatever_is_written_in_the_usual_way_passes_the_whole_test(check, data):
-    usual = strategies.from_regex(check.usual, fullmatch=True)
-    assert check.test(pl.Series(data.draw(strategies.lists(usual, min_size=10, max_size=20))), Vocabulary()).all()
+@pytest.mark.parametrize(
+    ("type_name", "parts"),
+    [
+        ("email", ["a", "B1", "_", "+", "-", ".", "@", "@a", ".org", ".de"]),
+        ("phone", ["0", "00", "1", "234", "56789", "+", "(", ")", " ", ".", "-"]),
+        ("postcode", ["a", "LS", "0", "12", "345", " ", "-"]),
+    ],
+)
+def test_whatever_is_written_in_the_usual_way_passes_the_whole_test(type_name, parts):
+    dice, check = random.Random(1), CHECKS[type_name]
+    values = pl.Series(["".join(dice.choices(parts, k=dice.randint(1, 9))) for _ in range(20_000)])
+    usual = values.filter(values.str.contains(check.usual))
+    assert len(usual) > 100 and check.test(usual, Vocabulary()).all()

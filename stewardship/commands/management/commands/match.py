@@ -54,6 +54,7 @@ class Command(FileCommand):
         parser.add_argument(
             "--relations", action="store_true", help="write households, branches and the like to relations.csv"
         )
+        parser.add_argument("--no-report", action="store_true", help="leave out report.html")
         super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -70,7 +71,7 @@ class Command(FileCommand):
             progress("write", 0, 0)
             # Refitting is the one way of asking for the rule file to be rewritten.
             read = [*options["files"], options["labels"], None if options["refit"] else options["rules"]]
-            result.write(out, keep=list(filter(None, read)))
+            result.write(out, keep=list(filter(None, read)), report=not options["no_report"])
         for warning in result.summary["warnings"]:
             warn(warning)
         self.say(
