@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -68,6 +69,7 @@ INSTALLED_APPS = [
     "stewardship.rules",
     "stewardship.joins",
     "stewardship.quality",
+    "stewardship.report",
     "stewardship.label_io",
     "stewardship.commands",
 ]
@@ -112,7 +114,8 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [home.ASSETS / "static"]
+# The report's style sheet is the engine's, which puts it into the report's file too.
+STATICFILES_DIRS = [home.ASSETS / "static", Path(__file__).resolve().parent.parent / "matching" / "report" / "static"]
 WHITENOISE_USE_FINDERS = True
 
 DATABASES: dict[str, Any] = {

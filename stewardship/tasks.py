@@ -25,6 +25,7 @@ from stewardship.labels.decisions import APPLY_DECISIONS, request_applying
 from stewardship.pipeline import comparison, decisions, publisher, steps, updates
 from stewardship.pipeline.pace import Pace
 from stewardship.quality import mistakes, samples
+from stewardship.report import tallies
 from stewardship.retention import campaigns, dead_files, erasure
 from stewardship.review import teaching
 from stewardship.rules import proposals
@@ -93,6 +94,12 @@ def refit(campaign_id: int) -> None:
             _refitting.release()
 
 
+@app.task(name=tallies.CATCH_UP)
+def catch_up_report(campaign_id: int) -> None:
+    with _usable_connection():
+        tallies.catch_up(campaign_id)
+
+
 def complete_job(job: Job) -> None:
     """Wait for a job in a command, performing each step of it, or of the jobs ahead, that no worker takes first.
 
@@ -118,6 +125,8 @@ def sweep() -> None:
         request_applying(campaign_id)
     for campaign_id in teaching.campaigns_behind():
         send(teaching.REFIT, campaign_id, DECISIONS)
+    for campaign_id in tallies.campaigns_behind():
+        send(tallies.CATCH_UP, campaign_id)
     forget_delivered()
 
 

@@ -15,6 +15,7 @@ _OF_A_CAMPAIGN = (
     "relations",
     "review",
     "quality",
+    "report",
     "label_io",
     "retention",
 )

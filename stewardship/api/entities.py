@@ -14,6 +14,7 @@ from stewardship.entities import changes
 from stewardship.entities.entity import find_entity
 from stewardship.entities.models import golden_records
 from stewardship.entities.search import LONGEST_QUERY, search
+from stewardship.report.selections import select
 
 router = Router(tags=["Entities"])
 _ENTITY = "/campaigns/{int:campaign_id}/entities/{slug:entity_id}"
@@ -21,6 +22,10 @@ _ENTITY = "/campaigns/{int:campaign_id}/entities/{slug:entity_id}"
 
 class EntityFilters(BaseModel):
     q: Text = Field("", max_length=LONGEST_QUERY, description="A value, key or id. The best come first, in one page.")
+    show: Text = Field("", description="With the next three, a figure of the report, to list only its entities.")
+    source: Text = ""
+    other_source: Text = ""
+    column: Text = ""
     after: Text = Field("", description="The `next` of the page before.")
     limit: Limit = DEFAULT_LIMIT
 
@@ -28,6 +33,8 @@ class EntityFilters(BaseModel):
 class Entities(BaseModel):
     items: list[Entity]
     next: str | None
+    exact: int | None = Field(None, description="With `q`, how many of the first items have it. The rest are similar.")
+    count: int | None = Field(None, description="With `show`, the figure: a number of records or of entities.")
 
 
 class Names(Sent):
@@ -52,14 +59,22 @@ class Override(Sent):
 @router.get("/campaigns/{int:campaign_id}/entities", response=Entities)
 def list_entities(request: Request, campaign_id: int, filters: Query[EntityFilters]) -> object:
     publication, _ = published(allowed(request, campaign_id).campaign)
+    selection, exact = select(publication, filters.model_dump()), None
     if filters.q:
-        ids = search(publication, filters.q).entity_ids[: filters.limit]
+        hits = search(publication, filters.q)
+        ids = (hits.entity_ids if selection is None else selection.those_of(hits.entity_ids))[: filters.limit]
+        exact = len(set(ids).intersection(hits.exact))
+    elif selection is not None:
+        ids = selection.after(filters.after, filters.limit + 1)
     else:
         later = golden_records(publication).filter(entity_id__gt=filters.after).order_by("entity_id")
         ids = list(later.values_list("entity_id", flat=True)[: filters.limit + 1])
     found = entities_by_id(publication, ids[: filters.limit])
     return Entities(
-        items=[found[one] for one in ids[: filters.limit]], next=ids[-2] if len(ids) > filters.limit else None
+        items=[found[one] for one in ids[: filters.limit] if one in found],
+        next=ids[-2] if len(ids) > filters.limit else None,
+        exact=exact,
+        count=None if selection is None else selection.total,
     )
 
 

@@ -24,6 +24,7 @@ from stewardship.api import (
     lookup,
     quality,
     relations,
+    report,
     tasks,
 )
 from stewardship.api.access import TokenAuth
@@ -38,7 +39,7 @@ class _Api(NinjaAPI):
 
 
 api = _Api(title="Stewardship", version="1", auth=TokenAuth(), docs_url=None, urls_namespace="api")
-for module in (campaigns, loads, tasks, labels, imports, quality, entities, relations, lookup, feed, exports):
+for module in (campaigns, loads, tasks, labels, imports, quality, report, entities, relations, lookup, feed, exports):
     api.add_router("", module.router)
 
 

@@ -71,8 +71,8 @@ class Entity:
 
 
 def find_entity(publication: Publication, entity_id: str) -> Entity:
-    """The entity that has this id, or that the id leads to."""
-    given = entity_ids(publication).filter(entity_id=entity_id).first()
+    """The entity that has this id, or that the id leads to. Its case does not matter."""
+    given = entity_ids(publication).filter(entity_id=entity_id.upper()).first()
     if given is None:
         raise Http404("No entity has ever had this id.")
     if entity := entity_of(publication, given.anchor_id):

@@ -8,8 +8,10 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from matching.core import InputError
 from stewardship.campaigns.access import CampaignRequest, for_members, for_stewards
 from stewardship.campaigns.models import Campaign
+from stewardship.campaigns.values import shown
 from stewardship.entities import changes
 from stewardship.entities.corrections import Side, parted_by_split
 from stewardship.entities.entity import (
@@ -31,6 +33,8 @@ from stewardship.entities.search import search
 from stewardship.labels.decisions import Refused, labels_of
 from stewardship.labels.frames import last_decision
 from stewardship.labels.implications import ends
+from stewardship.report.selections import Selection, select
+from stewardship.report.standing import NotReady
 from stewardship.runs.models import Publication, Run
 from stewardship.web.downloads import table_download
 
@@ -41,23 +45,51 @@ _ASK = "ask"
 
 @for_members
 def entities(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
-    """List the merged entities, the largest first, or those that a search finds."""
+    """List the merged entities, or those behind a figure of the report, the largest first. Or search them."""
     publication = Publication.of(campaign)
-    context = listing(request, publication, request.GET.get("q", "")) if publication.run else {}
+    if not publication.run:
+        return render(request, "entities/entities.html")
+    try:
+        selection = select(publication, request.GET)
+    except (InputError, NotReady) as error:
+        return render(request, "entities/entities.html", {"run": publication.run, "refusal": error})
+    context = listing(request, publication, request.GET.get("q", ""), selection=selection)
     return render(request, "entities/entities.html", context)
 
 
-def listing(request: CampaignRequest, publication: Publication, wanted: str, but: str = "") -> dict[str, Any]:
+def listing(
+    request: CampaignRequest, publication: Publication, wanted: str, but: str = "", selection: Selection | None = None
+) -> dict[str, Any]:
     run, wanted = publication.run, wanted.replace("\0", "").strip()
     assert run
     golden, found = golden_records(publication), search(publication, wanted) if wanted else None
-    merged = golden.filter(size__gt=1).order_by("-size", "entity_id").values_list("entity_id", flat=True)
-    ids: Any = [one for one in found.entity_ids if one != but] if found else merged
+    ids: Any = golden.filter(size__gt=1).order_by("-size", "entity_id").values_list("entity_id", flat=True)
+    if found:
+        ids = [one for one in found.entity_ids if one != but]
+    if selection is not None:
+        ids = selection.those_of(ids) if found else selection
     page, columns = Paginator(ids, _PAGE_SIZE).get_page(request.GET.get("page")), run.field_columns[:_COLUMNS_LISTED]
-    by_id = {one.entity_id: one for one in golden.filter(entity_id__in=list(page)).select_related(*WITH_SURVIVOR)}
-    values = ((by_id[one], golden_values(by_id[one], run)) for one in page)
-    rows = [(one, [own[column] for column in columns]) for one, own in values]
-    return {"run": run, "page": page, "columns": columns, "rows": rows, "wanted": wanted, "found": found}
+    listed, counted = list(page), {}
+    if selection is not None:
+        figure = selection.figure
+        columns = list(dict.fromkeys(filter(None, [*columns[:1], figure.column, *columns])))[:_COLUMNS_LISTED]
+        counted = selection.named_records(listed) if figure.kind.unit == "records" else {}
+    by_id = {one.entity_id: one for one in golden.filter(entity_id__in=listed).select_related(*WITH_SURVIVOR)}
+    values = ((by_id[one], golden_values(by_id[one], run)) for one in listed if one in by_id)
+    rows = [
+        (one, [shown(request.access, column, own[column]) for column in columns], counted.get(one.entity_id))
+        for one, own in values
+    ]
+    return {
+        "run": run,
+        "page": page,
+        "columns": columns,
+        "rows": rows,
+        "wanted": wanted,
+        "found": found,
+        "selection": selection,
+        "figure_title": selection is not None and selection.figure.title(request.campaign.title_of),
+    }
 
 
 @for_members

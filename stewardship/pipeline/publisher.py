@@ -33,6 +33,7 @@ from stewardship.pipeline.steps import run_of
 from stewardship.pipeline.updates import Touched
 from stewardship.relations.models import Suggestion
 from stewardship.relations.suggestions import write_suggestions
+from stewardship.report.tallies import tally_run
 from stewardship.retention.dead_files import delete_superseded
 from stewardship.review.models import Task
 from stewardship.review.pair_tasks import add_tasks
@@ -89,6 +90,7 @@ def _write(
     for at, frame in enumerate(outputs.values()):
         files.output(at).write(frame)
     write_search_text(run, prepared.records)
+    tally_run(publication, run, prepared, attempt.guard)
     reports = [
         BlockingReport(**one | {"largest_blocks": [Block(**b) for b in one["largest_blocks"]]}) for one in run.passes
     ]

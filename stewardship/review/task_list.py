@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from stewardship.entities.entity import WITH_VALUES, gist
 from stewardship.entities.models import Membership
@@ -18,11 +19,14 @@ from stewardship.review.side_by_side import Span, mark_differences
 from stewardship.runs.models import Publication
 
 _ANY, _POOL = {"": "Any"}, "(nobody)"
+_STATES = {"": [*OPEN, State.TO_VALIDATE], "open": OPEN}
 
 
 class TaskFilter(forms.Form):
     q = forms.CharField(label="Search", required=False, max_length=LONGEST_QUERY)
-    state = forms.ChoiceField(required=False, choices={"": "Unresolved", **dict(State.choices), "any": "Any"})
+    state = forms.ChoiceField(
+        required=False, choices={"": "Unresolved", "open": _("Unanswered"), **dict(State.choices), "any": "Any"}
+    )
     kind = forms.ChoiceField(required=False, choices=_ANY | dict(Queue.choices))
     assignee = forms.ChoiceField(required=False)
     priority = forms.ChoiceField(required=False, choices=_ANY | {one.name.lower(): one.label for one in Priority})
@@ -41,7 +45,7 @@ class TaskFilter(forms.Form):
             return Task.objects.none()
         given, tasks = self.cleaned_data, current(self.publication).exclude(outcome=Outcome.WITHDRAWN)
         if given["state"] != "any":
-            tasks = tasks.filter(state__in=[given["state"]] if given["state"] else [*OPEN, State.TO_VALIDATE])
+            tasks = tasks.filter(state__in=_STATES.get(given["state"], [given["state"]]))
         conditions = {
             "kind": Q(queue=given["kind"]),
             "assignee": Q(assignee=None) if given["assignee"] == _POOL else Q(assignee__username=given["assignee"]),

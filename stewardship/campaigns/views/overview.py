@@ -11,10 +11,10 @@ from stewardship.accounts.access import Request
 from stewardship.campaigns import changes
 from stewardship.campaigns.access import Access, CampaignRequest, campaigns_of, for_members
 from stewardship.campaigns.models import Campaign
-from stewardship.entities.models import golden_records
 from stewardship.jobs.models import UNFINISHED, State
 from stewardship.jobs.progress import stages
 from stewardship.pipeline.what_if import open_what_if
+from stewardship.report.views import on_the_overview
 from stewardship.review.models import Queue
 from stewardship.review.queue import VALIDATION, backlog
 from stewardship.review.rounds import is_next_step
@@ -75,6 +75,7 @@ def overview(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     publication, loads, rule_set = Publication.of(campaign), current_loads(campaign), campaign.latest_rule_set()
     run, what_if = publication.run, open_what_if(campaign)
     loading_now = last_load if last_load and last_load.job and last_load.job.unfinished else None
+    queues = backlog(publication)
     context = {
         "run": run,
         "runs": runs,
@@ -89,18 +90,16 @@ def overview(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
         "rule_set": rule_set,
         "has_draft": hasattr(campaign, "draft"),
         "outdated": run and not is_current(run),
-        "entities": golden_records(publication).count(),
-        "waiting": backlog(publication)[Queue.REVIEW],
+        "report": run and on_the_overview(publication, queues),
+        "waiting": queues[Queue.REVIEW],
         "first_round": is_next_step(run, request.access),
-        "next_queue": _next_queue(publication, request.access),
+        "next_queue": _next_queue(queues, request.access),
         "applying": run and campaign.decisions.filter(pk__gt=publication.last_decision).count(),
-        "labels": campaign.labels.count(),
     }
     return render(request, "campaigns/overview.html#live" if request.htmx else "campaigns/overview.html", context)
 
 
-def _next_queue(publication: Publication, access: Access) -> tuple[str, int] | None:
+def _next_queue(counts: dict[str, int], access: Access) -> tuple[str, int] | None:
     """The first page with tasks that this person can answer, and how many it has."""
     queues = [VALIDATION] * access.validates + [Queue.REVIEW, Queue.AUDIT, Queue.GROUPS, Queue.GOLDEN] * access.decides
-    counts = backlog(publication) if queues else {}
     return next(((str(queue), counts[queue]) for queue in queues if counts[queue]), None)

@@ -16,6 +16,7 @@ NEEDS = {
         *("get_campaign", "list_runs", "get_run", "list_tasks", "get_task", "list_decisions", "list_labels"),
         *("list_entities", "get_entity", "look_up_records", "match_record", "list_changes"),
         *("export_crosswalk", "export_golden_records", "export_labels", "get_quality"),
+        *("get_report", "export_report"),
         *("list_relations", "export_relations"),
     },
     "steward": {

@@ -20,7 +20,7 @@ ADMINS = {"create-campaign", "accounts", "account", "whole-log", "export-whole-l
 OWN_JOINS = {"join", "cancel-join", "delete-join", "join-result"}
 VIEWERS = {
     *("campaign", "run", "output", "quality", "entities", "entity", "teaching-progress"),
-    *("export-labels", "export-crosswalk", "export-golden", "export-relations"),
+    *("export-labels", "export-crosswalk", "export-golden", "export-report", "export-relations"),
     *("tasks", "task", "dashboard", "labels", "label", "log", "export-log"),
     *("mistakes", "exchange"),
 }

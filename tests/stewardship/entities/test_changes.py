@@ -131,7 +131,7 @@ def test_search_sees_through_case_accents_and_punctuation(scene):
     scene.matched(SUPPLIERS + "9,MÜLLER & Söhne,Am Markt 3,Köln,,\n")
     for wanted in ("muller", "Müller Söhne", "koln müller", "am-markt"):
         found = scene.steward.get(scene.url("entities"), {"q": wanted}).context["rows"]
-        assert [golden.entity_id for golden, _ in found] == [scene.ids()["9"]], wanted
+        assert [golden.entity_id for golden, *_ in found] == [scene.ids()["9"]], wanted
 
 
 def test_where_answers_need_validation_a_steward_changes_no_entity_alone(matched):
