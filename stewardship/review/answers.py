@@ -171,9 +171,10 @@ def _holds_pairs_for_two(group: Task, campaign: Campaign) -> bool:
 def _confirms(first: Answer, reply: Reply, access: Access) -> bool:
     """Whether a second steward's reply agrees with the first answer, and was given blind.
 
-    Someone who has disagreed and then undone that could have read the first answer meanwhile.
+    A second answer puts the first in the log, where it stays if that is undone. From then on, only someone who had
+    already agreed can have been blind.
     """
-    if first.task.answers.filter(by=access.user, blind_to=first, is_undone=True).exclude(said=first.said).exists():
+    if first.task.answers.filter(blind_to=first, is_undone=True).exclude(by=access.user, said=first.said).exists():
         return False
     said = replies.restored(first.said)
     return isinstance(said, PairReply) and isinstance(reply, PairReply) and said.answer == reply.answer
