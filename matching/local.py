@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from matching import learning, pipeline, results
-from matching.autoconfig import Proposal, align_sources, entities_for, find_contents, propose
+from matching.autoconfig import Proposal, align_sources, entities_for, find_contents, propose, with_safeguards
 from matching.blocking import BlockingReport, CandidatePairs
 from matching.cluster import binding_labels, no_labels
 from matching.core import InputError, Progress, Watcher, not_among
@@ -215,7 +215,8 @@ def _set_up(data: Data, rules: Rules | None, choices: _Choices, steps: Progress)
     if choices.formats:
         rule_set = rule_set.with_formats(choices.formats)
     try:
-        return _Start(pipeline.gather(tables, rule_set), rule_set)
+        records = pipeline.gather(tables, rule_set)
+        return _Start(records, with_safeguards(rule_set, records))
     except RuleError as error:
         if isinstance(rules, str | Path):
             raise RuleError(error.faults, "\n".join(f"{rules}: {fault}" for fault in error.faults)) from None

@@ -38,7 +38,7 @@ from matching.model import (
 from matching.normalise import NormalisedRecords, normalise
 from matching.patterns import signatures
 from matching.rules import RuleSet, check_columns, infer_formats
-from matching.survivorship import Golden, build_golden, describe_members
+from matching.survivorship import Golden, Members, build_golden
 
 
 @dataclass(frozen=True)
@@ -242,9 +242,12 @@ def cluster(prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame) -> Cl
 def resolve(prepared: Prepared, pairs: pl.DataFrame, labels: pl.DataFrame) -> Resolved:
     """Cluster the records and build the golden records. Any set of whole connected components can be resolved alone."""
     rules, records, clusters = prepared.rules, prepared.records, cluster(prepared, pairs, labels)
-    formats = _formats(records, rules)
-    members = describe_members(clusters.cluster, records, rules.columns, rules.fields, rules.placeholders, formats)
-    return Resolved(clusters, build_golden(clusters.cluster, members, rules.survivorship))
+    return Resolved(clusters, build_golden(clusters.cluster, members_of(records, rules), rules.survivorship))
+
+
+def members_of(records: Records, rules: RuleSet) -> Members:
+    """Records as survivorship reads them, by rules whose formats are already inferred."""
+    return Members(records, rules.columns, rules.fields, rules.placeholders, _formats(records, rules))
 
 
 def _formats(records: Records, rules: RuleSet) -> dict[str, Formats]:

@@ -8,6 +8,7 @@ from matching.autoconfig.headers import hints
 from matching.autoconfig.kinds import KINDS, UNUSED
 from matching.autoconfig.proposal import Proposal, draft, propose
 from matching.autoconfig.reading import Reading, align_sources, read_columns
+from matching.autoconfig.safeguards import unchecked_columns, with_safeguards
 
 __all__ = [
     "KINDS",
@@ -26,4 +27,6 @@ __all__ = [
     "profile",
     "propose",
     "read_columns",
+    "unchecked_columns",
+    "with_safeguards",
 ]

@@ -7,6 +7,7 @@ from matching import pipeline
 from matching.autoconfig.blocking_rules import choose_blocking_rules
 from matching.autoconfig.likely_matches import choose_clustering, repeating_sources
 from matching.autoconfig.reading import Reading, read_columns
+from matching.autoconfig.safeguards import with_safeguards
 from matching.blocking import Blocking, BlockingReport, CandidatePairs
 from matching.cluster import no_labels
 from matching.compare import RuleComparison
@@ -60,9 +61,9 @@ def draft(reading: Reading, *, link: bool, formats: Formats | None = None, entit
         fields=fields,
         rules=[rule],
         thresholds=Thresholds(merge=0.9, review=0.12, floor=0.01),
-        survivorship=Survivorship(fill_gaps=True),
+        survivorship=Survivorship(safeguards=True, fill_gaps=True),
     )
-    prepared = pipeline.prepare(reading.records, rules)
+    prepared = pipeline.prepare(reading.records, with_safeguards(rules, reading.records))
     prepared = _with(prepared, blocking=Blocking(passes=choose_blocking_rules(rule, prepared.normalised, link=link)))
     return Proposal(prepared, *pipeline.block(prepared))
 

@@ -2,14 +2,16 @@
 
 from matching.normalise.addresses import POST_BOX
 from matching.normalise.check_digits import CheckDigits
-from matching.normalise.companies import company_name, is_dummy
+from matching.normalise.companies import company_name, is_dummy, is_marked
 from matching.normalise.constraints import ColumnReading, Constraint, broken_rules
 from matching.normalise.contacts import mailbox
+from matching.normalise.countries import country_codes
 from matching.normalise.dates import read_dates, read_moments, time
 from matching.normalise.formats import AmbiguousFormatError, infer_format
 from matching.normalise.guarded import BANK_DETAILS, Meanings, likenesses
 from matching.normalise.identifiers import AS_A_FLOAT, recognise_identifier
 from matching.normalise.names import given_names, look_up_names, surnames
+from matching.normalise.patterns import BLANK, listed
 from matching.normalise.placeholders import find_placeholders, is_placeholder
 from matching.normalise.records import (
     MISSING,
@@ -41,6 +43,7 @@ from matching.normalise.vocabulary import WORD_LISTS, Vocabulary
 __all__ = [
     "AS_A_FLOAT",
     "BANK_DETAILS",
+    "BLANK",
     "CHECKS",
     "FIELD_TYPES",
     "MISSING",
@@ -64,6 +67,7 @@ __all__ = [
     "cleaned_up",
     "compact",
     "company_name",
+    "country_codes",
     "field_name",
     "field_text",
     "filtered_out",
@@ -73,8 +77,10 @@ __all__ = [
     "given_names",
     "infer_format",
     "is_dummy",
+    "is_marked",
     "is_placeholder",
     "likenesses",
+    "listed",
     "look_up_names",
     "looked_up",
     "mailbox",

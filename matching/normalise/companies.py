@@ -34,13 +34,32 @@ def company_name(values: pl.Series, vocabulary: Vocabulary) -> Parts:
 def _without_remarks(values: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     """Folded names without what is said about the account, and without whoever receives its post."""
     status = any_of(vocabulary.spellings("status_words"))
-    set_apart = rf"{_OPENS}\s*{status}\s*{_CLOSES}|^\W*{status}\s*(?:{_CLOSES}|- |_)|(\S.*?){CARE_OF}.*"
+    set_apart = rf"{_set_apart(status)}|(\S.*?){CARE_OF}.*"
     punctuated = values.str.contains(r"[)\]*#!>:_/\\]|- ")
     name = vocabulary.folded(where(values, punctuated, lambda some: substitute(fold_letters(some), set_apart, "$1 ")))
     name = replace_words(name, dict.fromkeys(vocabulary.spellings("markers"), ""))
     name = _cut(_cut(name, _SORTED_LAST), _POINTER)
     name = _cut(_cut(name, f" {any_of(vocabulary.spellings('care_of'))} .*"), f"(?: {status}| the)+$")
     return name.str.strip_prefix("the ")
+
+
+def is_marked(names: pl.Series, vocabulary: Vocabulary) -> pl.Series:
+    """Which names carry a remark on their account, such as DO NOT USE, (old) or a leading ZZZ."""
+    markers, statuses = vocabulary.spellings("markers"), vocabulary.spellings("status_words")
+    # Folding every name would take longer than all the rest of survivorship.
+    clues = [max(remark.split(), key=len) for remark in (*markers, *statuses)]
+    may_be = names.str.contains_any([*clues, "zz", "xxx"], ascii_case_insensitive=True)
+    rows = (may_be | names.str.contains(r"[^\x00-\x7f]|\d{4}")).arg_true()
+    some, status = names.gather(rows), any_of(statuses)
+    remark = f"(?:^| ){any_of(markers)}(?: |$)|{_SORTED_LAST}|{_POINTER}|. {status}$"
+    unspaced = [marker for marker in markers if min(marker) >= "\u3040"]
+    found = vocabulary.folded(some).str.contains(remark) | some.str.contains_any(unspaced)
+    found |= fold_letters(some).str.contains(_set_apart(status))
+    return pl.repeat(False, len(names), eager=True).scatter(rows, found)
+
+
+def _set_apart(status: str) -> str:
+    return rf"{_OPENS}\s*{status}\s*{_CLOSES}|^\W*{status}\s*(?:{_CLOSES}|- |_)"
 
 
 def _cut(text: pl.Series, pattern: str) -> pl.Series:

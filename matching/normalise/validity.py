@@ -1,6 +1,5 @@
 """Tell whether values are valid for a field type. Each distinct value is judged once, and by columns."""
 
-import gettext
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,11 +12,11 @@ from matching.io import Formats, number_readings
 from matching.normalise import dates
 from matching.normalise.check_digits import passes
 from matching.normalise.coordinates import coordinates
+from matching.normalise.countries import country_names
 from matching.normalise.identifiers import PREFIXED, PREFIXED_AND_SHAPED, bare_code, vat_number
-from matching.normalise.text import compact, fold
+from matching.normalise.text import compact
 from matching.normalise.vocabulary import Vocabulary
 
-_LANGUAGES_OF_COUNTRY_NAMES = "ar cs da de el es fi fr hu it ja ko nb_NO nl pl pt pt_BR ro ru sv tr uk zh_CN"
 _ATOM = r"[^\s@<>(),;:\"\[\].]+"
 _EMAIL = rf"^{_ATOM}(?:\.{_ATOM})*@" + r"(?:[\p{L}\d](?:[\p{L}\d-]*[\p{L}\d])?\.)+\p{L}[\p{L}\d-]+$"
 _EXTENSION = r"(?i)\W*(?:x|ext|extn|extension|#)\W*\d+\W*$"
@@ -140,25 +139,7 @@ def _email(values: pl.Series, vocabulary: Vocabulary) -> pl.Series:
 def _country(values: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     name = vocabulary.folded(values)
     is_common = name.is_in(list(vocabulary.spellings("countries")))
-    return is_common if is_common.all() else is_common | name.is_in(_country_names().implode())
-
-
-@cache
-def _country_names() -> pl.Series:
-    """The codes of ISO 3166, and the countries' names in the languages in which most records are kept."""
-    import pycountry
-
-    listed = [dict(country) for country in pycountry.countries]
-    names = [one[kind] for one in listed for kind in ("name", "official_name", "common_name") if kind in one]
-    catalogues = (
-        gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language], fallback=True)
-        for language in _LANGUAGES_OF_COUNTRY_NAMES.split()
-    )
-    translated = [catalogue.gettext(name) for catalogue in catalogues for name in names]
-    codes = [one[kind] for one in listed for kind in ("alpha_2", "alpha_3", "numeric")]
-    # Kosovo has a code in common use, and none in the standard.
-    spelled = pl.Series([*codes, *names, *translated, "XK", "XKX", "Kosovo"])
-    return fold(pl.concat([spelled, spelled.str.replace(r"\s*[,(].*", "")])).unique()
+    return is_common if is_common.all() else is_common | name.is_in(list(country_names()))
 
 
 def _date(values: pl.Series, vocabulary: Vocabulary) -> pl.Series:

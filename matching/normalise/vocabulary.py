@@ -10,7 +10,7 @@ import polars as pl
 
 from matching.normalise.text import fold, replace_words, spellings, word_list
 
-_NOT_OF_A_FIELD = ("placeholders", "column_values")
+_NOT_OF_A_FIELD = ("placeholders", "column_values", "flags")
 """Placeholders have a setting of their own, and columns are recognised before there are fields."""
 
 

@@ -14,6 +14,7 @@ from matching.model import COPY_RULE, EXPRESS_RULE, FULL, NO_VETO, Scores
 from matching.normalise import NormalisedRecords
 from matching.pipeline import Prepared, Resolved
 from matching.results.warnings import data_warnings, rule_warnings, source_warnings
+from matching.survivorship import undecided_warnings
 
 BINS = 100
 CLUSTERS_REPORTED = 10
@@ -61,6 +62,7 @@ def summarise(
         "warnings": [
             *rule_warnings(prepared.rules, reports),
             *source_warnings(prepared.rules, prepared.records, prepared.normalised),
+            *undecided_warnings(prepared.rules.survivorship, resolved.golden),
             *data_warnings(prepared.normalised if checked is None else checked),
         ],
     }

@@ -14,6 +14,7 @@ from matching.learning import blocking_rule_for, missed_matches
 from matching.normalise import FIELD_TYPES, Column, NormalisedRecords
 from matching.pipeline import Prepared
 from matching.rules import RuleSet
+from matching.survivorship import Condition, unguarded_warnings
 
 _SUSPICIOUSLY_OFTEN = 10
 """Times the usual number of records that share a value."""
@@ -65,7 +66,7 @@ def proposal_warnings(rules: RuleSet) -> Iterator[str]:
 
 
 def source_warnings(rules: RuleSet, records: Records, normalised: NormalisedRecords) -> Iterator[str]:
-    """Warn of fields that a table never fills and of unknown ranked sources.
+    """Warn of fields that a table never fills, of opt-outs without a rule, and of unknown sources.
 
     A misspelt column or source name is no fault in itself, but it quietly costs matches.
     """
@@ -75,10 +76,16 @@ def source_warnings(rules: RuleSet, records: Records, normalised: NormalisedReco
         for name in normalised.fields:
             if not normalised.present(name)[rows].any():
                 yield f"No record of {table!r} has a value for {name!r}. Check which column the field reads."
+    yield from unguarded_warnings(rules.survivorship, records.values.columns)
     sources = records.ids["source"].unique().sort()
     for name in rules.survivorship.source_ranking:
         if name.lower() not in sources.str.to_lowercase():
             yield f"The ranked source {not_among(name, sources.head(_SOURCES_NAMED).to_list())}"
+    known = pl.concat([sources, tables.unique().sort().rename("source")]).unique(maintain_order=True)
+    conditions = (one for _, one in walk_settings(rules.survivorship) if isinstance(one, Condition))
+    for name in dict.fromkeys(name for one in conditions for name in one.sources):
+        if name.lower() not in known.str.to_lowercase():
+            yield f"In a condition of survivorship, the source {not_among(name, known.head(_SOURCES_NAMED).to_list())}"
 
 
 def label_warnings(prepared: Prepared, candidates: CandidatePairs, labels: pl.DataFrame) -> Iterator[str]:

@@ -180,7 +180,7 @@ def infer_formats(rules: RuleSet, records: Records) -> RuleSet:
     for field in rules.fields:
         if setting := FIELD_TYPES[field.type].format:
             columns[setting] += [rewritten(records.column(name), field, rules.placeholders) for name in field.read_from]
-    for name in filter(None, (rules.columns.created, rules.columns.updated)):
+    for name in filter(None, (rules.columns.created, rules.columns.updated, *rules.survivorship.date_columns)):
         columns["date_order"].append(records.column(name))
     for table, formats in rules.formats_of(sorted(records.ids["table"].unique())).items():
         rows = (records.ids["table"] == table).arg_true()

@@ -1,25 +1,19 @@
-"""Golden records, and what survivorship needs to know of the source records to build them."""
+"""Golden records."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 import polars as pl
 
-from matching.core import Ints, threaded
-from matching.io import Formats, Records, Roles, find_column
-from matching.normalise import Column, FieldSettings, Placeholders, find_placeholders, read_moments
-from matching.survivorship.strategies import (
-    ALL_DISTINCT,
-    BETWEEN_VALUES,
-    RECORD_STRATEGIES,
-    VALUE_STRATEGIES,
-    Strategy,
-    Survivorship,
-)
+from matching.core import Ints
+from matching.survivorship.flags import flag_values
+from matching.survivorship.members import Members
+from matching.survivorship.ranking import ranked_by, taken, winners
+from matching.survivorship.settings import Survivorship
+from matching.survivorship.strategies import FILLED_GAP, ONLY_RECORD, PREFERRED, RECORD_STRATEGIES
+from matching.survivorship.values import failures, ruled_values
 
-FILLED_GAP, ONLY_RECORD = "fill_gaps", "only_record"
 _SURVIVING_VALUES = pl.Schema(
     {
         "group": pl.Int64(),
@@ -29,17 +23,6 @@ _SURVIVING_VALUES = pl.Schema(
         "strategy": pl.String(),
     }
 )
-
-
-@dataclass(frozen=True)
-class Members:
-    """The records that are in clusters of several, in row order."""
-
-    facts: pl.DataFrame
-    """Each member's row, group (its cluster), source, and when it was created and updated."""
-    values: pl.DataFrame
-    real: pl.DataFrame
-    """Like `values`: whether each is neither blank nor a placeholder."""
 
 
 @dataclass(frozen=True)
@@ -60,113 +43,65 @@ class Golden:
         return golden
 
 
-def describe_members(
-    cluster: Ints,
-    records: Records,
-    roles: Roles,
-    fields: Sequence[FieldSettings],
-    placeholders: Placeholders,
-    formats: Mapping[str, Formats],
-) -> Members:
-    """Collect what the strategies rank by, for the records in clusters of several."""
-    rows = np.flatnonzero(np.bincount(cluster)[cluster] > 1)
-    ids, values = records.ids[rows], records.values[rows]
-    readers = {find_column(values.columns, name): field for field in reversed(fields) for name in field.read_from}
-
-    def real(text: pl.Series) -> pl.Series:
-        field = readers.get(text.name)
-        # A column that no field reads may hold amounts, so its zeros are values.
-        kind, changes = (field.type, [placeholders, field.placeholders]) if field else ("number", [placeholders])
-        return (text.str.strip_chars() != "") & ~find_placeholders(text, kind, *changes)
-
-    def moments(role: str | None, loaded: str) -> pl.Series:
-        if role is None:
-            return ids[loaded]
-        text = records.column(role).gather(rows)
-        column = Column.of(text.set(~real(text), None))
-        month_first = ids["table"].is_in([table for table, its in formats.items() if its.date_order == "mdy"])
-        orders = ("mdy", "dmy") if month_first.any() else ("dmy",)
-        return reduce(
-            lambda one, other: one.zip_with(month_first, other),
-            (column.spread(read_moments(column.values, order)) for order in orders),
+def build_golden(cluster: Ints, everyone: Members, settings: Survivorship) -> Golden:
+    """Choose each cluster's surviving record and surviving values, from that cluster's records alone."""
+    sizes = np.bincount(cluster)
+    rows, firsts = np.flatnonzero(sizes[cluster] > 1), np.flatnonzero(cluster == np.arange(len(cluster)))
+    survivors = pl.DataFrame({"group": firsts, "size": sizes[firsts], "survivor": firsts, "strategy": ONLY_RECORD})
+    formed, chosen = everyone.in_forms(settings.standard_forms), pl.DataFrame(schema=_SURVIVING_VALUES)
+    if len(rows):
+        members = everyone.at(rows)
+        ranked = _ranked(members, rows, cluster[rows], settings)
+        survivors = survivors.update(
+            winners(ranked).select("group", "strategy", survivor="row"), "group", maintain_order="left"
         )
-
-    facts = ids.select(
-        "source",
-        row=rows,
-        group=cluster[rows],
-        created=moments(roles.created, "first_loaded"),
-        updated=moments(roles.updated, "last_loaded"),
-    )
-    return Members(facts, values, pl.DataFrame(threaded(real, values, len(rows))))
+        written = members.records.values.with_columns(text.gather(rows) for text in formed.values())
+        chosen = pl.concat([chosen, *_surviving_values(ranked.drop("strategy"), members, written, settings)])
+    chosen = pl.concat([chosen, *_survivors_in_forms(survivors, chosen, everyone.records.values, formed)])
+    return Golden(survivors, chosen.sort("group", maintain_order=True))
 
 
-def build_golden(cluster: Ints, members: Members, settings: Survivorship) -> Golden:
-    """Choose each cluster's surviving record and surviving values."""
+def _ranked(members: Members, rows: Ints, groups: Ints, settings: Survivorship) -> pl.DataFrame:
+    """The members, each cluster's `survivor` first, with what strategies rank by. `member` numbers them as given."""
     trust = {source: rank for rank, source in reversed(list(enumerate(map(str.lower, settings.source_ranking))))}
-    facts = members.facts.with_row_index("member").with_columns(
+    facts = members.records.ids.select(
+        *members.times(settings.dates),
+        row=rows,
+        group=groups,
         trust=pl.col("source").str.to_lowercase().replace_strict(trust, default=None, return_dtype=pl.Int64),
         filled=members.real.sum_horizontal().cast(pl.Int64),
+        failures=failures(members, settings.prefer),
+    ).with_row_index("member")
+    ranks = [(PREFERRED, pl.col("failures")), *((name, RECORD_STRATEGIES[name].rank) for name in settings.record)]
+    ranked = ranked_by(facts, ranks, "row", settings.record[0]).with_row_index("place")
+    is_first = pl.col("group").ne_missing(pl.col("group").shift())
+    return ranked.with_columns(
+        survivor=pl.when(is_first).then("member").forward_fill(),
+        is_preferred=pl.col("failures") == pl.when(is_first).then("failures").forward_fill(),
     )
-    ranked = _ranked(facts, settings.record, RECORD_STRATEGIES, "row").with_row_index("place")
-    firsts = np.flatnonzero(cluster == np.arange(len(cluster)))
-    survivors = pl.DataFrame({"group": firsts, "size": np.bincount(cluster)[firsts]})
-    survivors = survivors.join(
-        _winners(ranked).select("group", "strategy", survivor="row"), "group", "left", maintain_order="left"
-    )
-    survivors = survivors.with_columns(
-        pl.col("survivor").fill_null(pl.col("group")), pl.col("strategy").fill_null(ONLY_RECORD)
-    )
-    surviving_values = [
-        pl.DataFrame(schema=_SURVIVING_VALUES),
-        *_surviving_values(ranked.drop("strategy"), members, settings),
-    ]
-    return Golden(survivors, pl.concat(surviving_values).sort("group", maintain_order=True))
 
 
-def _ranked(facts: pl.DataFrame, names: Sequence[str], table: Mapping[str, Strategy], tie: str) -> pl.DataFrame:
-    """Sort records by cluster and rank, adding the `strategy` that puts each ahead of the next in its cluster."""
-    ranks = [f"rank {at}" for at in range(len(names))]
-    ranked = facts.with_columns(table[name].rank.alias(rank) for name, rank in zip(names, ranks, strict=True))
-    ranked = ranked.sort("group", *ranks, tie, nulls_last=True)
-    has_next = pl.col("group") == pl.col("group").shift(-1)
-    decisive = (
-        pl.when(has_next & pl.col(rank).ne_missing(pl.col(rank).shift(-1))).then(pl.lit(name))
-        for name, rank in zip(names, ranks, strict=True)
-    )
-    return ranked.with_columns(strategy=pl.coalesce(*decisive, pl.lit(names[0]))).drop(ranks)
-
-
-def _winners(ranked: pl.DataFrame) -> pl.DataFrame:
-    return ranked.filter(pl.col("group").ne_missing(pl.col("group").shift()))
-
-
-def _surviving_values(ranked: pl.DataFrame, members: Members, settings: Survivorship) -> Iterator[pl.DataFrame]:
-    values, real = members.values[ranked["member"]], members.real[ranked["member"]]
-    free = list(values.columns)
-
-    def taken(chosen: pl.DataFrame, column: str, strategy: pl.Expr) -> pl.DataFrame:
-        value = values.get_column(column).gather(chosen["place"])
-        return chosen.select("group", column=pl.lit(column), value=value, rows=pl.concat_list("row"), strategy=strategy)
-
+def _surviving_values(
+    ranked: pl.DataFrame, members: Members, written: pl.DataFrame, settings: Survivorship
+) -> Iterator[pl.DataFrame]:
     for rule in settings.values:
-        columns = [find_column(values.columns, name) or name for name in rule.columns]
-        free = [column for column in free if column not in columns]
-        text = pl.concat_str(pl.when(real[c]).then(values[c].str.strip_chars()).otherwise(pl.lit("")) for c in columns)
-        offered = ranked.with_columns(value=text).filter(pl.col("value") != "")
-        offered = _ranked(offered, rule.strategies, VALUE_STRATEGIES, "place")
-        if rule.strategies[0] == ALL_DISTINCT:
-            yield _all_distinct(offered, columns[0])
-        else:
-            yield from (taken(_winners(offered), column, pl.col("strategy")) for column in columns)
-    if settings.fill_gaps:
-        survivors = _winners(ranked)["place"].implode()
-        for column in free:
-            donors = _winners(ranked.filter(real[column])).filter(~pl.col("place").is_in(survivors))
-            yield taken(donors, column, pl.lit(FILLED_GAP))
+        # Safeguards give most columns a rule, and storing all of those again would double the golden records.
+        yield from ruled_values(rule, ranked, members, written, only_changes=settings.safeguards)
+    for flag in settings.flags:
+        yield from flag_values(flag, ranked, members)
+    ruled, places = members.named(settings.ruled_columns), ranked.select("group", "member", "row", "survivor")
+    for column in written.columns if settings.fill_gaps else ():
+        if column not in ruled:
+            first = winners(places.filter(members.real[column].gather(places["member"])))
+            donors = first.filter(pl.col("member") != pl.col("survivor"))
+            yield taken(donors, column, written[column].gather(donors["member"]), pl.lit(FILLED_GAP))
 
 
-def _all_distinct(offered: pl.DataFrame, column: str) -> pl.DataFrame:
-    distinct = offered.unique(["group", "value"], keep="first", maintain_order=True)
-    joined = distinct.group_by("group", maintain_order=True).agg(pl.col("value").str.join(BETWEEN_VALUES), rows="row")
-    return joined.select("group", column=pl.lit(column), value="value", rows="rows", strategy=pl.lit(ALL_DISTINCT))
+def _survivors_in_forms(
+    survivors: pl.DataFrame, chosen: pl.DataFrame, originals: pl.DataFrame, formed: Mapping[str, pl.Series]
+) -> Iterator[pl.DataFrame]:
+    """The survivors' own values that a standard form changes."""
+    for column, text in formed.items():
+        own = survivors.filter((text != originals[column]).gather(survivors["survivor"])).rename({"survivor": "row"})
+        own = own.join(chosen.filter(column=column), "group", "anti", maintain_order="left")
+        yield taken(own, column, text.gather(own["row"]), pl.col("strategy"))

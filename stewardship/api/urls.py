@@ -18,6 +18,7 @@ from stewardship.api import (
     entities,
     exports,
     feed,
+    flags,
     imports,
     labels,
     loads,
@@ -39,7 +40,21 @@ class _Api(NinjaAPI):
 
 
 api = _Api(title="Stewardship", version="1", auth=TokenAuth(), docs_url=None, urls_namespace="api")
-for module in (campaigns, loads, tasks, labels, imports, quality, report, entities, relations, lookup, feed, exports):
+for module in (
+    campaigns,
+    flags,
+    loads,
+    tasks,
+    labels,
+    imports,
+    quality,
+    report,
+    entities,
+    relations,
+    lookup,
+    feed,
+    exports,
+):
     api.add_router("", module.router)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from django.http import Http404
 
-from matching.survivorship import FILLED_GAP, ONLY_RECORD, RECORD_STRATEGIES, VALUE_STRATEGIES
+from matching.survivorship import REASONS
 from stewardship.entities.models import (
     GoldenRecord,
     Membership,
@@ -23,7 +23,7 @@ from stewardship.sources.models import RecordVersion
 WITH_SURVIVOR = ("survivor__load", "survivor__record__source")
 WITH_VALUES = ("record__source", "partner__source", "version__load", "version__record__source")
 MEMBERS_SHOWN = 50
-_STRATEGIES = {name: strategy.title.lower() for name, strategy in (RECORD_STRATEGIES | VALUE_STRATEGIES).items()}
+_STRATEGIES = REASONS | {OVERRIDE: "chosen by a steward"}
 
 
 @dataclass(frozen=True)
@@ -86,9 +86,6 @@ def entity_of(publication: Publication, record: int) -> Entity | None:
         return None
     golden = golden_records(publication).select_related(*WITH_SURVIVOR).get(entity_id=member.entity_id)
     return Entity(publication, publication.run, golden)
-
-
-_STRATEGIES |= {FILLED_GAP: "fills a gap", ONLY_RECORD: "the only record", OVERRIDE: "chosen by a steward"}
 
 
 @dataclass(frozen=True)

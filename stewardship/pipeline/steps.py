@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 
 from matching import pipeline
+from matching.autoconfig import with_safeguards
 from matching.core import InputError
 from matching.io import shared_names
 from matching.rules import RuleSet, dump_rules
@@ -42,7 +43,9 @@ def normalise(attempt: Attempt) -> None:
     run = run_of(attempt)
     rule_set, rules, loads = inputs(run)
     save(run, attempt, rule_set=rule_set)
-    prepared = pipeline.prepare(gather_stored(stored_tables(loads), rules), rules)
+    records = gather_stored(stored_tables(loads), rules)
+    guarded = rules if run.purpose == Run.Purpose.ERASURE else with_safeguards(rules, records)
+    prepared = pipeline.prepare(records, guarded)
     attempt.guard()
     RunFiles(run).write_prepared(prepared)
     columns, names = prepared.records.values.columns, {}
@@ -53,6 +56,11 @@ def normalise(attempt: Attempt) -> None:
     with transaction.atomic():
         save(run, attempt, yaml=dump_rules(prepared.rules), columns=columns, shared_names=names)
         run.loads.set(loads)
+        if guarded != rules and run.purpose == Run.Purpose.MATCH:
+            run.campaign.lock()
+            if run.campaign.latest_rule_set() == rule_set:
+                note = f"Safeguards added by run {run.number}"
+                save(run, attempt, rule_set=add_version(run.campaign, guarded, None, note))
 
 
 def block(attempt: Attempt) -> None:

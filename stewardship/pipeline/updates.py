@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from django.db import transaction
 
+from matching.autoconfig import unchecked_columns
 from matching.cluster import MATCH
 from matching.core import Flags, Ints
 from matching.incremental import ABSENT, Change, NeedsFullRun, apply_change, connected_records, is_exact
@@ -74,6 +75,8 @@ def _update(run: Run, attempt: Attempt) -> None:
     assert base
     earlier = RunFiles(base).finished()
     change, decided = _change(base, earlier, loads), last_decision(campaign)
+    if unchecked := unchecked_columns(rules.survivorship, change.arriving):
+        raise NeedsFullRun(f"The column {unchecked[0]!r} has its first values, which may need a rule of survivorship.")
     attempt.report(0.2)
 
     def labels(records: Records) -> tuple[pl.DataFrame, Ints]:

@@ -66,6 +66,7 @@ def publish_what_if(run: Run, user: User | None) -> None:
         discard_draft(editing)
         rules, learned = parsed_rules(run.draft_yaml), run.rules.learned_rule
         rules = rules.with_model(learned.model) if learned else rules
+        rules = rules.model_copy(update={"survivorship": run.rules.survivorship})
         run.rule_set = add_version(campaign, rules, user, f"Tried in run {run.number}")
         run.purpose, run.comparison, run.why_full = Run.Purpose.MATCH, {}, "It began as a what-if."
         run.job, run.started_by = start_job(campaign.serial_queue, ["publish"]), user

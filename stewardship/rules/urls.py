@@ -1,6 +1,6 @@
 from django.urls import path
 
-from stewardship.rules.views import previews, steps, versions
+from stewardship.rules.views import flags, previews, steps, versions
 
 urlpatterns = [
     path("", steps.edit_rules, name="rules"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("versions/", versions.versions, name="rules-versions"),
     path("versions/<int:number>.yaml", versions.download_version, name="version-download"),
     path("versions/<int:number>/restore/", versions.restore_version, name="version-restore"),
+    path("flags/", flags.decide_flags, name="decide-flags"),
     path("answers/<slug:question>/", previews.preview, name="rules-answer"),
     path("<slug:step>/", steps.edit_rules, name="rules-step"),
 ]

@@ -19,6 +19,8 @@ _NOUNS = {
     "key": "part",
     "express_key": "part",
     "values": "rule",
+    "prefer": "condition",
+    "standard_forms": "standard form",
     "compare": "comparison",
     "when": "condition",
     "clean_up": "clean-up",
@@ -104,7 +106,13 @@ def _model(model: StoredModel | None) -> str:
 
 
 def _identity(values: dict[str, Any]) -> str:
-    return str(values.get("name") or values.get("field") or ", ".join(values.get("columns") or []))
+    return str(
+        values.get("name") or values.get("field") or ", ".join(values.get("columns") or []) or _flag_name(values)
+    )
+
+
+def _flag_name(values: dict[str, Any]) -> str:
+    return ", ".join(name for sign in values.get("when", []) for name in dict(sign).get("columns", []))
 
 
 def _item_title(shape: Shape, values: dict[str, Any], index: int) -> str:

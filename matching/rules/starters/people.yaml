@@ -41,4 +41,5 @@ vetoes:
   - {field: last_name.generation}
   - {field: date_of_birth, method: knowledge}
 thresholds: {merge: 0.95, review: 0.8}
-survivorship: {record: oldest, fill_gaps: true}
+# With safeguards, the first run adds rules for your file's addresses, names, bank accounts, flags and dates.
+survivorship: {safeguards: true, record: oldest, fill_gaps: true}

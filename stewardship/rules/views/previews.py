@@ -13,7 +13,7 @@ from stewardship.campaigns.access import CampaignRequest, for_owners
 from stewardship.campaigns.models import Campaign
 from stewardship.rules.drafts import Editing
 from stewardship.rules.previews import blocking, cleaning, golden, scores, values
-from stewardship.rules.previews.workbench import partial_rules, records_of, workbench
+from stewardship.rules.previews.workbench import partial_rules, workbench
 from stewardship.runs.models import Publication
 
 Context = dict[str, Any]
@@ -71,8 +71,7 @@ def _bands(editing: Editing, asked: QueryDict) -> Context:
 
 
 def _group(editing: Editing, asked: QueryDict) -> Context:
-    rows = golden.sample_rows(editing, records_of(editing)[0], _number(asked))
-    return {"group": golden.golden_of(workbench(editing, "survivorship"), rows)}
+    return {"group": golden.sample_group(editing, _number(asked), asked.get("setting", ""))}
 
 
 def _warnings(editing: Editing, asked: QueryDict) -> Context:

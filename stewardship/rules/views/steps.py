@@ -13,15 +13,18 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, trigger_client_event
 
+from matching.autoconfig import with_safeguards
 from matching.core import InputError
+from matching.rules import plain_rules
+from matching.survivorship import Survivorship
 from stewardship.campaigns.access import CampaignRequest, for_owners
 from stewardship.campaigns.models import Campaign
 from stewardship.rules import drafts
 from stewardship.rules.controls import Form
-from stewardship.rules.drafts import Conflict, Editing, unchanged_since
+from stewardship.rules.drafts import Conflict, Data, Editing, unchanged_since
 from stewardship.rules.edits import act, with_posted
 from stewardship.rules.form_layout import STEPS, SUMMARY
-from stewardship.rules.previews.workbench import records_of
+from stewardship.rules.previews.workbench import partial_rules, records_of
 from stewardship.rules.wording import changes, lack
 from stewardship.runs.models import Publication
 
@@ -36,10 +39,14 @@ def edit_rules(request: CampaignRequest, campaign: Campaign, step: str = "fields
     if request.method != "POST":
         return render(request, "rules/step.html", _step_context(Editing.of(campaign), step))
     posted, conflict = request.POST, None
+    # This reads the records, so it comes before the lock. The token shows that the draft is still the same.
+    safe = _safe_survivorship(campaign) if posted.get("action") == "safeguard" else None
     try:
         with unchanged_since(campaign, posted.get("token", "")) as editing:
             data = with_posted(editing.data, posted, STEPS[step].settings)
-            if action := posted.get("action"):
+            if safe is not None:
+                data |= safe
+            elif action := posted.get("action"):
                 act(data, action, posted.get("target", ""), posted.get("value", "").replace("\0", ""))
             editing = drafts.save_draft(editing, data, request.user)
     except Conflict as error:
@@ -113,6 +120,23 @@ def page_context(editing: Editing, current: str) -> dict[str, Any]:
     return {"editing": editing, "steps": steps, "current": current, "step": STEPS.get(current)}
 
 
+def _safe_survivorship(campaign: Campaign) -> Data:
+    """The draft's survivorship with safeguards. While the draft has faults, the next run adds their rules."""
+    editing = Editing.of(campaign)
+    editing.data["survivorship"] = editing.data.get("survivorship", {}) | {"safeguards": True}
+    with suppress(InputError):
+        rules = with_safeguards(partial_rules(editing, ["survivorship"]), records_of(editing)[0])
+        return {"survivorship": plain_rules(rules)["survivorship"]}
+    return {"survivorship": editing.data["survivorship"]}
+
+
+def _lacks_safeguards(editing: Editing) -> bool:
+    """Whether survivorship says no more than an earlier release proposed."""
+    with suppress(InputError):
+        return partial_rules(editing, ["survivorship"]).survivorship in (Survivorship(), Survivorship(fill_gaps=True))
+    return False
+
+
 def _step_context(editing: Editing, step: str) -> dict[str, Any]:
     sources = [str(load.source) for load in editing.loads]
     if step == "survivorship" and editing.data.get("columns", {}).get("source"):
@@ -120,4 +144,8 @@ def _step_context(editing: Editing, step: str) -> dict[str, Any]:
             sources = records_of(editing)[0].ids["source"].unique(maintain_order=True).head(_SOURCES_OFFERED).to_list()
     root = Form(editing.data, editing.columns, sources).controls(STEPS[step].settings, editing.faults)
     following = list(STEPS)[list(STEPS).index(step) + 1]
-    return page_context(editing, step) | {"root": root, "following": (following, STEPS[following].title)}
+    return page_context(editing, step) | {
+        "root": root,
+        "following": (following, STEPS[following].title),
+        "lacks_safeguards": step == "survivorship" and _lacks_safeguards(editing),
+    }

@@ -26,11 +26,13 @@ NEEDS = {
     },
     "validator": {"change_task", "validate_task"},
     "owner": {
+        *("list_flag_questions", "decide_flag"),
         *("list_rule_sets", "add_rule_set", "get_rule_set", "list_loads", "add_load", "get_load"),
         *("start_run", "cancel_run", "draw_sample"),
     },
 }
 BODIES = {
+    "decide_flag": {"column": "vip", "answer": "any"},
     "add_campaign": {"name": "Another"},
     "add_rule_set": {"yaml": RULES},
     "add_tasks": {"pairs": [pair("1", "7")]},

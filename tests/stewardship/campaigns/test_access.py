@@ -48,7 +48,7 @@ OWNERS = {
     *("start-what-if", "publish-what-if", "discard-what-if", "removal", "archive", "erase"),
     *("rules", "rules-step", "rules-summary", "rules-save", "rules-discard", "rules-yaml", "rules-download"),
     *("rules-versions", "version-download", "version-restore", "rules-answer", "adopt-teaching", "add-suggested-pass"),
-    *("draw-sample", "draw-proof", "use-threshold"),
+    *("draw-sample", "draw-proof", "use-threshold", "decide-flags"),
 }
 PAGES = PUBLIC | SIGNED_IN | ADMINS | OWN_JOINS | MEMBERS | OWNERS
 NEEDS = dict(zip(ROLES, [VIEWERS, STEWARDS, VALIDATORS, OWNERS], strict=True))
