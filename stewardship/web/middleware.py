@@ -38,9 +38,16 @@ def page_methods(get_response: Handler) -> Handler:
     """Refuse methods that pages do not know. A view would take a DELETE for a GET, and answer it with 200."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method in _PAGE_METHODS or request.path.startswith("/api/"):
+        if request.path.startswith("/api/"):
             return get_response(request)
-        return HttpResponseNotAllowed(_PAGE_METHODS)
+        if request.method not in _PAGE_METHODS:
+            return HttpResponseNotAllowed(_PAGE_METHODS)
+        response = get_response(request)
+        if response.status_code == 405 and request.method == "GET":
+            # A form's address can be reached from the browser's history.
+            response.content = render_to_string("405.html")
+            response["Content-Length"] = len(response.content)
+        return response
 
     return middleware
 
