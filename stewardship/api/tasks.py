@@ -12,6 +12,7 @@ from matching.core import InputError
 from stewardship.accounts.access import Request
 from stewardship.accounts.models import User
 from stewardship.api.access import allowed, published
+from stewardship.api.queues import Narrowing
 from stewardship.api.schemas import (
     Batch,
     Done,
@@ -28,6 +29,7 @@ from stewardship.api.task_schemas import TASK_DETAILS, Answer, PriorityName, Tas
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Role
 from stewardship.review import answers, assignments
+from stewardship.review.filters import FILTERED, QueueFilter
 from stewardship.review.leases import take_next
 from stewardship.review.models import LONGEST_COMMENT, Priority, Queue, State
 from stewardship.review.questions import question_of
@@ -39,13 +41,16 @@ router = Router(tags=["Tasks"])
 _TASKS, _TASK = "/campaigns/{int:campaign_id}/tasks", "/campaigns/{int:campaign_id}/tasks/{int:task_id}"
 
 
-class TaskFilters(Paging):
+class TaskFilters(Narrowing, Paging):
     q: Text = Field("", description="A value, key, comment or task number.")
-    state: State | Literal["any"] | None = Field(None, description="By default, all but the resolved ones.")
+    state: State | Literal["open", "any"] | None = Field(
+        None, description="By default, all but the resolved ones. `open` is new or reopened."
+    )
     kind: Queue | None = None
-    assignee: Text = Field("", description="A user name, or (nobody).")
-    priority: PriorityName | None = None
-    overdue: bool = False
+
+
+class NextTask(Narrowing):
+    queue: Queue | Literal["validation"] = Queue.REVIEW
 
 
 class Handling(Sent):
@@ -85,8 +90,8 @@ class NewComment(Sent):
 
 @router.get(_TASKS, response=Page[Task])
 def list_tasks(request: Request, campaign_id: int, filters: Query[TaskFilters]) -> object:
-    publication = Publication.of(allowed(request, campaign_id).campaign)
-    found = filters_checked(TaskFilter(filters.model_dump(mode="json"), publication)).tasks()
+    access = allowed(request, campaign_id)
+    found = filters_checked(TaskFilter(filters.as_form(), Publication.of(access.campaign), access)).tasks()
     return page_of(found.select_related(*TASK_DETAILS), filters, lambda some: list(map(Task.of, some)))
 
 
@@ -103,10 +108,18 @@ def add_tasks(request: Request, campaign_id: int, sent: NewTasks) -> object:
 
 
 @router.post(f"{_TASKS}/next", response={200: WholeTask, 204: None})
-def take_task(request: Request, campaign_id: int, queue: Queue | Literal["validation"] = Queue.REVIEW) -> object:
-    """Take the next task, which is leased to you as on the review screen. The status is 204 if there is none."""
-    access = allowed(request, campaign_id, Role.VALIDATOR if queue == VALIDATION else Role.STEWARD)
-    question = take_next(published(access.campaign)[0], request.user, queue)
+def take_task(request: Request, campaign_id: int, wanted: Query[NextTask]) -> object:
+    """Take the next task, which is leased to you as on the review screen. The status is 204 if there is none.
+
+    The filters are those of the list. Audit and teaching tasks are handed out in their own order, and take none.
+    """
+    access = allowed(request, campaign_id, Role.VALIDATOR if wanted.queue == VALIDATION else Role.STEWARD)
+    publication = published(access.campaign)[0]
+    filters = QueueFilter.given(wanted.as_form(), publication, access)
+    if filters and wanted.queue not in FILTERED:
+        raise InputError("Audit and teaching tasks are handed out in their own order, and take no filter.")
+    among = filters_checked(filters).condition if filters else None
+    question = take_next(publication, request.user, wanted.queue, among=among)
     return WholeTask.shown(question.task, question, request.user) if question else Status(204, None)
 
 

@@ -12,6 +12,7 @@ from stewardship.jobs.attempts import Attempt
 from stewardship.jobs.models import UNFINISHED, Job
 from stewardship.jobs.scheduler import queue_locked, start_job
 from stewardship.retention import copies
+from stewardship.review.saved_queues import delete_queues_quoting
 from stewardship.runs.lifecycle import add_run
 from stewardship.runs.models import Publication, Run
 from stewardship.sources.models import Load, Record, Source, Tombstone
@@ -37,6 +38,7 @@ def erase_record(record: Record, user: User | None) -> Job:
 def erase(attempt: Attempt) -> None:
     load, record = _erasure(attempt)
     roll_back(record.source, attempt)
+    delete_queues_quoting(record, attempt.guard)
     with queue_locked(load.campaign.serial_queue):
         attempt.guard()
         publication = Publication.locked(load.campaign)

@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from stewardship.campaigns.models import Campaign
 from stewardship.labels.models import Action
+from stewardship.review.filters import overdue
 from stewardship.review.models import OPEN, Answer, Queue, State, Task
 from stewardship.review.queue import backlog, current
-from stewardship.review.task_list import overdue
 from stewardship.runs.models import Publication
 
 DAYS = 14

@@ -5,6 +5,7 @@ from functools import cached_property
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from matching.rules import RuleSet
 from stewardship.campaigns.models import Campaign, parsed_rules
@@ -14,48 +15,49 @@ from stewardship.runs.models import Run
 from stewardship.sources.models import Record
 
 LONGEST_COMMENT = 2_000
+LONGEST_QUEUE_NAME = 100
 
 
 class Queue(models.TextChoices):
     """The kinds of task. The first three ask about pairs, and give their labels their origin."""
 
-    REVIEW = Origin.REVIEW.value, "Pair"
-    TEACHING = Origin.TEACHING.value, "Teaching"
-    AUDIT = Origin.AUDIT.value, "Audit"
-    GROUPS = "groups", "Group"
-    GOLDEN = "golden", "Golden record"
+    REVIEW = Origin.REVIEW.value, _("Pair")
+    TEACHING = Origin.TEACHING.value, _("Teaching")
+    AUDIT = Origin.AUDIT.value, _("Audit")
+    GROUPS = "groups", _("Group")
+    GOLDEN = "golden", _("Golden record")
 
 
 PAIR_QUEUES = (Queue.REVIEW, Queue.TEACHING, Queue.AUDIT)
 
 
 class State(models.TextChoices):
-    NEW = "new"
-    TO_VALIDATE = "to_validate", "To validate"
-    RESOLVED = "resolved"
-    REOPENED = "reopened"
+    NEW = "new", _("New")
+    TO_VALIDATE = "to_validate", _("To validate")
+    RESOLVED = "resolved", _("Resolved")
+    REOPENED = "reopened", _("Reopened")
 
 
 OPEN = (State.NEW, State.REOPENED)
 
 
 class Reason(models.TextChoices):
-    DOUBTFUL = "doubtful", "The rules are in doubt"
-    ASKED = "asked", "Someone asked"
-    CHANGED = "changed", "A record has changed since the last answer"
-    PARTED = "parted", "A corrected value may belong to other records"
+    DOUBTFUL = "doubtful", _("The rules are in doubt")
+    ASKED = "asked", _("Someone asked")
+    CHANGED = "changed", _("A record has changed since the last answer")
+    PARTED = "parted", _("A corrected value may belong to other records")
 
 
 class Outcome(models.TextChoices):
-    ANSWERED = "answered"
-    SETTLED = "settled", "Settled by other answers"
-    WITHDRAWN = "withdrawn", "No longer asked"
+    ANSWERED = "answered", _("Answered")
+    SETTLED = "settled", _("Settled by other answers")
+    WITHDRAWN = "withdrawn", _("No longer asked")
 
 
 class Priority(models.IntegerChoices):
-    HIGH = 1
-    NORMAL = 0
-    LOW = -1
+    HIGH = 1, _("High")
+    NORMAL = 0, _("Normal")
+    LOW = -1, _("Low")
 
 
 class Task(models.Model):
@@ -154,6 +156,22 @@ class Skip(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "user"], name="one_skip_a_steward")]
+
+
+class SavedQueue(models.Model):
+    """A filter with a name, which the team can work from."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="saved_queues", db_index=False)
+    name = models.CharField(max_length=LONGEST_QUEUE_NAME)
+    filters = models.JSONField()
+    """The data of a `filters.QueueFilter`."""
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "name"], name="one_queue_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Teaching(models.Model):

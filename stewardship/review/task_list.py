@@ -1,43 +1,43 @@
-"""The list of tasks, and its filters."""
+"""The list of tasks, with its search."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 from django.db.models import Count, Q, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from stewardship.entities.entity import WITH_VALUES, gist
+from stewardship.campaigns.access import Access
+from stewardship.campaigns.values import shown
+from stewardship.entities.entity import WITH_VALUES
 from stewardship.entities.models import Membership
 from stewardship.entities.search import LONGEST_QUERY, find_records
 from stewardship.labels.decisions import labels_of
-from stewardship.review.assignments import team_of
-from stewardship.review.models import OPEN, Comment, Outcome, Priority, Queue, State, Task
+from stewardship.review.filters import ANY, QueueFilter, has_record
+from stewardship.review.models import OPEN, Outcome, Queue, State, Task
 from stewardship.review.queue import current
+from stewardship.review.remarks import visible_comments
 from stewardship.review.side_by_side import Span, mark_differences
-from stewardship.runs.models import Publication
+from stewardship.runs.models import Publication, Run
+from stewardship.storage.id_lists import id_list
 
-_ANY, _POOL = {"": "Any"}, "(nobody)"
 _STATES = {"": [*OPEN, State.TO_VALIDATE], "open": OPEN}
+_COLUMNS_SHOWN, _LONGEST_SHOWN = 3, 60
 
 
-class TaskFilter(forms.Form):
-    q = forms.CharField(label="Search", required=False, max_length=LONGEST_QUERY)
+class TaskFilter(QueueFilter):
+    q = forms.CharField(label=_("Search"), required=False, max_length=LONGEST_QUERY)
     state = forms.ChoiceField(
-        required=False, choices={"": "Unresolved", "open": _("Unanswered"), **dict(State.choices), "any": "Any"}
+        label=_("State"),
+        required=False,
+        choices={"": _("Unresolved"), "open": _("Unanswered"), **dict(State.choices), "any": ANY[""]},
     )
-    kind = forms.ChoiceField(required=False, choices=_ANY | dict(Queue.choices))
-    assignee = forms.ChoiceField(required=False)
-    priority = forms.ChoiceField(required=False, choices=_ANY | {one.name.lower(): one.label for one in Priority})
-    overdue = forms.BooleanField(required=False)
+    kind = forms.ChoiceField(label=_("Kind"), required=False, choices=ANY | dict(Queue.choices))
 
-    def __init__(self, data: Any, publication: Publication) -> None:
-        super().__init__(data)
-        self.publication = publication
-        names = [_POOL, *team_of(publication.campaign).values_list("username", flat=True)]
-        self.fields["assignee"].choices = _ANY | {name: name for name in names}  # type: ignore[attr-defined]
-        self.fields["q"].widget.attrs["placeholder"] = "Value, key, comment or task number"
+    def __init__(self, data: Mapping[str, Any], publication: Publication, access: Access) -> None:
+        super().__init__(data, publication, access)
+        self.fields["q"].widget.attrs["placeholder"] = _("Value, key, comment or task number")
 
     def tasks(self) -> QuerySet[Task]:
         """The tasks that pass the filters. Empty if a filter is invalid."""
@@ -46,24 +46,16 @@ class TaskFilter(forms.Form):
         given, tasks = self.cleaned_data, current(self.publication).exclude(outcome=Outcome.WITHDRAWN)
         if given["state"] != "any":
             tasks = tasks.filter(state__in=_STATES.get(given["state"], [given["state"]]))
-        conditions = {
-            "kind": Q(queue=given["kind"]),
-            "assignee": Q(assignee=None) if given["assignee"] == _POOL else Q(assignee__username=given["assignee"]),
-            "priority": Q(priority=Priority[given["priority"].upper() or "NORMAL"]),
-            "overdue": overdue(),
-        }
-        tasks = tasks.filter(*(condition for name, condition in conditions.items() if given[name]))
+        tasks = tasks.filter(self.condition, Q(queue=given["kind"]) if given["kind"] else Q())
         return tasks.filter(self._mentioning(given["q"])) if given["q"] and self.publication.run else tasks
 
     def _mentioning(self, wanted: str) -> Q:
-        records, _ = find_records(self.publication, wanted)
-        comments = Comment.objects.filter(task__campaign=self.publication.campaign_id, text__icontains=wanted)
+        about = has_record(self.publication, "pk__in", id_list(find_records(self.publication, wanted)[0]))
+        comments = visible_comments(self.access.user).filter(
+            task__campaign=self.publication.campaign_id, text__icontains=wanted
+        )
         number = int(wanted) if wanted.isascii() and wanted.isdigit() and len(wanted) < 19 else 0
-        return Q(left__in=records) | Q(right__in=records) | Q(pk__in=comments.values("task")) | Q(pk=number)
-
-
-def overdue() -> Q:
-    return Q(due__lt=timezone.localdate()) & ~Q(state=State.RESOLVED)
+        return about | Q(pk__in=comments.values("task")) | Q(pk=number)
 
 
 @dataclass(frozen=True)
@@ -78,14 +70,15 @@ class TaskRow:
         return " ".join(str(member.version_id) for member, _ in self.sides)
 
 
-def task_rows(tasks: list[Task], publication: Publication) -> list[TaskRow]:
+def task_rows(tasks: list[Task], publication: Publication, access: Access, column: str = "") -> list[TaskRow]:
+    """Each task with its records' first few values, and with their values in `column`."""
     run, ids = publication.run, {end for task in tasks for end in task.ends}
     assert run
     found = Membership.objects.at(publication.generation).filter(record__in=ids).select_related(*WITH_VALUES)
     members = {one.record_id: one for one in found}
-    texts = {record: gist(member.version, run) for record, member in members.items()}
+    texts = {record: _gist(member, run, access, column) for record, member in members.items()}
     labels = labels_of([task.ends for task in tasks if task.is_pair and task.state == State.RESOLVED])
-    comments = dict(Comment.objects.filter(task__in=tasks).values_list("task").annotate(count=Count("*")))
+    comments = dict(visible_comments(access.user).filter(task__in=tasks).values_list("task").annotate(count=Count("*")))
     rows = []
     for task in tasks:
         ends = [end for end in dict.fromkeys(task.ends) if end in members]
@@ -94,3 +87,9 @@ def task_rows(tasks: list[Task], publication: Publication) -> list[TaskRow]:
         sides = [(members[end], spans) for end, spans in zip(ends, marked, strict=False)]
         rows.append(TaskRow(task, sides, answer if task.state == State.RESOLVED else "", comments.get(task.pk, 0)))
     return rows
+
+
+def _gist(member: Membership, run: Run, access: Access, column: str) -> str:
+    values = run.values_of(member.version)
+    columns = dict.fromkeys([*run.field_columns[:_COLUMNS_SHOWN], *filter(None, [column])])
+    return " · ".join(filter(None, (shown(access, name, values[name])[:_LONGEST_SHOWN] for name in columns)))

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from stewardship.review.models import Queue
-from stewardship.review.views import answering, dashboard, screen, tasks, teaching
+from stewardship.review.views import answering, dashboard, queues, screen, tasks, teaching
 
 urlpatterns = [
     path("review/", screen.review, {"queue": Queue.REVIEW.value}, name="review"),
@@ -18,6 +18,8 @@ urlpatterns = [
     path("tasks/<int:task_id>/", tasks.task, name="task"),
     path("tasks/<int:task_id>/change/", tasks.change_task, name="change-task"),
     path("entities/<slug:entity_id>/ask/", tasks.ask, name="ask"),
+    path("queues/", queues.queues, name="queues"),
+    path("queues/<int:queue_id>/delete/", queues.delete_queue, name="delete-queue"),
     path("dashboard/", dashboard.show_dashboard, name="dashboard"),
     path("teach/", teaching.teach, name="teaching"),
     path("teach/start/", teaching.start, name="start-teaching"),

@@ -37,9 +37,11 @@ _View = TypeVar("_View", bound=Callable[..., HttpResponseBase])
 
 WAIT_SECONDS = 30.0
 _KEPT = timedelta(days=30)
+_SEARCHES = ("q", "value")
 _REDIRECT_HEADERS = ("Location", "HX-Redirect")
 _DISCARDABLE = {
     **dict.fromkeys(["sources.Load", "label_io.Import", "joins.Join", "rules.Draft", "campaigns.Campaign"], Q()),
+    "review.SavedQueue": Q(),
     "labels.Action": Q(undone_by=None),
     "runs.Run": ~(Q(job__state="cancelled") | Q(purpose="what-if", job__state="done", comparison={})),
 }
@@ -155,5 +157,5 @@ def _has_error_message(request: HttpRequest, after: int) -> bool:
 def _without_search(address: str) -> str:
     """An address without its search, which may be a record's value and must not outlast the record's erasure."""
     parts = urlsplit(address)
-    kept = [(name, value) for name, value in parse_qsl(parts.query, keep_blank_values=True) if name != "q"]
+    kept = [(name, value) for name, value in parse_qsl(parts.query, keep_blank_values=True) if name not in _SEARCHES]
     return parts._replace(query=urlencode(kept)).geturl()

@@ -52,6 +52,7 @@ def test_no_main_screen_breaks_a_rule(site, open_page, tmp_path):
     sign_in(page).goto(api.pages)
     check(*links(page, "Campaign"), *links(page, "Site"), "/campaigns/new/", "/api/docs")
     further = ["runs/1/", "review/groups/", f"entities/{entity}/", f"entities/{entity}/values/", f"tasks/{task}/"]
+    further += ["queues/?min_score=50", "review/?source=erp"]
     further += ["dashboard/", "workflow/", "labels/exchange/", "log/", "removal/", "rules/yaml/", "rules/versions/"]
     further += ["sources/titles/"]
     check(*(api.pages + path for path in further))

@@ -5,8 +5,10 @@ The card then has the task after those, and all around the card is the latest ne
 query string, which every form of the screen sends on.
 """
 
+from functools import partial
 from typing import Any
 
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -22,6 +24,7 @@ from stewardship.labels.decisions import Refused
 from stewardship.labels.models import Action
 from stewardship.labels.undoable import undoable
 from stewardship.review.ahead import has_one_to_spare, still_held
+from stewardship.review.filters import FILTERED, QueueFilter
 from stewardship.review.leases import take_next
 from stewardship.review.models import Answer, Queue, Skip, State, Task
 from stewardship.review.questions import Question, question_of
@@ -57,8 +60,15 @@ def validation(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 @for_stewards
 def revisit_skipped(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     queue = wanted if (wanted := request.POST.get("queue", "")) in _TITLES else Queue.REVIEW
-    Skip.objects.filter(task__in=waiting(Publication.of(campaign), queue), user=request.user).delete()
+    publication = Publication.of(campaign)
+    filters = _filters(request, publication, queue)
+    skipped = waiting(publication, queue).filter(filters.condition if filters else Q())
+    Skip.objects.filter(task__in=skipped, user=request.user).delete()
     return redirect(screen_address(request, queue))
+
+
+def _filters(request: CampaignRequest, publication: Publication, queue: str) -> QueueFilter | None:
+    return QueueFilter.given(request.GET, publication, request.access) if queue in FILTERED else None
 
 
 def screen_address(request: CampaignRequest, queue: str) -> str:
@@ -81,35 +91,39 @@ def screen(
     refused: Reply | None = None,
 ) -> HttpResponse:
     """Show `task`, or else the next one. With a `refusal`, the form starts from the `refused` reply."""
-    publication, access = Publication.of(campaign), request.access
+    publication, access, user = Publication.of(campaign), request.access, request.user
     context: dict[str, Any] = {"run": publication.run, "queue": queue, "refusal": refusal}
     context |= {"query": carried_query(request), "address": screen_address(request, queue)}
     if publication.run and access.decides:
         holds = posted_ids(request.headers.get("Screen-Holds", "").split()[:_MOST_HELD])
         this_round = Round.of(publication.run, access) if queue == Queue.TEACHING else None
-        counts, is_over = backlog(publication), bool(this_round and this_round.is_over)
+        filters = _filters(request, publication, queue)
+        among, count = (filters.condition, filters.backlog) if filters else (Q(), partial(backlog, publication))
+        counts, is_over = count(), bool(this_round and this_round.is_over)
         kept = still_held(holds, publication, queue, access) if holds and not is_over else set()
         question = task and question_of(task, publication)
         if not (question or is_over) and (not holds or _may_fetch_ahead(request, queue, holds, counts, this_round)):
-            question = take_next(publication, request.user, queue, besides=holds)
+            question = take_next(publication, user, queue, besides=holds, among=among)
             if not (question or holds):
                 # Looking for a task closes those that need no answer any more.
-                counts = backlog(publication)
+                counts = count()
         if question:
             is_refused = refusal is not None and question.task == task
             context |= question_context(question, access, refused if is_refused else None)
             context["may_answer"] = not is_refused or _is_open_after(refusal, question, queue, request)
             context["asked_at"] = timezone.now()
             context["typed"] = request.POST.get("text", "") if is_refused and refused is None else ""
-        tabs = [name for name in _TITLES if name in (queue, Queue.REVIEW) or counts[name]]
+        tabs = [name for name in _TITLES if name in (queue, Queue.REVIEW) or counts.get(name)]
         context |= _own_answers(request, queue) | {
             "tabs": [(n, _TITLES[n], counts[n]) for n in tabs if n != VALIDATION or access.validates],
             "left": counts[queue],
+            "filters": filters,
+            "may_filter": queue in FILTERED,
             "round": this_round,
             "turn": this_round and (question or holds) and min(this_round.answered + 1, this_round.size),
             "gone": [pk for pk in holds if pk not in kept],
             "finishing": bool(request.htmx) and ("answer" in request.POST or "finishing" in request.GET),
-            "skipped": 0 if question or holds else waiting(publication, queue).filter(skips__user=request.user).count(),
+            "skipped": 0 if question or holds else waiting(publication, queue).filter(among, skips__user=user).count(),
             "validating": queue == VALIDATION or (question and question.task.state == State.TO_VALIDATE),
         }
     return render(request, "review/review.html#screen" if request.htmx else "review/review.html", context)

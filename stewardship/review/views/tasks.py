@@ -4,11 +4,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -34,12 +37,18 @@ _PAGE_SIZE = 50
 
 
 class HandlingForm(forms.Form):
-    assignee = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="The pool")
-    people = forms.ModelMultipleChoiceField(
-        User.objects.none(), required=False, widget=forms.CheckboxSelectMultiple, label="Assign to"
+    assignee = forms.ModelChoiceField(
+        User.objects.none(), required=False, label=gettext_lazy("Assignee"), empty_label=gettext_lazy("The pool")
     )
-    priority = forms.TypedChoiceField(choices=Priority, coerce=lambda n: Priority(int(n)), initial=Priority.NORMAL)
-    due = forms.DateField(required=False, widget=forms.DateInput(attrs={"type": "date"}, format="%Y-%m-%d"))
+    people = forms.ModelMultipleChoiceField(
+        User.objects.none(), required=False, widget=forms.CheckboxSelectMultiple, label=gettext_lazy("Assign to")
+    )
+    priority = forms.TypedChoiceField(
+        label=gettext_lazy("Priority"), choices=Priority, coerce=lambda n: Priority(int(n)), initial=Priority.NORMAL
+    )
+    due = forms.DateField(
+        label=gettext_lazy("Due"), required=False, widget=forms.DateInput(attrs={"type": "date"}, format="%Y-%m-%d")
+    )
 
     def __init__(self, campaign: Campaign, data: Any = None, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, auto_id="set_%s", initial=initial)
@@ -53,7 +62,7 @@ def tasks(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     publication = Publication.of(campaign)
     if publication.run is None:
         return render(request, "review/tasks.html")
-    filters, refusal = TaskFilter(request.GET, publication), None
+    filters, refusal = TaskFilter(request.GET, publication, request.access), None
     if request.method == "POST":
         try:
             _change_many(request, filters.tasks())
@@ -64,7 +73,8 @@ def tasks(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     page = Paginator(listed, _PAGE_SIZE).get_page(request.GET.get("page"))
     own = campaign.actions.filter(by=request.user, kind=Action.Kind.BULK, undone_by=None)
     last = latest if (latest := own.order_by("pk").last()) and undoable([latest], request.access) else None
-    context = {"filters": filters, "page": page, "rows": task_rows(list(page), publication), "refusal": refusal}
+    rows = task_rows(list(page), publication, request.access, filters.own.get("column", ""))
+    context = {"filters": filters, "page": page, "rows": rows, "refusal": refusal, "query": urlencode(filters.query)}
     return render(request, "review/tasks.html", context | {"form": HandlingForm(campaign), "last": last})
 
 
@@ -73,10 +83,10 @@ def _change_many(request: CampaignRequest, listed: QuerySet[Task]) -> None:
     access.require(Role.STEWARD if doing in Verdict.values else Role.VALIDATOR, changing=True)
     ticked = request.campaign.tasks.filter(pk__in=posted_ids(posted.getlist("task")))
     if not (chosen := listed if "all" in posted else ticked).exists():
-        raise Refused("Tick the tasks first.")
+        raise Refused(_("Tick the tasks first."))
     if doing in Verdict.values:
         if "all" in posted:
-            raise Refused("Only tasks that you can see can be answered. Tick them one page at a time.")
+            raise Refused(_("Only tasks that you can see can be answered. Tick them one page at a time."))
         seen = ((task, posted_ids(posted.get(f"seen-{task.pk}", "").split())) for task in ticked.order_by("pk"))
         count = decide_many([(task, PairReply(doing, versions)) for task, versions in seen], access).answers.count()
     elif not (form := HandlingForm(request.campaign, posted)).is_valid():
@@ -90,9 +100,18 @@ def _change_many(request: CampaignRequest, listed: QuerySet[Task]) -> None:
     elif doing == "reopen":
         count = assignments.reopen(chosen, access)
     else:
-        raise Refused("Choose what to do with the tasks.")
-    done = "answered" if doing in Verdict.values else {"assign": "assigned", "reopen": "reopened"}.get(doing, "changed")
-    messages.success(request, f"{count:,} task{pluralize(count)} {done}.")
+        raise Refused(_("Choose what to do with the tasks."))
+    messages.success(request, _done(doing, count) % {"count": intcomma(count)})
+
+
+def _done(doing: str, count: int) -> str:
+    if doing in Verdict.values:
+        return ngettext("%(count)s task answered.", "%(count)s tasks answered.", count)
+    if doing == "assign":
+        return ngettext("%(count)s task assigned.", "%(count)s tasks assigned.", count)
+    if doing == "reopen":
+        return ngettext("%(count)s task reopened.", "%(count)s tasks reopened.", count)
+    return ngettext("%(count)s task changed.", "%(count)s tasks changed.", count)
 
 
 @never_cache

@@ -15,13 +15,13 @@ NEEDS = {
     "viewer": {
         *("get_campaign", "list_runs", "get_run", "list_tasks", "get_task", "list_decisions", "list_labels"),
         *("list_entities", "get_entity", "look_up_records", "match_record", "list_changes"),
-        *("export_crosswalk", "export_golden_records", "export_labels", "get_quality"),
+        *("export_crosswalk", "export_golden_records", "export_labels", "get_quality", "list_queues"),
         *("get_report", "export_report"),
         *("list_relations", "export_relations"),
     },
     "steward": {
         *("add_tasks", "take_task", "answer_task", "skip_task", "add_comment", "add_decisions", "undo_action"),
-        *("split_entity", "merge_entities", "override_values"),
+        *("split_entity", "merge_entities", "override_values", "save_queue", "delete_queue"),
         *("add_import", "get_import", "check_import", "confirm_import", "discard_import"),
     },
     "validator": {"change_task", "validate_task"},
@@ -38,6 +38,7 @@ BODIES = {
     "add_tasks": {"pairs": [pair("1", "7")]},
     "add_decisions": {"pairs": [pair("1", "7", verdict="distinct")]},
     "confirm_import": {"token": "none"},
+    "save_queue": {"name": "Late", "filters": {"overdue": True}},
     "add_comment": {"text": "Seen"},
     "split_entity": {"key": "1"},
     "merge_entities": {"entity_id": "E0"},

@@ -21,12 +21,12 @@ OWN_JOINS = {"join", "cancel-join", "delete-join", "join-result"}
 VIEWERS = {
     *("campaign", "run", "output", "quality", "entities", "entity", "teaching-progress"),
     *("export-labels", "export-crosswalk", "export-golden", "export-report", "export-relations"),
-    *("tasks", "task", "dashboard", "labels", "label", "log", "export-log"),
+    *("tasks", "task", "queues", "dashboard", "labels", "label", "log", "export-log"),
     *("mistakes", "exchange"),
 }
 STEWARDS = {
     *("review", "groups", "golden", "audit", "revisit-skipped", "answer", "comment", "undo"),
-    *("teaching", "start-teaching", "split", "merge", "override", "ask", "correct-label"),
+    *("delete-queue", "teaching", "start-teaching", "split", "merge", "override", "ask", "correct-label"),
     *("import-labels", "import", "confirm-import", "discard-import", "export-sample"),
 }
 VALIDATORS = {"validation", "validate", "change-task"}
@@ -52,8 +52,8 @@ OWNERS = {
 }
 PAGES = PUBLIC | SIGNED_IN | ADMINS | OWN_JOINS | MEMBERS | OWNERS
 NEEDS = dict(zip(ROLES, [VIEWERS, STEWARDS, VALIDATORS, OWNERS], strict=True))
-POSTING_NEEDS = {"tasks": "validator"}
-"""A change to many tasks is posted to their list."""
+POSTING_NEEDS = {"tasks": "validator", "queues": "steward"}
+"""A change to many tasks is posted to their list, and a new queue to the page of queues."""
 API_WITHOUT_DATA = {"api/openapi.json", "api/"}
 """The schema, and what answers for a route that there is not."""
 
@@ -167,6 +167,7 @@ def test_owning_one_campaign_reaches_nothing_in_another(matched):
         "action_id": campaign.actions.first().pk,
         "load_id": campaign.loads.get().pk,
         "source_id": campaign.sources.get().pk,
+        "queue_id": campaign.saved_queues.create(name="Urgent", filters={"overdue": "on"}, by=matched.owner.user).pk,
         "member_id": campaign.members.first().pk,
         "join_id": matched.owner.user.joins.get().pk,
         "token_id": matched.owner.user.tokens.get().pk,

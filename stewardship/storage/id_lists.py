@@ -1,0 +1,21 @@
+"""A list of ids as a subquery, for `__in`. It is one parameter however long it is, where SQLite limits their number."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import BigIntegerField, Func, JSONField, Value
+
+
+class IdsIn(Func):
+    """The ids in a JSON list, which can be a column's."""
+
+    template = "(SELECT value FROM json_each(%(expressions)s))"
+    output_field = BigIntegerField()
+
+    def as_postgresql(self, compiler: Any, connection: Any, **more: Any) -> Any:
+        template = "(SELECT jsonb_array_elements_text(%(expressions)s)::bigint)"
+        return self.as_sql(compiler, connection, template=template, **more)
+
+
+def id_list(ids: Iterable[int]) -> IdsIn:
+    return IdsIn(Value(list(ids), JSONField()))
