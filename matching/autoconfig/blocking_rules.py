@@ -14,6 +14,8 @@ _ALWAYS_AFFORDABLE = 100_000
 _MOST_KEYS = 10
 _PAIRS_TRIED = 300
 _FIELDS_SEARCHED = 8
+_ALWAYS_SEARCHING, _ONE_SEARCHING_IN = 100_000, 3
+"""At least this many records look for their nearest, and at least one in this many."""
 _AS_LIKELY_AS_NOT, _STEEPNESS = 0.68, 16
 """The overall similarity at which a pair is guessed to be as likely a match as not, and how fast that changes."""
 _IDS = ("identifier", "vat_number", "national_id", "iban", "email", "phone")
@@ -33,11 +35,15 @@ def choose_blocking_rules(rule: Rule, normalised: NormalisedRecords, *, link: bo
     price = float(np.clip(records / 3e6, 0.005, 0.2))
     best = _best(keys, LearnedScorer(rule, normalised, Goal()), normalised, active, budget, price, link=link)
     best += [key for key in keys if _is_id(key, normalised) and not any(key is one for one in best)]
-    searched = [KeyPart(field=field) for field in fields[:_FIELDS_SEARCHED]]
-    return [
-        *(key.as_blocking_rule() for key in best),
-        BlockingRule(name="most similar", method="nearest", key=searched),
-    ]
+    return [*(key.as_blocking_rule() for key in best), _nearest(fields[:_FIELDS_SEARCHED], normalised)]
+
+
+def _nearest(fields: list[str], normalised: NormalisedRecords) -> BlockingRule:
+    """In a large file only the sparser records search, since they have the fewest keys to be found by."""
+    blanks = np.sort(np.sum([~normalised.column(field).present for field in fields], axis=0))
+    searching = max(_ALWAYS_SEARCHING, len(blanks) // _ONE_SEARCHING_IN)
+    limit = {"min_blanks": int(blanks[-searching])} if searching < len(blanks) else {}
+    return BlockingRule(name="most similar", method="nearest", key=[KeyPart(field=field) for field in fields], **limit)
 
 
 def _is_id(key: TrialKey, normalised: NormalisedRecords) -> bool:

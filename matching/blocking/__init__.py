@@ -14,7 +14,14 @@ from matching.blocking.deterministic import first_alike, star_pairs
 from matching.blocking.keys import TAKES, KeyPart, build_keys, display_key, key_parts
 from matching.blocking.nearest import WideSearch, nearest_rows
 from matching.blocking.pair_sets import ListedPairs, PairSet, pair_set
-from matching.blocking.rules import BLOCKING_METHODS, Blocking, BlockingRule, BlockingScope, nearness_entries
+from matching.blocking.rules import (
+    BLOCKING_METHODS,
+    Blocking,
+    BlockingRule,
+    BlockingScope,
+    blank_parts,
+    nearness_entries,
+)
 
 __all__ = [
     "ALL_PAIRS",
@@ -33,6 +40,7 @@ __all__ = [
     "PairChunk",
     "PairSet",
     "WideSearch",
+    "blank_parts",
     "build_keys",
     "display_key",
     "find_candidates",

@@ -12,7 +12,7 @@ from matching.blocking.blocks import FoundPairs, largest_blocks, sized_blocks, w
 from matching.blocking.keys import Key, KeyPart, build_keys, key_parts
 from matching.blocking.nearest import nearest_rows
 from matching.blocking.pair_sets import ListedPairs, Neighbours
-from matching.core import Advanced, Flags, InputError, Name, OneOf, OnlyFor, Settings
+from matching.core import Advanced, Flags, InputError, Ints, Name, OneOf, OnlyFor, Settings
 from matching.normalise import NormalisedRecords, OneOrMore
 
 _MAX_SUFFIX_CHARACTERS = 40
@@ -70,11 +70,20 @@ def nearness_entries(settings: "BlockingRule", scope: BlockingScope) -> pl.DataF
     return parts.with_columns(row=np.arange(parts.height)).filter(pl.Series(scope.active), keyed)
 
 
+def blank_parts(entries: pl.DataFrame, records: int) -> Ints:
+    """By row, how many parts of the key a record lacks. It is 0 for one that is not among the entries."""
+    blanks = np.zeros(records, np.int64)
+    counts = entries.select(pl.sum_horizontal(pl.exclude("row").fill_null("") == "")).to_series()
+    blanks[entries["row"].to_numpy()] = counts.to_numpy()
+    return blanks
+
+
 def _by_nearness(settings: "BlockingRule", scope: BlockingScope) -> FoundPairs:
     entries = nearness_entries(settings, scope)
     _refuse_too_many(entries.height * settings.neighbours, settings)
     sources = scope.normalised.sources if scope.link else None
-    return FoundPairs(ListedPairs.of(*nearest_rows(entries, settings.neighbours, sources)), entries.height)
+    asks = blank_parts(entries, len(scope.normalised)) >= settings.min_blanks
+    return FoundPairs(ListedPairs.of(*nearest_rows(entries, settings.neighbours, sources, asks)), entries.height)
 
 
 def _refuse_too_many(pairs: int, settings: "BlockingRule") -> None:
@@ -114,6 +123,13 @@ class BlockingRule(Settings):
     )
     neighbours: Annotated[int, OnlyFor("method", "nearest")] = Field(
         10, ge=1, le=1_000, title="Neighbours", description="How many nearest records each is paired with."
+    )
+    min_blanks: Annotated[int, OnlyFor("method", "nearest"), Advanced] = Field(
+        0,
+        ge=0,
+        le=100,
+        title="Blanks to search",
+        description="Only a record that lacks this many parts of the key looks for its nearest. Any can be found.",
     )
 
 

@@ -13,6 +13,7 @@ from matching.blocking import (
     FoundPairs,
     ListedPairs,
     PairSet,
+    blank_parts,
     nearest_rows,
     nearness_entries,
 )
@@ -56,9 +57,11 @@ def nearest_again(earlier: dict[str, PairSet], now: Ints, settings: BlockingRule
     stays = keyed[left] & keyed[right]
     unchanged[left[stays]] = unchanged[right[stays]] = True
     unchanged[left[~stays]] = unchanged[right[~stays]] = False
-    one, other = nearest_rows(
-        entries, settings.neighbours, scope.normalised.sources if scope.link else None, ~unchanged
-    )
+    # A new record searches however complete it is, as the sparse ones that would find it do not search again.
+    is_known = np.zeros(len(unchanged), dtype=bool)
+    is_known[now] = True
+    asks = ~unchanged & (~is_known | (blank_parts(entries, len(unchanged)) >= settings.min_blanks))
+    one, other = nearest_rows(entries, settings.neighbours, scope.normalised.sources if scope.link else None, asks)
     return FoundPairs(ListedPairs.of(np.append(left[stays], one), np.append(right[stays], other)), len(rows))
 
 

@@ -114,7 +114,7 @@ class Model:
 
     def tempered(self, log_odds: Floats, judged: Judged) -> Floats:
         """Shrink positive log odds by the caution. Past _SUREST they count for little more than their order."""
-        factor = self.caution / (1 + self.size_caution * np.log1p((judged.partners - 1).clip(min=0) / 2))
+        factor = self.caution / (1 + self.size_caution * np.log1p((judged.partners - 2).clip(min=0) / 4))
         beyond = (log_odds - _SUREST).clip(min=0)
         return np.where(log_odds > 0, (log_odds - beyond) * factor + beyond * factor**4, log_odds)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matching.core import Flags, Floats, Ints, batch_slices, expand_counts, pair_codes
+from matching.core import Flags, Floats, Ints, batch_slices, expand_counts, pair_codes, threaded
 from matching.model.learned.features import AGAINST, EITHER, FOR
 from matching.model.learned.layout import Singles
 from matching.model.learned.network import probability
@@ -31,7 +31,7 @@ CONTEXT = {
     "linking": EITHER,
 }
 _NEIGHBOURS = 8
-_TRIPLES_IN_A_BATCH = 1_000_000
+_TRIPLES_IN_A_BATCH = 200_000
 _GENEROSITY = 1.5
 """Added to log odds where they say who is whose partner, since judged alone a pair is seldom sure."""
 _FITS_AS_WELL = 2
@@ -129,8 +129,10 @@ class _Neighbourhoods:
     def of_ends(self) -> tuple[Singles, Flags]:
         """For each end, a row for each of _OF_AN_END and one for the best path through a third record."""
         features, fits_two = np.zeros((len(_OF_AN_END) + 1, 2 * self._size), np.float32), np.zeros(2 * self._size, bool)
-        for batch in batch_slices(self._count, _TRIPLES_IN_A_BATCH):
-            features[:, batch], fits_two[batch] = self._of(np.arange(batch.start, batch.stop))
+        batches = list(batch_slices(self._count, _TRIPLES_IN_A_BATCH))
+        found = threaded(lambda batch: self._of(np.arange(batch.start, batch.stop)), batches)
+        for batch, (rows, fits) in zip(batches, found, strict=True):
+            features[:, batch], fits_two[batch] = rows, fits
         return features, fits_two
 
     def _of(self, ends: Ints) -> tuple[Floats, Flags]:

@@ -5,7 +5,7 @@ import numpy as np
 from matching.compare import CONFLICT, PARTIAL, SLIP, UNLIKE, UNSTATED, VARIANT
 from matching.core import Flags
 from matching.model.learned.features import ROW
-from matching.model.learned.layout import Bytes, Layout, Singles
+from matching.model.learned.layout import SIMILARITY, Bytes, Layout, Singles, decoded
 
 OBJECTIONS = (
     *("given", "middle", "generation", "sex", "date", "national_id", "vat_number", "words", "numbers", "legal_form"),
@@ -15,6 +15,8 @@ OPPOSING = OBJECTIONS.index("name")
 """The objections before this one say that two records are different things. The others say that too little is known."""
 _RARE = 0.3
 """An agreeing id counts as rare from this worth, which it has while up to some ten records in a thousand share it."""
+_MUCH_ALIKE = 0.55
+"""The similarity of two values that differ in about one letter of four."""
 
 
 def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
@@ -35,7 +37,7 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
         found["household"] = ~beyond_the_name & (~by_name | neighbours | (grade["generation"] == UNLIKE))
     elif layout.subject == "company_name":
         found["legal_form"] &= _differs(grade["bank_account"]) | ~agrees["vat_number"]
-        found["site"] = other_building
+        found["site"] = other_building & ~_is_mistyped_site(vectors, features, layout, grade)
         # No list has every word that makes a sister, and a name that ends in its legal form was not cut short.
         adds_a_word = (grade["words"] == PARTIAL) & (grade["legal_form"] != UNSTATED)
         same_number = np.maximum.reduce([grade["vat_number"], grade["national_id"], grade["bank_account"]]) >= SLIP
@@ -47,6 +49,17 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
         # A further word or number beside a model's number often names a variant of it, as mini or Pro does.
         found["name"] = ((grade["words"] == PARTIAL) & (grade["numbers"] >= PARTIAL)) | (grade["numbers"] == PARTIAL)
     return np.array(list(found.values()))
+
+
+def _is_mistyped_site(vectors: Bytes, features: Singles, layout: Layout, grade: dict[str, Bytes]) -> Flags:
+    """Where two addresses that are spelled much alike, and that no postcode parts, are one company's one site.
+
+    It is seldom at the same number in two such streets, or has two sites in one street with one phone between them.
+    """
+    streets = layout.by_field(vectors, SIMILARITY)[[slot.type == "street" for slot in layout.slots]]
+    alike = decoded(streets).max(axis=0, initial=0) >= _MUCH_ALIKE
+    one_phone = (grade["street"] >= SLIP) & (features[ROW["phone_agrees"]] >= _RARE)
+    return np.asarray(alike & (grade["postcode"] != CONFLICT) & ((grade["house"] >= VARIANT) | one_phone))
 
 
 def deserves_review(features: Singles) -> Flags:

@@ -152,6 +152,17 @@ def test_a_nearest_pass_finds_a_new_record_its_neighbours_and_replaces_one_that_
     assert list(zip(*candidates.pairs_of(np.arange(5)), strict=True)) == [(0, 1), (2, 3), (3, 4)]
 
 
+def test_only_sparse_records_search_in_a_run_and_any_new_one_in_an_update():
+    nearest = {"name": "near", "method": "nearest", "key": ["name", "city"], "neighbours": 1, "min_blanks": 1}
+    rule_set = rules("compare: [{field: name}, {field: city}]", blocking={"passes": [nearest]})
+    before = frame("id,name,city / 1,oakes timber, / 2,oakes timbers,york / 3,vance,hull / 4,vance medical,hull")
+    after = before.vstack(frame("id,name,city / 5,vance medicals,hull"))
+    first = full_run(before, rule_set)
+    assert list(zip(*first.candidates.pairs_of(np.arange(4)), strict=True)) == [(0, 1)]
+    candidates = updated(first, before, after, rule_set).run.candidates
+    assert list(zip(*candidates.pairs_of(np.arange(5)), strict=True)) == [(0, 1), (3, 4)]
+
+
 def test_a_date_that_settles_the_order_of_day_and_month_calls_for_a_full_run():
     rule_set = rules("{fields: {born: date}, compare: [{field: born}]}")
     before = frame("id,born / 1,25/01/2020 / 2,03/04/2020 / 3,2020-04-03")

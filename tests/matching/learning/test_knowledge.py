@@ -47,6 +47,12 @@ COMPANIES = frame("""
     renamed2,Greenacre Produce Ltd,94 Station Road,Yeovil,94718,347-852-6690,GB 618 2509 37
     dummies1,One-time vendor,,Leeds,52814,,
     dummies2,ONE TIME VENDOR,,Leeds,52814,,
+    street_slip1,Orlingbury Castings Ltd,29 Foundry Street,Corby,61548,831-907-2264,GB562081739
+    street_slip2,Orlingbury Castings Ltd,29 Foundry Treet,Corby,61548,831-907-2264,GB562081739
+    number_slip1,Hexworthy Pumps Ltd,142 Tanyard Road,Totnes,73902,458-316-7095,GB390175286
+    number_slip2,Hexworthy Pumps Ltd,124 Tanyard Road,Totnes,73902,458-316-7095,GB390175286
+    two_shops1,Maplebeck Pharmacy Ltd,8 Bridge Street,Newark,18476,564-820-1937,GB827406513
+    two_shops2,Maplebeck Pharmacy Ltd,81 Bridge Street,Newark,18476,564-377-6058,GB827406513
     spelling1,Ravensworth Engineering Limited,6 Canal Street,Selby,29645,646-539-7723,GB473829165
     spelling2,RAVENSWORTH ENGINEERING LTD.,6 Canal St,Selby,29645,(646) 539 7723,473829165
 """)
@@ -105,7 +111,7 @@ def outcome(result, pair):
     ("kind", "pair"),
     [
         *(("people", pair) for pair in ("couple", "twins", "generations", "namesakes")),
-        *(("companies", pair) for pair in ("sisters", "funds", "holding", "branches", "dummies")),
+        *(("companies", pair) for pair in ("sisters", "funds", "holding", "branches", "two_shops", "dummies")),
         *(("addresses", pair) for pair in ("flats", "houses")),
         *(("products", pair) for pair in ("sizes", "models")),
     ],
@@ -117,7 +123,12 @@ def test_look_alikes_are_not_merged(kind, pair, size):
 @at_any_size
 @pytest.mark.parametrize(
     ("kind", "pair"),
-    [("people", "nickname"), ("companies", "spelling"), ("addresses", "short"), ("products", "case")],
+    [
+        ("people", "nickname"),
+        ("addresses", "short"),
+        ("products", "case"),
+        *(("companies", pair) for pair in ("spelling", "street_slip", "number_slip")),
+    ],
 )
 def test_two_ways_of_writing_one_thing_are_merged(kind, pair, size):
     assert outcome(matched(kind, size), pair) == "merged"
