@@ -103,15 +103,18 @@ def open_pairs(pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.filter(pl.col("band") == REVIEW, pl.col("label").is_null(), pl.col("settled").is_null())
 
 
-def pairs_to_ask(pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame, sources: pl.Series | None) -> pl.DataFrame:
+def pairs_to_ask(
+    pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame, sources: pl.Series | None, *, every: bool = False
+) -> pl.DataFrame:
     """The review queue, best first: for any two clusters that could still join, their best pair in the review band.
 
     Once that pair is answered, even as unsure, the two have had their question. A distinct label between any of their
     records answers it too. `pairs` has left, right, score and band. `sources` is given, by row, where a cluster takes
     at most one record from each. It is null for the records of a source that may repeat.
 
-    A question that better ones may settle waits until they are answered. One that is settled as different, among the
-    labels or in a column `settled`, is not asked. One that is settled as the same, and yet could not join, is.
+    A question that better ones may settle waits until they are answered, unless `every` one is wanted. One that is
+    settled as different, among the labels or in a column `settled`, is not asked. One that is settled as the same, and
+    yet could not join, is.
     """
     band = pairs.select("left", "right", "score", "band", pl.col("^settled$")).with_row_index("at")
     best = best_between(band.filter(pl.col("band") == REVIEW), cluster)
@@ -124,7 +127,7 @@ def pairs_to_ask(pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame, sourc
         apart = pl.concat([apart, shared.select("one", "other")])
     best = best.join(apart, ["one", "other"], "anti", maintain_order="left")
     unanswered = best.join(answers_among(labels), ["left", "right"], "anti", maintain_order="left")
-    return pairs[_without_shortcuts(unanswered)["at"]]
+    return pairs[(unanswered if every else _without_shortcuts(unanswered))["at"]]
 
 
 def _without_shortcuts(questions: pl.DataFrame) -> pl.DataFrame:

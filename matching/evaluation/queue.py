@@ -24,14 +24,17 @@ _PAIR = ["left", "right"]
 
 
 def review_queue(
-    records: Records, rules: RuleSet, pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame
+    records: Records, rules: RuleSet, pairs: pl.DataFrame, cluster: Ints, labels: pl.DataFrame, *, every: bool = False
 ) -> pl.DataFrame:
-    """The pairs to ask under these rules, best first. `labels` are the binding ones."""
+    """The pairs to ask under these rules, best first. `labels` are the binding ones.
+
+    With `every`, it has the questions too that wait behind others.
+    """
     pairs = pairs.with_columns(settled=rules.kept_verdict)
     if not rules.link:
-        return pairs_to_ask(pairs, cluster, labels, None)
+        return pairs_to_ask(pairs, cluster, labels, None, every=every)
     limited = pl.when(~pl.col("source").is_in(rules.repeating_sources)).then("source")
-    return pairs_to_ask(pairs, cluster, labels, records.ids.select(limited).to_series())
+    return pairs_to_ask(pairs, cluster, labels, records.ids.select(limited).to_series(), every=every)
 
 
 def queue_at_thresholds(

@@ -70,8 +70,11 @@ class Standing:
         """A wrong merge costs more than a missed one, but a queue with few matches must not lose many of them."""
         if self.evidence.verdict == MATCH:
             return _SAME
-        matches = self.doubts.forecast.sum()
-        share = _MATCHES_LOST * matches / max(len(self.among) - matches, 1)
+        doubts = self.doubts
+        at_stake = doubts.labelled(SETTLED_DIFFERENT) | doubts.is_open & (
+            self.among | (doubts.forecast <= LEANS_DIFFERENT)
+        )
+        share = _MATCHES_LOST * doubts.forecast.sum() / max(at_stake.sum(), 1)
         return Tolerance(float(np.clip(share, _LEAST_DIFFERENT, _MOST_DIFFERENT.expected)), _MOST_DIFFERENT.at_most)
 
     @property

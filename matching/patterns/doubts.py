@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from matching.cluster import DISTINCT, MATCH, SETTLED_DIFFERENT, SETTLED_SAME
 from matching.core import Flags, Floats
@@ -41,10 +42,10 @@ class Doubts:
         return self.pairs.select(pl.any_horizontal(one.fit(self.traits) for one in pattern)).to_series().to_numpy()
 
     @cached_property
-    def _letters(self) -> Floats:
+    def _letters(self) -> NDArray[np.uint8]:
         """A row of bytes for each trait."""
         text = "".join(self.pairs["signature"]).encode()
-        return np.frombuffer(text, np.uint8).reshape(self.pairs.height, len(self.traits)).T  # type: ignore[return-value]
+        return np.frombuffer(text, np.uint8).reshape(self.pairs.height, len(self.traits)).T
 
     def _has(self, trait: int, letters: str) -> Flags:
         return np.isin(self._letters[trait], list(letters.encode()))
@@ -88,14 +89,17 @@ class Doubts:
         shares = np.array([(self._letters[:, among] == ord(letter)).sum(axis=1) for letter in LETTERS])
         return [dict(zip(LETTERS, column.tolist(), strict=True)) for column in shares.T / max(among.sum(), 1)]
 
-    def described(self, conditions: Conditions) -> Conditions:
-        """The conditions without letters that none of their pairs has, and with what all of those share.
+    def described(self, pattern: Pattern) -> Pattern:
+        """A pattern's parts that have pairs waiting, the largest first, each narrowed to what its pairs are like.
 
         A name made from these is true of every pair, and a rule made from them reaches no kind that nobody has seen.
         """
+        sizes = [int((self.fitting([part]) & self.is_open).sum()) for part in pattern]
+        order = sorted(np.flatnonzero(sizes), key=lambda at: -sizes[at])
+        return [self._narrowed(pattern[at]) for at in order] or pattern[:1]
+
+    def _narrowed(self, conditions: Conditions) -> Conditions:
         among, letters = self.fitting([conditions]), {}
-        if not among.any():
-            return conditions
         for trait, shares in zip(self.traits, self.shares(among), strict=True):
             seen = "".join(letter for letter in LETTERS if shares[letter])
             is_shared = trait.is_main and among.sum() >= _FEWEST_ALIKE and seen in (SAME, SAME + SIMILAR, DIFFERENT)

@@ -63,6 +63,10 @@ class Evidence:
         return 1 - self.most_mistakes / self.rest if self.rest else 0
 
     @property
+    def proves_most(self) -> bool:
+        return self.proven_share > 0.5
+
+    @property
     def expected_mistakes(self) -> float:
         """The mean under Jeffreys' prior, so that it is never none."""
         return self.rest * (self.exceptions + self.gaps + 0.5) / (self.counted + 1)
