@@ -136,7 +136,7 @@ class Decision(models.Model):
     class Meta:
         indexes = [models.Index(fields=["campaign"], condition=~Q(relation=""), name="decision_with_relation")]
 
-    def get_verdict_display(self) -> str:
+    def get_verdict_display(self) -> str:  # type: ignore[no-redef]
         return answer_in_words(self.verdict, self.relation)
 
     @property
@@ -193,7 +193,7 @@ class Label(models.Model):
             models.Index(fields=["batch"], condition=Q(batch__isnull=False), name="label_by_batch"),
         ]
 
-    def get_verdict_display(self) -> str:
+    def get_verdict_display(self) -> str:  # type: ignore[no-redef]
         return self.decision.get_verdict_display()
 
     @property

@@ -45,9 +45,11 @@ def suggested_kinds(publication: Publication, left: int, right: int) -> QuerySet
     """The suggestions between the entities of two records, the likeliest first. It can be part of another query."""
     members = Membership.objects.at(publication.generation)
 
-    def entity_of(record: int) -> QuerySet[Membership, dict[str, int]]:
+    def entity_of(record: int) -> QuerySet[Membership, int]:
         own = members.filter(record=record).values("entity_id")
-        return members.filter(campaign=publication.campaign_id, entity_id=Subquery(own[:1])).values("record")
+        return members.filter(campaign=publication.campaign_id, entity_id=Subquery(own[:1])).values_list(
+            "record", flat=True
+        )
 
     one, other = entity_of(left), entity_of(right)
     between = Q(left__in=one, right__in=other) | Q(left__in=other, right__in=one)

@@ -69,9 +69,10 @@ def test_an_update_adds_and_ends_suggestions_and_keeps_the_others(firms):
     assert related(firms) == [BRANCH, ("6", "7", "parent_or_sister", "suggested")]
 
 
-def test_an_update_ends_the_suggestions_of_a_value_that_has_become_common(firms):
-    clients = (f"c{at},Client {'abcdefghijk'[at] * 5},{at + 20} Long Road,,DE89370400440532013000" for at in range(11))
-    firms.change("\n".join(["id,name,street,vat,iban", *clients]))
+def test_an_update_ends_the_suggestions_of_a_value_that_has_become_common(firms, monkeypatch):
+    for module in ("ties", "suggestions"):
+        monkeypatch.setattr(f"matching.relations.{module}.MOST_SHARING", 2)
+    firms.change("id,name,street,vat,iban\n7,Marsh Glass,2 Long Road,,DE89370400440532013000\n")
     assert firms.run().changes
     assert related(firms) == [BRANCH]
 
