@@ -51,6 +51,7 @@ class _Reading:
     values: tuple[str, ...] = ()
     channel: str | None = field(default=None, compare=False)
     written_as: str | None = field(default=None, compare=False)
+    is_renamed: bool = field(default=False, compare=False)
     tables: tuple[str, ...] = field(default=(), compare=False)
 
 
@@ -112,7 +113,7 @@ def _readings(records: Records, rules: RuleSet, column: str, profile: Profile | 
         header, filled = headers[table], own.filter(pl.col("word") != "")
         if filled.height and (is_dated or filled["word"].n_unique() <= _MOST_STATUSES):
             for one in _read(column, header, filled, has_blanks=filled.height < own.height):
-                yield replace(one, channel=channel_of(header), tables=(str(table),))
+                yield replace(one, channel=channel_of(header), is_renamed=header != column, tables=(str(table),))
 
 
 def _read(column: str, header: str, filled: pl.DataFrame, *, has_blanks: bool) -> Iterator[_Reading]:
@@ -175,4 +176,5 @@ def _same_opt_outs(readings: Sequence[_Reading]) -> list[list[_Reading]]:
             fitting[0].append(one)
         else:
             groups.append([one])
-    return groups
+    # A column is written as its first reading has it, and that must be the way in which its name points.
+    return [sorted(group, key=lambda one: one.is_renamed) for group in groups]

@@ -22,14 +22,14 @@ def find_record_dates(records: Records, rules: RuleSet, sheet: Sheet, columns: S
     dates = [one for one in dates if share(one.values.years > date.today().year) < 0.05]
     found = [one.name for one in dates if one.name in roles or _named(one, "dated")]
     if any(field.type in ("person_name", "company_name") for field in rules.fields):
-        read = rules.field_columns(names)
-        is_of_people = rules.fields[0].type == "person_name"
+        compared = [name for field in rules.fields if field.type == "date" for name in field.read_from]
+        births = [one.name for one in dates if one.kind == "birth_date" or find_column(compared, one.name)]
+        is_of_people = rules.fields[0].type != "company_name"
         dated = {origin for name in found for origin in sheet.filled_in[name]}
         found += [
             one.name
             for one in dates
-            if one.name not in read
-            and not (is_of_people and one.kind == "birth_date")
+            if not (is_of_people and one.name in births)
             and not sheet.filled_in[one.name] & dated
             and _filled_share(one, sheet) >= _FILLED_BY_A_SYSTEM
         ]

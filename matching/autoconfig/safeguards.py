@@ -87,13 +87,13 @@ def _unmarked(rules: RuleSet, wholes: Sequence[Whole], columns: list[str]) -> It
 
 
 def _rule_for(whole: Whole) -> ValueRule:
-    has_more = whole.core != whole.columns
+    has_more = whole.needed != whole.columns
     is_filled = len(whole.columns) > 1 and whole.type != "company_name"
     core = whole.columns if whole.type in _NAMES else whole.core
     return ValueRule(
         columns=whole.columns,
         strategies=["most_recent" if whole.type == "street" else "survivor_first"],
-        prefer=[Condition(columns=core, test="filled")] if has_more and whole.type not in _NAMES else [],
+        prefer=[Condition(columns=whole.needed, test="filled")] if has_more and whole.type not in _NAMES else [],
         fill_if_same=core if is_filled else [],
         # A supplier may have been blocked because of that very account.
         only_preferred=whole.type == "iban",
@@ -111,8 +111,9 @@ def _with_value_rules(written: Sequence[ValueRule], proposed: Sequence[ValueRule
         if (known := next(sharing, None)) is None:
             rules.append(rule.model_copy(update={"columns": columns, "fill_if_same": keys}))
             continue
+        needed = [name for one in rule.prefer for name in one.columns if name in columns]
         prefer = [
-            one.model_copy(update={"columns": [*one.columns, *keys]}) if one.test == "filled" else one
+            one.model_copy(update={"columns": [*one.columns, *needed]}) if one.test == "filled" else one
             for one in known.prefer
         ]
         fills = known.fill_if_same

@@ -10,6 +10,7 @@ from matching.io import find_column
 from matching.normalise import FieldSettings
 from matching.survivorship import header_words, mentions
 
+_ADDITIONS = ("house_number", "street_line", "flat")
 _BIC = "^[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?$"
 
 
@@ -20,6 +21,8 @@ class Whole:
     core: list[str]
     """The columns that say which one it is, such as the street and number."""
     columns: list[str]
+    needed: list[str]
+    """Those of the core of which a record must fill one to have it at all. A flat alone is no address."""
 
 
 def find_wholes(sheet: Sheet, fields: Sequence[FieldSettings], columns: Sequence[Profile]) -> list[Whole]:
@@ -42,10 +45,14 @@ def find_wholes(sheet: Sheet, fields: Sequence[FieldSettings], columns: Sequence
         core = {name for head in heads for name in head} - {*lesser}
         for group in _united([*heads, *_attached(sheet, heads, parts)]):
             names = free(group)
-            wholes.append(Whole(kind, [name for name in names if name in core] or names, names))
+            own = [name for name in names if name in core] or names
+            needed = [name for name in own if by_name[name].kind not in _ADDITIONS]
+            wholes.append(Whole(kind, own, names, needed or own))
 
-    accounts = cores("iban") or [[one.name] for one in columns if _is_account_number(one)]
-    gather("iban", accounts, [one.name for one in columns if _is_of_a_bank(one, columns)])
+    naming = read[0][1]
+    banking = [one for one in columns if one.name not in naming and _is_of_a_bank(one, columns)]
+    numbers = [one.name for one in banking if one.values.with_digits >= 0.8 and one.type != "street"]
+    gather("iban", cores("iban") or [numbers], [one.name for one in banking])
     parts = free([one.name for one in columns if _is_a_place(one, sheet.columns)])
     streets = cores("street") or [[name] for name in parts if by_name[name].kind == "postcode"]
     lesser = [name for name in parts if by_name[name].type != "street" and cores("street")]
@@ -57,15 +64,15 @@ def find_wholes(sheet: Sheet, fields: Sequence[FieldSettings], columns: Sequence
     return wholes
 
 
-def _is_account_number(column: Profile) -> bool:
-    return column.values.with_digits >= 0.8 and _named(column, "bank") and _named(column, "account")
-
-
 def _is_of_a_bank(column: Profile, columns: Sequence[Profile]) -> bool:
+    if column.type in ("street", "postcode", "phone", "email", "date", "datetime", "number"):
+        return False
     if _named(column, "bank"):
         return True
     at = columns.index(column)
     is_beside = any(one.kind == "iban" or _named(one, "bank") for one in columns[max(0, at - 1) : at + 2])
+    if is_beside and column.kind == "person_name" and not column.hints("name"):
+        return True
     # An account number elsewhere in a file is the customer's own, and a town in capitals looks like a BIC.
     return is_beside and (column.values.like(_BIC) >= 0.9 or (_named(column, "account") and column.filled < 1))
 
@@ -93,6 +100,8 @@ def _attached(sheet: Sheet, heads: Sequence[list[str]], parts: Sequence[str]) ->
     """In each source, give a part to the head whose name is most like its own, or else to the nearest."""
     order = [one.name for one in sheet.columns]
     cored = [name for head in heads for name in head]
+    if not cored:
+        return
 
     def distance(part: str, head: str) -> tuple[int, bool, int]:
         shared = {*header_words(part).split()} & {*header_words(head).split()}

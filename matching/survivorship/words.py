@@ -22,14 +22,21 @@ def said(values: pl.Series) -> pl.Series:
 
 @cache
 def words(*groups: str) -> list[str]:
-    lines = (line.split(": ") for line in word_list("flags"))
-    entries = [entry.replace("*", _ANY_LETTERS) for name, line in lines if name in groups for entry in line.split(", ")]
-    return fold(pl.Series(entries)).to_list()
+    return [word for group, word in _entries() if group in groups]
+
+
+@cache
+def _entries() -> list[tuple[str, str]]:
+    lines = (line.replace("*", _ANY_LETTERS).split(": ") for line in word_list("flags"))
+    groups, entries = zip(*((group, entry) for group, line in lines for entry in line.split(", ")), strict=True)
+    return list(zip(groups, fold(pl.Series(entries)), strict=True))
 
 
 @lru_cache(maxsize=2_000)
 def header_words(header: str) -> str:
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\D)(?=\d)|\.", " ", header)
+    if parted.isascii():
+        return " ".join(re.findall("[a-z0-9]+", parted.lower().replace("'", "")))
     return str(fold(pl.Series([parted])).item())
 
 

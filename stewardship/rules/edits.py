@@ -146,7 +146,7 @@ def _new_item(shape: Shape, siblings: list[Data]) -> Data:
             item["name"] = next(name for name in names if all(name != other.get("name") for other in siblings))
         elif inner.name == "output":
             item["output"] = "duplicates"
-        elif is_group(inner) and inner.name in ("key", "compare", "when"):
+        elif is_group(inner) and (inner.name in ("key", "compare") or (inner.many and inner.required)):
             item[inner.name] = [{}]
     return item
 

@@ -79,6 +79,17 @@ def test_an_opt_out_holds_where_opposed_columns_were_given_one_name():
     assert safe(OPPOSED, sources=paired).golden["EmailOptOut"].to_list() == ["yes", "yes", "no"]
 
 
+def test_a_paired_opt_out_is_written_the_way_that_its_shared_name_points():
+    sources = {"a": "id,same,newsletter / 1,a,no", "b": "id,same,opt_out / 2,a,no"}
+    paired = [{"name": "a", "rename": {"newsletter": "opt_out"}}]
+    assert safe(sources, sources=paired).golden["opt_out"].to_list() == ["yes"]
+
+
+def test_an_account_without_an_iban_survives_whole_too():
+    records = "id,same,bank_code,bank_account,holder / 1,a,37040044,532013000, / 2,a,60161301,319268190,Ann Roe"
+    assert safe(records).golden["bank_account", "holder"].rows() == [("532013000", "")]
+
+
 def test_an_opt_out_of_calls_is_none_of_mail():
     sources = {"a": "id,same,email_opt_out / 1,a,no", "b": "id,same,do_not_call / 2,a,yes"}
     assert safe(sources).golden["email_opt_out", "do_not_call"].rows() == [("no", "yes")]
