@@ -45,9 +45,10 @@ def find(texts: pl.DataFrame, wanted: str, enough: int) -> pl.DataFrame:
     Typing errors are forgiven unless there are `enough` exact hits.
     """
     words = list(filter(None, compact(pl.Series(wanted.split(), dtype=pl.String))))
-    rows, found = texts.lazy().with_row_index("row"), pl.DataFrame(schema={"row": pl.UInt32, "fit": pl.Int32})
+    rows, found = texts.with_row_index("row"), pl.DataFrame(schema={"row": pl.UInt32, "fit": pl.Int32})
+    # Not lazily, which would join each quick filter with the slow one after it, and run both on every row.
     if words:
-        found = pl.concat(pl.collect_all([_as_written(rows, words), *_respelled(rows, wanted.strip())]))
+        found = pl.concat([_as_written(rows, words), *_respelled(rows, wanted.strip())])
         if (exact := found.filter(pl.col("fit") > _Fit.RESEMBLING)["row"].n_unique()) < enough:
             found = pl.concat([found, _with_slips(rows, words, has_hits=exact > 0)])
     best = found.sort(-pl.col("fit"), "row").unique("row", keep="first", maintain_order=True)
@@ -58,13 +59,13 @@ def _has(text: str) -> pl.Expr:
     return _TEXT.str.contains(text, literal=True)
 
 
-def _graded(rows: pl.LazyFrame, grades: dict[_Fit, pl.Expr]) -> pl.LazyFrame:
+def _graded(rows: pl.DataFrame, grades: dict[_Fit, pl.Expr]) -> pl.DataFrame:
     """The rows that earn a grade, each with its best."""
     fit = pl.max_horizontal(pl.when(earned).then(pl.lit(int(grade), pl.Int32)) for grade, earned in grades.items())
     return rows.select("row", fit=fit).drop_nulls()
 
 
-def _as_written(rows: pl.LazyFrame, words: list[str]) -> pl.LazyFrame:
+def _as_written(rows: pl.DataFrame, words: list[str]) -> pl.DataFrame:
     phrase = "".join(words)
     rows = rows.filter(_has(max(words, key=len)))
     grades = {
@@ -76,7 +77,7 @@ def _as_written(rows: pl.LazyFrame, words: list[str]) -> pl.LazyFrame:
     return _graded(rows, grades)
 
 
-def _respelled(rows: pl.LazyFrame, wanted: str) -> Iterator[pl.LazyFrame]:
+def _respelled(rows: pl.DataFrame, wanted: str) -> Iterator[pl.DataFrame]:
     """The rows with the identifier or phone number that is wanted, in another spelling."""
     if code := read_code(wanted):
         grades = {_Fit.RESPELLED: _TEXT.str.contains(_whole_code(code.prefix, code.core))}
@@ -102,7 +103,7 @@ def _whole_code(prefix: str, core: str) -> str:
     return f"{_EDGE}(?:[a-z]*{prefix})?0*{core}(?:[a-z]{{3,4}})?{_EDGE}"
 
 
-def _with_slips(rows: pl.LazyFrame, words: list[str], *, has_hits: bool) -> pl.DataFrame:
+def _with_slips(rows: pl.DataFrame, words: list[str], *, has_hits: bool) -> pl.DataFrame:
     """The rows that have all the words but for as few slips as any has. Beside exact hits, that must be one.
 
     A number that is found as typed is taken as meant, since its neighbours are other things' numbers.
@@ -118,13 +119,12 @@ def _with_slips(rows: pl.LazyFrame, words: list[str], *, has_hits: bool) -> pl.D
         fewest = _SHORTEST_ALONE + 1 if is_number else shortest
         if at < _MOST_WORDS_FORGIVEN and fewest <= len(word) <= slips.LONGEST and not (is_number and has_hits):
             code = read_code(word) if is_number else None
-            found = found.filter(_TEXT.str.contains_any([*slips.pieces(word), code.core if code else word]))
+            found = found.filter(_TEXT.str.contains("|".join([*slips.pieces(word), code.core if code else word])))
             is_near = _near(word) | (_TEXT.str.contains(_whole_code(code.prefix, code.core)) if code else False)
             found, count = found.filter(_has(word) | is_near), count + ~_has(word)
         else:
             found = found.filter(_has(word))
-        found = found.collect().lazy()
-    if (near := found.with_columns(slips=count).filter(pl.col("slips") > 0).collect()).is_empty():
+    if (near := found.with_columns(slips=count).filter(pl.col("slips") > 0)).is_empty():
         return pl.DataFrame(schema={"row": pl.UInt32, "fit": pl.Int32})
     near = near.filter(pl.col("slips") == (1 if has_hits else pl.col("slips").min()))
     whole = slips.near(phrase) if len(phrase) <= slips.LONGEST else phrase
