@@ -12,8 +12,9 @@ from stewardship.entities.forms import choice_rows
 from stewardship.review import replies
 from stewardship.review.cleaned import Cleaned
 from stewardship.review.clutter import clutter
-from stewardship.review.models import OPEN, Answer, Comment, Task
+from stewardship.review.models import Answer, Comment, Task
 from stewardship.review.questions import Question
+from stewardship.review.remarks import visible_answers, visible_comments
 from stewardship.review.replies import GoldenReply, GroupReply, Reply
 from stewardship.review.side_by_side import Span, mark_differences
 from stewardship.review.views.pairs import pair_context
@@ -50,14 +51,10 @@ def question_context(question: Question, access: Access, refused: Reply | None =
 
 
 def visible_remarks(task: Task, user: User) -> tuple[list[Said], list[Comment]]:
-    """The answers and comments on a task that this user may see.
-
-    While a task waits for its second steward, only the first can see what the first said.
-    """
-    answers = list(task.answers.filter(is_undone=False).select_related("by").order_by("pk"))
-    firsts = {one.by_id for one in answers if one.is_standing and task.state in OPEN} - {user.pk}
-    said = [Said(one, replies.restored(one.said)) for one in answers if one.by_id not in firsts]
-    return said, [one for one in task.comments.select_related("by").order_by("pk") if one.by_id not in firsts]
+    """The answers and comments on a task that this user may see."""
+    answers = visible_answers(user).filter(task=task).select_related("by").order_by("pk")
+    comments = visible_comments(user).filter(task=task).select_related("by").order_by("pk")
+    return [Said(one, replies.restored(one.said)) for one in answers], list(comments)
 
 
 def _group(question: Question, proposed: GroupReply | None, access: Access) -> dict[str, Any]:
