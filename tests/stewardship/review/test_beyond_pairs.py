@@ -42,6 +42,8 @@ def test_a_group_closes_itself_once_its_pairs_are_answered(scene):
 def test_a_group_answer_that_goes_against_a_colleagues_label_is_refused(scene):
     scene.matched_copy(SHOPS)
     scene.decide("a", "b", "distinct", scene.teammate)
+    # The teammate has been given the next pair of the group, and leaves it.
+    scene.campaign.tasks.update(holder=None, held_until=None)
     assert "erp a ≠ erp b" in text(sort_group(scene, dict.fromkeys("abcd", "A")))
     assert Label.objects.count() == 1
 
