@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.http import Http404
+from django.utils.translation import gettext
 
 from matching.survivorship import REASONS
+from stewardship.campaigns.access import Access
+from stewardship.campaigns.values import shown
 from stewardship.entities.models import (
     GoldenRecord,
     Membership,
@@ -36,11 +39,11 @@ class Entity:
     def id(self) -> str:
         return self.golden.entity_id
 
-    @cached_property
-    def name(self) -> str:
+    def name(self, access: Access) -> str:
         """The first golden value that is not blank, by which people know the entity."""
         values = self.run.values_of(self.golden.survivor) | {c: one.value for c, one in self.overrides.items()}
-        return next(filter(None, ((values[column] or "").strip() for column in self.run.field_columns)), self.id)
+        texts = (shown(access, column, values[column] or "") for column in self.run.field_columns)
+        return next(filter(None, texts), self.id)
 
     @cached_property
     def versions(self) -> dict[int, int]:
@@ -113,12 +116,12 @@ def shown_values(entity: Entity) -> dict[str, str]:
     return golden_values(entity.golden, entity.run, without=OVERRIDE) | chosen
 
 
-def gist(version: RecordVersion, run: Run) -> str:
+def gist(version: RecordVersion, run: Run, access: Access) -> str:
     """A record's first few values, to know it by in a list."""
     if version.record.source.name not in run.shared_names:
         return ""
     values = run.values_of(version)
-    return " · ".join(filter(None, (values[column].strip()[:60] for column in run.field_columns[:3])))
+    return " · ".join(filter(None, (shown(access, column, values[column])[:60] for column in run.field_columns[:3])))
 
 
 def ordered_columns(run: Run) -> list[str]:
@@ -133,7 +136,8 @@ def _value_origins(entity: Entity) -> dict[str, tuple[list[int], str]]:
         origins[column] = surviving["records"], strategy_title(surviving["strategy"])
     for column, one in entity.overrides.items():
         source_records = entity.all_overrides.source_records(one)
-        origins[column] = source_records, f"{'typed' if one.is_typed else 'chosen'} by {one.decision.steward}"
+        why = gettext("typed by %(steward)s") if one.is_typed else gettext("chosen by %(steward)s")
+        origins[column] = source_records, why % {"steward": one.decision.steward}
     return origins
 
 

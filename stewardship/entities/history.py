@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
+from stewardship.campaigns.access import Access
+from stewardship.campaigns.values import shown
 from stewardship.entities.entity import Entity
 from stewardship.entities.models import Generation, Membership, Override
 from stewardship.labels.models import Action, Decision, Verdict
@@ -27,14 +30,18 @@ class Event:
     @property
     def shown_lines(self) -> list[str]:
         more = len(self.lines) - _LINES_OF_AN_EVENT
-        return self.lines if more <= 1 else [*self.lines[:_LINES_OF_AN_EVENT], f"and {more:,} more"]
+        return (
+            self.lines
+            if more <= 1
+            else [*self.lines[:_LINES_OF_AN_EVENT], _("and %(number)s more") % {"number": f"{more:,}"}]
+        )
 
 
-def history(entity: Entity) -> list[Event]:
+def history(entity: Entity, access: Access) -> list[Event]:
     """The events of an entity's history, the latest first."""
     rows = Membership.objects.filter(campaign=entity.golden.campaign_id, entity_id=entity.id)
     spans = list(rows.filter(since__lte=entity.publication.generation).order_by("-since")[:_MOST_ROWS])
-    events = [*_comings_and_goings(entity, spans), *_actions(entity, {span.record_id for span in spans})]
+    events = [*_comings_and_goings(entity, spans), *_actions(entity, {span.record_id for span in spans}, access)]
     return sorted(events, key=lambda event: event.at, reverse=True)
 
 
@@ -44,27 +51,27 @@ def _comings_and_goings(entity: Entity, spans: list[Membership]) -> Iterator[Eve
     ended = {(span.until, span.record_id): span for span in spans if span.until and span.until <= now}
     others = Membership.objects.filter(record__in=records).exclude(entity_id=entity.id)
     elsewhere = list(others.values_list("since", "until", "record", "entity_id"))
-    came_from = {(until, record): entity_id for _, until, record, entity_id in elsewhere}
-    went_to = {(since, record): entity_id for since, _, record, entity_id in elsewhere}
+    came_from = {(until, record): entity_id for _since, until, record, entity_id in elsewhere}
+    went_to = {(since, record): entity_id for since, _until, record, entity_id in elsewhere}
     named, lines = Record.objects.select_related("source").in_bulk(records), defaultdict(list)
     for key in sorted(begun.keys() | ended.keys()):
         generation, record = key
         if key not in ended:
-            lines[generation].append(
-                f"{named[record]} joined" + (f" from {came_from[key]}" if key in came_from else "")
-            )
+            line = _("%(record)s joined from %(entity)s") if key in came_from else _("%(record)s joined")
         elif key not in begun:
-            lines[generation].append(
-                f"{named[record]} " + (f"left for {went_to[key]}" if key in went_to else "was removed")
-            )
+            line = _("%(record)s left for %(entity)s") if key in went_to else _("%(record)s was removed")
         elif begun[key].version_id != ended[key].version_id:
-            lines[generation].append(f"{named[record]} changed in its source")
+            line = _("%(record)s changed in its source")
+        else:
+            continue
+        lines[generation].append(line % {"record": named[record], "entity": came_from.get(key) or went_to.get(key)})
     generations = Generation.objects.filter(campaign=entity.golden.campaign_id, number__in=lines).select_related("run")
     for one in generations:
-        yield Event(one.at, f"Run {one.run.number}" if one.run else "Rebuilt after a decision", lines[one.number])
+        title = _("Run %(number)s") % {"number": one.run.number} if one.run else _("Rebuilt after a decision")
+        yield Event(one.at, title, lines[one.number])
 
 
-def _actions(entity: Entity, records: set[int]) -> Iterable[Event]:
+def _actions(entity: Entity, records: set[int], access: Access) -> Iterable[Event]:
     """An event for each action on the entity. A former member's decisions count only if both ends were members."""
     present = records & entity.versions.keys()
     about = Q(left__in=present) | Q(right__in=present) | Q(left__in=records, right__in=records)
@@ -74,16 +81,18 @@ def _actions(entity: Entity, records: set[int]) -> Iterable[Event]:
     for one in list(decisions.order_by("-pk")[:_MOST_ROWS])[::-1]:
         lines[one.action].append(f"{one.left} {_SIGNS.get(one.verdict, 'and')} {one.right}")
     for chosen in entity.all_overrides.reaches:
-        lines[chosen.decision.action].append(f"{chosen.column}: {_change(entity, chosen)}")
+        lines[chosen.decision.action].append(f"{chosen.column}: {_change(entity, chosen, access)}")
     for action, said in lines.items():
-        yield Event(action.at, f"{action.get_kind_display()} by {action.by}", said, action)
+        title = _("%(action)s by %(user)s") % {"action": action.get_kind_display(), "user": action.by}
+        yield Event(action.at, title, said, action)
 
 
-def _change(entity: Entity, chosen: Override) -> str:
+def _change(entity: Entity, chosen: Override, access: Access) -> str:
     """Describe an override. A value that has gone with other records is not shown, since it is theirs."""
     overrides, is_split = entity.all_overrides, chosen.decision.action.kind == Action.Kind.SPLIT
     if chosen.value is None:
-        after = "a value that was erased" if chosen.holders else "the rules' choice"
+        after = _("a value that was erased") if chosen.holders else _("the rules' choice")
     else:
-        after = f"“{chosen.value}”" if overrides.holders(chosen) else "a value of records that have left"
-    return after if is_split else f"“{chosen.before}” → {after}"
+        value = shown(access, chosen.column, chosen.value)
+        after = f"“{value}”" if overrides.holders(chosen) else _("a value of records that have left")
+    return after if is_split else f"“{shown(access, chosen.column, chosen.before)}” → {after}"

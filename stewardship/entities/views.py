@@ -1,11 +1,14 @@
 """The list of entities, an entity's page, and the changes that start from it."""
 
+from dataclasses import replace
+from math import ceil
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from matching.core import InputError
@@ -33,6 +36,7 @@ from stewardship.entities.search import search
 from stewardship.labels.decisions import Refused, labels_of
 from stewardship.labels.frames import last_decision
 from stewardship.labels.implications import ends
+from stewardship.labels.undoable import undoable
 from stewardship.report.selections import Selection, select
 from stewardship.report.standing import NotReady
 from stewardship.runs.models import Publication, Run
@@ -40,6 +44,7 @@ from stewardship.web.downloads import table_download
 
 _PAGE_SIZE = 50
 _COLUMNS_LISTED = 5
+_MEMBERS_ABREAST = 5
 _ASK = "ask"
 
 
@@ -105,17 +110,28 @@ def entity(request: CampaignRequest, campaign: Campaign, entity_id: str) -> Http
     members = found.members(page.start_index() - 1)
     pairs = {one: ends(one.record_id, one.partner_id) for one in members if one.partner_id}
     labels = labels_of(pairs.values())
+    explained = [(one, labels.get(pairs[one]) if one in pairs else None) for one in members]
+    rows, events = golden_rows(found, members), history(found, request.access)
+    may_undo = undoable((one.action for one in events), request.access)
     context = {
         "entity": found,
         "golden": found.golden,
         "page": page,
-        "members": [(one, labels.get(pairs[one]) if one in pairs else None) for one in members],
-        "rows": golden_rows(found, members),
-        "history": [(one, one.action and one.action.may_be_undone(request.access)) for one in history(found)],
+        "blocks": [
+            (explained[some], [replace(row, cells=row.cells[some]) for row in rows]) for some in _blocks(len(members))
+        ],
+        "learned_rule": found.run.rules.learned_rule,
+        "history": [(one, one.action and one.action.pk in may_undo) for one in events],
         "is_behind": is_behind
         and campaign.decisions.filter(pk__gt=publication.last_decision, action__by=request.user).exists(),
     }
     return render(request, "entities/entity.html", context)
+
+
+def _blocks(members: int) -> list[slice]:
+    """Share the members evenly among as few tables as leave each record a column that can be read."""
+    size = ceil(members / ceil(members / _MEMBERS_ABREAST))
+    return [slice(start, start + size) for start in range(0, members, size)]
 
 
 @for_members
@@ -147,13 +163,14 @@ def split(request: CampaignRequest, campaign: Campaign, entity_id: str) -> HttpR
         sides = {one.pk: Side(side) for one, side in answers.items() if side and side != _ASK}
         try:
             changes.split_off(entity, record, request.access, _seen(request), sides)
-            others = " Records that the rules joined only through it come apart too." * (len(entity.versions) > 2)
-            messages.success(request, f"The record is split off, and no later run will put it back.{others}")
+            said = [_("The record is split off, and no later run will put it back.")]
+            said += [_("Records that the rules joined only through it come apart too.")] * (len(entity.versions) > 2)
+            messages.success(request, " ".join(said))
             return redirect("entity", campaign.pk, entity.id)
         except Refused as error:
             refusal = error
     if record not in entity.versions or len(entity.versions) < 2:
-        messages.error(request, "That record is no longer in this entity.")
+        messages.error(request, _("That record is no longer in this entity."))
         return redirect("entity", campaign.pk, entity.id)
     return _split_page(request, entity, record, answers, refusal)
 
@@ -163,12 +180,13 @@ def _split_page(
 ) -> HttpResponse:
     leaving = crosswalk(entity.publication).select_related(*WITH_VALUES).get(record=record)
     members = [leaving, *(one for one in entity.members() if one != leaving)]
+    stays = _("It stays with %(record)s") if len(members) == 2 else _("It stays with the others")
     sides = {
-        Side.RECORD: f"It goes with {leaving.record}",
-        Side.OTHERS: f"It stays with {members[1].record if len(members) == 2 else 'the others'}",
-        Side.BOTH: "It is right for both",
-        Side.NEITHER: "It is right for neither",
-        _ASK: "I cannot tell: hold it back, and ask in a task",
+        Side.RECORD: _("It goes with %(record)s") % {"record": leaving.record},
+        Side.OTHERS: stays % {"record": members[1].record},
+        Side.BOTH: _("It is right for both"),
+        Side.NEITHER: _("It is right for neither"),
+        _ASK: _("I cannot tell: hold it back, and ask in a task"),
     }
     context = {"entity": entity, "leaving": leaving, "members": members, "rows": golden_rows(entity, members)}
     asked = {"typed": list(answers.items()), "sides": sides.items(), "refusal": refusal}
@@ -186,16 +204,16 @@ def merge(request: CampaignRequest, campaign: Campaign, entity_id: str) -> HttpR
     entity = find_entity(publication := Publication.of(campaign), entity_id)
     context: dict[str, Any] = {"entity": entity}
     if not (other_id := request.GET.get("with")):
-        words = entity.name.split()
+        words = entity.name(request.access).split()
         wanted = request.GET.get("q") or next((word for word in words if len(word) > 3), words[0])
         return render(request, "entities/merge.html", context | listing(request, publication, wanted, but=entity.id))
     other = find_entity(publication, other_id.replace("\0", ""))
     if request.method == "POST":
         try:
             if request.POST.get("seen") != f"{entity.golden.members} {other.golden.members}":
-                raise Refused("One of the entities changed after you opened this page. This is how they stand now.")
+                raise Refused(_("One of the entities changed after you opened this page. This is how they stand now."))
             changes.merge(entity, other, request.access)
-            messages.success(request, "The entities are merged. The older id stays, and the other leads to it.")
+            messages.success(request, _("The entities are merged. The older id stays, and the other leads to it."))
             return redirect("entity", campaign.pk, entity.id)
         except Refused as refusal:
             context["refusal"] = refusal
@@ -214,7 +232,7 @@ def override(request: CampaignRequest, campaign: Campaign, entity_id: str) -> Ht
         try:
             if choices:
                 changes.override(entity, choices, request.access, _seen(request), posted_fingerprints(request.POST))
-                messages.success(request, "Your values are in the golden record, and later runs keep them.")
+                messages.success(request, _("Your values are in the golden record, and later runs keep them."))
             return redirect("entity", campaign.pk, entity.id)
         except Refused as error:
             entity, refusal = find_entity(Publication.of(campaign), entity_id), error

@@ -7,6 +7,7 @@ from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -36,10 +37,12 @@ def labels(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     page = Paginator(found.values_list("pk", flat=True), _PAGE_SIZE).get_page(request.GET.get("page"))
     seen = (f"decision__{side}_version__{link}" for side in ("left", "right") for link in ("load", "record__source"))
     listed = campaign.labels.filter(pk__in=list(page)).select_related(*LABEL_DETAILS, *seen).order_by("-decision")
-    run, rows = Publication.of(campaign).run, []
+    run, access, rows = Publication.of(campaign).run, request.access, []
     for one in listed:
         versions = (one.decision.left_version, one.decision.right_version)
-        rows.append((one, [(version.record, gist(version, run) if run else "") for version in versions if version]))
+        rows.append(
+            (one, [(version.record, gist(version, run, access) if run else "") for version in versions if version])
+        )
     return render(request, "labels/labels.html", {"filters": filters, "page": page, "rows": rows})
 
 
@@ -63,7 +66,8 @@ def correct(request: CampaignRequest, campaign: Campaign, left: int, right: int)
         corrections.correct(versions, answer, held[0] if held else None, request.access)
     except Refused as refusal:
         return _pair_page(request, *ends(left, right), refusal=refusal)
-    messages.success(request, f"The pair is now labelled “{answer_in_words(*PAIR_ANSWERS[answer])}”.")
+    said = answer_in_words(*PAIR_ANSWERS[answer])
+    messages.success(request, gettext("The pair is now labelled “%(answer)s”.") % {"answer": said})
     return redirect("label", campaign.pk, left, right)
 
 

@@ -21,7 +21,7 @@ from matching.evaluation import (
     UNSEEN_SHARE,
 )
 from matching.model import FULL
-from stewardship.campaigns.access import CampaignRequest, for_members, for_owners
+from stewardship.campaigns.access import Access, CampaignRequest, for_members, for_owners
 from stewardship.campaigns.models import Campaign
 from stewardship.entities.entity import gist
 from stewardship.jobs.models import UNFINISHED, Job
@@ -88,7 +88,9 @@ def list_mistakes(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
         raise Http404
     page = Paginator(mistakes(publication, kind), _MISTAKES_ON_A_PAGE).get_page(request.GET.get("page"))
     reasons = dict(Miss.Reason.choices)
-    rows = [(one, reasons.get(getattr(one, "reason", "")), _sides(one, publication.run)) for one in page]
+    rows = [
+        (one, reasons.get(getattr(one, "reason", "")), _sides(one, publication.run, request.access)) for one in page
+    ]
     context = {"page": page, "rows": rows, "name": kind, "kind": KINDS[kind], "kinds": KINDS, "run": publication.run}
     return render(request, "quality/mistakes.html", context)
 
@@ -128,9 +130,9 @@ def use_threshold(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     return redirect("rules-summary", campaign.pk)
 
 
-def _sides(label: Label, run: Run) -> list[tuple[Record, str]]:
+def _sides(label: Label, run: Run, access: Access) -> list[tuple[Record, str]]:
     seen = (label.decision.left_version, label.decision.right_version)
-    return [(version.record, gist(version, run)) for version in seen if version]
+    return [(version.record, gist(version, run, access)) for version in seen if version]
 
 
 def _cleaned(form: forms.Form) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from stewardship.entities.entity import WITH_VALUES
 from stewardship.entities.models import Membership
 from stewardship.entities.search import LONGEST_QUERY, find_records
 from stewardship.labels.decisions import labels_of
+from stewardship.review.cleaned import Cleaned
 from stewardship.review.filters import ANY, QueueFilter, has_record
 from stewardship.review.models import OPEN, Outcome, Queue, State, Task
 from stewardship.review.queue import current
@@ -76,20 +77,36 @@ def task_rows(tasks: list[Task], publication: Publication, access: Access, colum
     assert run
     found = Membership.objects.at(publication.generation).filter(record__in=ids).select_related(*WITH_VALUES)
     members = {one.record_id: one for one in found}
-    texts = {record: _gist(member, run, access, column) for record, member in members.items()}
+    gists = _Gists(list(members.values()), run, access, column)
     labels = labels_of([task.ends for task in tasks if task.is_pair and task.state == State.RESOLVED])
     comments = dict(visible_comments(access.user).filter(task__in=tasks).values_list("task").annotate(count=Count("*")))
     rows = []
     for task in tasks:
         ends = [end for end in dict.fromkeys(task.ends) if end in members]
-        marked = mark_differences(texts[ends[0]], texts[ends[-1]]) if ends else ()
+        marked = gists.marked(ends[0], ends[-1]) if ends else ()
         answer = labels[task.ends].get_verdict_display() if task.ends in labels else task.get_outcome_display()
         sides = [(members[end], spans) for end, spans in zip(ends, marked, strict=False)]
         rows.append(TaskRow(task, sides, answer if task.state == State.RESOLVED else "", comments.get(task.pk, 0)))
     return rows
 
 
-def _gist(member: Membership, run: Run, access: Access, column: str) -> str:
-    values = run.values_of(member.version)
-    columns = dict.fromkeys([*run.field_columns[:_COLUMNS_SHOWN], *filter(None, [column])])
-    return " · ".join(filter(None, (shown(access, name, values[name])[:_LONGEST_SHOWN] for name in columns)))
+class _Gists:
+    """The first few values of some records, and their values in one further column."""
+
+    def __init__(self, members: list[Membership], run: Run, access: Access, column: str) -> None:
+        self._columns = list(dict.fromkeys([*run.field_columns[:_COLUMNS_SHOWN], *filter(None, [column])]))
+        self._access, self._places = access, {member.record_id: at for at, member in enumerate(members)}
+        self._values = [run.values_of(member.version) for member in members]
+        self._cleaned = Cleaned.of(self._values, [one.record.source.name for one in members], run.rules, self._columns)
+
+    def marked(self, one: int, other: int) -> list[list[Span]]:
+        """Two records' values, marked where they differ once cleaned."""
+        places, sides = [self._places[one], self._places[other]], [list[Span](), list[Span]()]
+        for name in self._columns:
+            texts = [shown(self._access, name, self._values[at][name])[:_LONGEST_SHOWN] for at in places]
+            is_equal = self._cleaned.are_equal(self._cleaned.fields.get(name), *places)
+            marks = [[Span(text, False)] for text in texts] if is_equal else list(mark_differences(*texts))
+            for side, text, spans in zip(sides, texts, marks, strict=True):
+                if text:
+                    side += [Span(" · ", False), *spans] if side else spans
+        return sides
