@@ -48,7 +48,7 @@ class QueueFilter(forms.Form):
     min_score = _score_field(gettext_lazy("Score from (%)"))
     below_score = _score_field(gettext_lazy("Score below (%)"))
     source = forms.ChoiceField(label=gettext_lazy("Source"), required=False)
-    other_source = forms.ChoiceField(label=gettext_lazy("Other record's source"), required=False)
+    other_source = forms.ChoiceField(label=gettext_lazy("Other source"), required=False)
     column = forms.ChoiceField(label=gettext_lazy("Column"), required=False)
     test = forms.ChoiceField(label=gettext_lazy("Test"), required=False, choices=_TESTS)
     value = forms.CharField(label=gettext_lazy("Value"), required=False, max_length=LONGEST_QUERY)
