@@ -31,7 +31,7 @@ from stewardship.entities.entity import (
 from stewardship.entities.exports import crosswalk_export, golden_export
 from stewardship.entities.forms import choice_rows, posted_choices, posted_fingerprints, posted_ids
 from stewardship.entities.history import history
-from stewardship.entities.models import Override, crosswalk, golden_records
+from stewardship.entities.models import Membership, Override, crosswalk, golden_records
 from stewardship.entities.search import search
 from stewardship.labels.decisions import Refused, labels_of
 from stewardship.labels.frames import last_decision
@@ -77,8 +77,10 @@ def listing(
     listed, counted = list(page), {}
     if selection is not None:
         figure = selection.figure
-        columns = list(dict.fromkeys(filter(None, [*columns[:1], figure.column, *columns])))[:_COLUMNS_LISTED]
-        counted = selection.named_records(listed) if figure.kind.unit == "records" else {}
+        columns = list(dict.fromkeys(filter(None, [*columns[:1], figure.query.get("column"), *columns])))[
+            :_COLUMNS_LISTED
+        ]
+        counted = _counted(request, publication, selection, listed) if figure.kind.unit == "records" else {}
     by_id = {one.entity_id: one for one in golden.filter(entity_id__in=listed).select_related(*WITH_SURVIVOR)}
     values = ((by_id[one], golden_values(by_id[one], run)) for one in listed if one in by_id)
     rows = [
@@ -95,6 +97,20 @@ def listing(
         "selection": selection,
         "figure_title": selection is not None and selection.figure.title(request.campaign.title_of),
     }
+
+
+def _counted(
+    request: CampaignRequest, publication: Publication, selection: Selection, ids: list[str]
+) -> dict[str, tuple[list[tuple[Membership, str]], int]]:
+    """By entity, the first records that a figure counts, with their values in its column, and how many more."""
+    run, column = publication.run, selection.figure.query.get("column")
+    assert run
+
+    def own(member: Membership) -> str:
+        return shown(request.access, column, run.values_of(member.version)[column]) if column else ""
+
+    found = selection.members(publication, ids).items()
+    return {entity_id: ([(one, own(one)) for one in first], more) for entity_id, (first, more) in found}
 
 
 @for_members

@@ -7,10 +7,11 @@ from functools import cached_property
 import polars as pl
 
 from matching.report import Figure
+from stewardship.entities.entity import WITH_VALUES
+from stewardship.entities.models import Membership, crosswalk
 from stewardship.report.facts import of_entities
 from stewardship.report.standing import standing
 from stewardship.runs.models import Publication
-from stewardship.sources.models import Record
 
 _RECORDS_NAMED = 3
 
@@ -52,10 +53,11 @@ class Selection:
     def _of(self, ids: Collection[str]) -> pl.DataFrame:
         return self._records.filter(of_entities(self._records, ids))
 
-    def named_records(self, ids: Collection[str]) -> dict[str, tuple[list[Record], int]]:
+    def members(self, publication: Publication, ids: Collection[str]) -> dict[str, tuple[list[Membership], int]]:
         """For each of these entities, the first records that are counted, and how many more there are."""
         groups = self._of(ids).group_by("entity_id").agg(pl.col("record").head(_RECORDS_NAMED), pl.len())
-        known = Record.objects.select_related("source").in_bulk(groups["record"].explode().drop_nulls().to_list())
+        found = crosswalk(publication).filter(record__in=groups["record"].explode().drop_nulls().to_list())
+        known = {one.record_id: one for one in found.select_related(*WITH_VALUES)}
         return {one: ([known[pk] for pk in first], count - len(first)) for one, first, count in groups.iter_rows()}
 
 

@@ -21,6 +21,7 @@ def test_the_documented_runs_keep_ids_obey_labels_and_leave_only_their_results(t
         {row["source_key"]: row["entity_id"] for row in rows(tmp_path / run / "crosswalk.csv")}
         for run in ("first", "second")
     )
+    assert "Duplicates in each source" in (tmp_path / "first/report.html").read_text(encoding="utf-8")
     assert first["5"] != first["6"]
     assert second["5"] == second["6"] in (first["5"], first["6"])
     assert {path.name for path in tmp_path.iterdir()} - before == {"proposed", "first", "second", "audit"}
@@ -33,11 +34,12 @@ def test_files_are_linked_with_the_options_given(tmp_path):
         "{fields: [{name: name}], rules: [{name: r, compare: [{field: name, method: levenshtein}]}]}"
     )
     _, _, errors = manage(
-        tmp_path, "match erp.csv crm.csv --rules r.yaml --link --id-column ref --threshold 0.8 --out o"
+        tmp_path, "match erp.csv crm.csv --rules r.yaml --link --id-column ref --threshold 0.8 --no-report --out o"
     )
     assert "Warning: erp.csv, line 3: this is taken as the header" in errors
     pairs = [list(row.values())[:6] for row in rows(tmp_path / "o/pairs.csv")]
     assert pairs == [["crm", "c1", "erp", "e1", "0.875", "merge"]]
+    assert not (tmp_path / "o/report.html").exists()
 
 
 def test_bad_input_gives_one_message_and_writes_nothing(tmp_path):

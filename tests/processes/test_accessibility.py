@@ -54,6 +54,7 @@ def test_no_main_screen_breaks_a_rule(site, open_page, tmp_path):
     further = ["runs/1/", "review/groups/", f"entities/{entity}/", f"entities/{entity}/values/", f"tasks/{task}/"]
     further += ["queues/?min_score=50", "review/?source=erp"]
     further += ["dashboard/", "workflow/", "labels/exchange/", "log/", "removal/", "rules/yaml/", "rules/versions/"]
+    further += ["entities/?show=blank&column=phone", "entities/?q=Tinley"]
     further += ["sources/titles/"]
     check(*(api.pages + path for path in further))
     page.goto(f"{api.pages}rules/")

@@ -56,6 +56,7 @@ def test_an_installation_of_the_release_is_whole_after_the_upgrade_and_goes_on(u
     ids, golden = client.entity_ids(), golden_records(client)
     check_pages(client, facts, ids)
     check_lookup(client, ids)
+    check_report(client, ids)
 
     check_outdated_model(client, facts, ids)
 
@@ -112,6 +113,7 @@ def check_pages(client, facts, ids):
         f"{PAGES}/runs/{facts['run']}/": "unique_rows",
         f"{PAGES}/runs/{facts['what_if']}/": "97%",
         f"{PAGES}/entities/?q=Quillon": ids["erp 10042"],
+        f"{PAGES}/entities/?q=Qiullon": ids["erp 10042"],
         f"{PAGES}/entities/{ids['erp 10042']}/": "Vale Cheese Company",
         f"{PAGES}/entities/{ids['erp 10010']}/": "Selham Security Group plc",
         f"{PAGES}/review/": "data-task",
@@ -129,6 +131,13 @@ def check_pages(client, facts, ids):
 def check_lookup(client, ids):
     values = {"name": "Radton Timber Limited", "street": "6 Elwell Street", "postcode": "NG5 7UX"}
     assert client.api("/match", {"values": values})["items"][0]["entity_id"] == ids["erp 10008"]
+
+
+def check_report(client, ids):
+    """A worker counts the release's results, with no run."""
+    eventually(lambda: "Duplicates in each source" in client.get(f"{PAGES}/"))
+    counts = {one["title"]: one["count"] for one in client.api("/report")["figures"]}
+    assert (counts["All records"], counts["All entities"]) == (len(ids), len(set(ids.values())))
 
 
 def check_outdated_model(client, facts, ids):

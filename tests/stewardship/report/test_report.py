@@ -106,7 +106,7 @@ def test_every_figure_leads_to_a_list_with_that_count(two_sources):
 def test_a_figures_list_names_its_records_and_can_be_searched_and_paged(two_sources):
     scene, blank = two_sources, {"show": "blank", "column": "phone"}
     page = text(scene.owner.get(scene.url("entities"), blank))
-    assert "Records whose phone is blank: 2 , in 2 entities" in page and "erp 3" in page and "crm c" in page
+    assert "Records whose phone is blank: 2 , in 2 entities" in page and "erp 3" in page and "crm c: n/a" in page
     rows = scene.owner.get(scene.url("entities"), blank | {"q": "tilney"}).context["rows"]
     assert [row[0].entity_id for row in rows] == [scene.ids()["3"]]
     first = api(scene).get("entities", limit=1, **blank)
