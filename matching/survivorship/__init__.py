@@ -1,6 +1,18 @@
 """Survivorship: choose the record and the values that stand for each cluster."""
 
 from matching.survivorship.golden import Golden, build_golden
+from matching.survivorship.meanings import (
+    ACTIVE,
+    BLOCK,
+    CONSENT,
+    OPT_OUT,
+    channel_of,
+    header_words,
+    meaning_of,
+    mentions,
+    said,
+    words,
+)
 from matching.survivorship.members import Members
 from matching.survivorship.questions import answered, undecided_warnings, unguarded_warnings
 from matching.survivorship.settings import Condition, FlagRule, Sign, Survivorship, ValueRule
@@ -13,18 +25,6 @@ from matching.survivorship.strategies import (
     RECORD_STRATEGIES,
     UNDECIDED,
     VALUE_STRATEGIES,
-)
-from matching.survivorship.words import (
-    ACTIVE,
-    BLOCK,
-    CONSENT,
-    OPT_OUT,
-    channel_of,
-    header_words,
-    meaning_of,
-    mentions,
-    said,
-    words,
 )
 
 __all__ = [

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from matching.normalise import Vocabulary, is_marked, listed
-from matching.survivorship.words import said, words
+from matching.survivorship.meanings import said, words
 
 
 @dataclass(frozen=True)

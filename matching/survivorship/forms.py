@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from matching.normalise import Column, country_codes, read_moments, validity
+from matching.normalise import Column, country_codes, read_moments
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,8 @@ def _iban(values: pl.Series, _: pl.Series) -> pl.Series:
 
 
 def _email(values: pl.Series, _: pl.Series) -> pl.Series:
-    return _only(values.str.strip_chars().str.to_lowercase(), validity(values, "email"))
+    address = values.str.strip_chars().str.to_lowercase()
+    return _only(address, address.str.contains(r"^[^\s@]+@[^\s@]+$"))
 
 
 def _phone(values: pl.Series, countries: pl.Series) -> pl.Series:

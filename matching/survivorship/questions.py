@@ -7,9 +7,9 @@ import polars as pl
 from matching.core import InputError, not_among
 from matching.io import find_column
 from matching.survivorship.golden import Golden
+from matching.survivorship.meanings import CONSENT, OPT_OUT, meaning_of
 from matching.survivorship.settings import Condition, FlagRule, Survivorship
 from matching.survivorship.strategies import ALL, ANY, SURVIVOR, UNDECIDED
-from matching.survivorship.words import CONSENT, OPT_OUT, meaning_of
 
 BLOCKS = "blocks"
 ANSWERS = (ANY, ALL, SURVIVOR, BLOCKS)

@@ -36,6 +36,10 @@ def _any(flags: Sequence[pl.Series]) -> pl.Series:
     return pl.select(pl.any_horizontal(*flags)).to_series()
 
 
+def _holds(text: pl.Series, part: pl.Series) -> pl.Series:
+    return pl.select(pl.lit(text).str.contains(pl.lit(part), literal=True)).to_series()
+
+
 def _joined(values: pl.DataFrame, columns: Sequence[str]) -> pl.Series:
     return pl.select(pl.concat_str([values[name] for name in columns], separator=" ").str.strip_chars()).to_series()
 
@@ -61,7 +65,7 @@ def _same_street(one: pl.DataFrame, other: pl.DataFrame, keys: Sequence[str], fi
     lines = [_joined(side, keys) for side in (one, other)]
     # Cleaning is slow, and most streets that differ already do so in their first number.
     numbers = [line.str.extract(r"([1-9]\d*)") for line in lines]
-    same = numbers[0].eq_missing(numbers[1]) | _any([lines[at].str.contains(numbers[1 - at]) for at in (0, 1)])
+    same = numbers[0].eq_missing(numbers[1]) | _any([_holds(lines[at], numbers[1 - at]) for at in (0, 1)])
     if not len(rows := same.fill_null(False).arg_true()):
         return same.fill_null(False)
     column = Column.of(pl.concat(line.gather(rows) for line in lines))
@@ -71,5 +75,5 @@ def _same_street(one: pl.DataFrame, other: pl.DataFrame, keys: Sequence[str], fi
     agrees = (first["name"] != "") & ~_any([first[part] != second[part] for part in ("name", "number", "flat")])
     # The postcode in an address on one line may stand in a column of its own in the other record.
     for own, theirs in ((first, other), (second, one)):
-        agrees &= compact(_joined(theirs[rows], theirs.columns)).str.contains(own["postcode"], literal=True)
+        agrees &= _holds(compact(_joined(theirs[rows], theirs.columns)), own["postcode"])
     return same.fill_null(False).scatter(rows, agrees)
