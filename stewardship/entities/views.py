@@ -1,6 +1,7 @@
 """The list of entities, an entity's page, and the changes that start from it."""
 
 from dataclasses import replace
+from itertools import pairwise
 from math import ceil
 from typing import Any
 
@@ -22,6 +23,7 @@ from stewardship.entities.entity import (
     WITH_SURVIVOR,
     WITH_VALUES,
     Entity,
+    GoldenRow,
     find_entity,
     golden_rows,
     golden_values,
@@ -44,7 +46,7 @@ from stewardship.web.downloads import table_download
 
 _PAGE_SIZE = 50
 _COLUMNS_LISTED = 5
-_MEMBERS_ABREAST = 5
+_MEMBERS_ABREAST, _LETTERS_ABREAST, _LONGEST_WORD, _LETTERS_OF_PADDING = 5, 150, 40, 4
 _ASK = "ask"
 
 
@@ -134,7 +136,8 @@ def entity(request: CampaignRequest, campaign: Campaign, entity_id: str) -> Http
         "golden": found.golden,
         "page": page,
         "blocks": [
-            (explained[some], [replace(row, cells=row.cells[some]) for row in rows]) for some in _blocks(len(members))
+            (explained[some], [replace(row, cells=row.cells[some]) for row in rows])
+            for some in _blocks(len(members), rows)
         ],
         "learned_rule": found.run.rules.learned_rule,
         "history": [(one, one.action and one.action.pk in may_undo) for one in events],
@@ -144,10 +147,13 @@ def entity(request: CampaignRequest, campaign: Campaign, entity_id: str) -> Http
     return render(request, "entities/entity.html", context)
 
 
-def _blocks(members: int) -> list[slice]:
-    """Share the members evenly among as few tables as leave each record a column that can be read."""
-    size = ceil(members / ceil(members / _MEMBERS_ABREAST))
-    return [slice(start, start + size) for start in range(0, members, size)]
+def _blocks(members: int, rows: list[GoldenRow]) -> list[slice]:
+    """Share the members evenly among as few tables as fit a desktop's screen with no word broken."""
+    words = (word for row in rows for text, _taken in row.cells for word in text.split())
+    letters = min(max(map(len, words), default=0), _LONGEST_WORD) + _LETTERS_OF_PADDING
+    # One column of each table is the golden record's.
+    tables = ceil(members / min(_LETTERS_ABREAST // letters - 1, _MEMBERS_ABREAST))
+    return [slice(*bounds) for bounds in pairwise(ceil(at * members / tables) for at in range(tables + 1))]
 
 
 @for_members
