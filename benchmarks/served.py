@@ -34,7 +34,7 @@ STEWARDS, ANSWERS_EACH, ASKED_EACH = 10, 12, 20
 SECONDS_TO_DECIDE = 3
 """A steward's mean time over a pair. A thousand decisions a day is one in 25 seconds."""
 _CSRF = "b" * 32
-_SET_UP = f"""
+SET_UP = f"""
 import json
 from django.test import Client
 from stewardship.accounts.models import User
@@ -197,7 +197,7 @@ def measure(folder: Path, data: Path, options: argparse.Namespace) -> None:
     installation = Installation(folder, {"STEWARDSHIP_WEB_PROCESSES": os.environ.get("STEWARDSHIP_WEB_PROCESSES", "")})
     server = installation.serve()
     try:
-        people = json.loads(installation.run("shell", "--verbosity", "0", "--command", _SET_UP))
+        people = json.loads(installation.run("shell", "--verbosity", "0", "--command", SET_UP))
         owner, *stewards = (Person(installation.url, *one) for one in people)
         if not owner.api("")["run"]:
             if not options.proposed:

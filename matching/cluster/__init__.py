@@ -1,6 +1,6 @@
 """Cluster records by their scored pairs and labels, and give the clusters lasting ids."""
 
-from matching.cluster.clusters import MERGE, REVIEW, Clusters, form_clusters
+from matching.cluster.clusters import FITS_TWO, KEPT_APART, MERGE, REVIEW, TOO_LARGE, Clusters, form_clusters
 from matching.cluster.components import connected_components
 from matching.cluster.ids import assign_ids, derived_ids
 from matching.cluster.labels import (
@@ -22,11 +22,14 @@ from matching.cluster.settings import Clustering
 __all__ = [
     "DISTINCT",
     "ERROR",
+    "FITS_TWO",
+    "KEPT_APART",
     "MATCH",
     "MERGE",
     "REVIEW",
     "SETTLED_DIFFERENT",
     "SETTLED_SAME",
+    "TOO_LARGE",
     "UNIQUE",
     "UNSURE",
     "Clustering",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from django.utils.translation import gettext, gettext_lazy
 
-from stewardship.review.rivals import FITS_TWO, KEPT_APART, TOO_LARGE
+from matching.cluster import FITS_TWO, KEPT_APART, TOO_LARGE
 from stewardship.review.side_by_side import Row
 from stewardship.runs.models import Pair
 

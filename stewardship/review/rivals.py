@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
-from matching.cluster import DISTINCT
+from matching.cluster import DISTINCT, FITS_TWO, KEPT_APART
 from stewardship.entities.entity import WITH_VALUES
 from stewardship.entities.models import Membership
 from stewardship.review.questions import Question
 from stewardship.runs.models import Pair
 
-FITS_TWO, KEPT_APART, TOO_LARGE = "fits two entities", "kept apart", "large or loose group"
 _PAIRS_READ = 30
 _HELD_DOWN_FROM = -1.0
 """The log odds that other candidates must have cost a learned score, for the best of them to be worth a look."""
