@@ -82,7 +82,8 @@ function bringBack(card, pause) {
   const copy = held.find((one) => taskOf(one) === taskOf(card));
   if (copy && commentOf(copy)) part("comment", card).value = commentOf(copy);
   waiting = held.filter((one) => one !== copy);
-  if (waiting[0] === asked() && "refused" in waiting[0].dataset && "refused" in card.dataset) waiting.splice(1, 0, card);
+  // A refusal that is being read is not pushed aside by another.
+  if (waiting[0] === asked() && "refused" in asked().dataset && "refused" in card.dataset) waiting[0] = card;
   else show(card, pause);
 }
 

@@ -16,7 +16,7 @@ _IDENTIFYING = (
     *("vat_number", "official", "variant"),
 )
 _PAIRS_SAMPLED, _FEWEST_PAIRS = 200, 10
-_TELLS_FROM = 0.4
+_TELLS_FROM = 0.25
 """Cohen's kappa: how much of the way from chance to always the records of one entity agree."""
 _WORD = re.compile(r"[^\W\d_]{4}|[^\W\d_\x00-\u024f]")
 

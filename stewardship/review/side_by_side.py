@@ -26,7 +26,6 @@ _AGREEMENTS = {
     "clutter": ("", ""),
 }
 _MAY_BE_EQUAL_FROM = 0.95
-"""Values that the rules found partly alike, but less than this, are not cleaned to see whether they are equal."""
 _SIMILAR_FROM = 0.6
 
 
@@ -115,10 +114,11 @@ def side_by_side(
         return replace(found, is_field=field is not None)
 
     fields = [one for field in rules.fields if (one := row(field.name, read[field.name], field))]
-    doubted = [one.name for one in fields if one.differs and not 0 < (one.similarity or 0) < _MAY_BE_EQUAL_FROM]
+    is_learned = rules.learned_rule is not None and rules.learned_rule.name == rule
+    doubted = [one.name for one in fields if one.differs and _may_be_equal(one.similarity, is_learned)]
     cleaned = Cleaned.of(values, sources, rules, [column for name in doubted for column in read[name]])
     fields = [one.unmarked("same") if one.differs and cleaned.are_equal(one.name, 0, 1) else one for one in fields]
-    if rules.learned_rule and rules.learned_rule.name == rule and figures.get("score") is not None:
+    if is_learned and figures.get("score") is not None:
         bars, total = weighed([one.name for one in fields], figures)
     else:
         bars, total = point_bars(list(read), figures), None
@@ -158,6 +158,11 @@ def _row(name: str, left: str, right: str, similarity: float | None = None) -> R
     # Values are marked only so far, and may differ beyond that.
     is_same = not marked and left[_CHARACTERS_MARKED:] == right[_CHARACTERS_MARKED:]
     return Row(name, *spans, "same" if is_same else "similar" if alike >= _SIMILAR_FROM else "different", similarity)
+
+
+def _may_be_equal(similarity: float | None, is_learned: bool) -> bool:
+    """Whether values are worth cleaning. A written rule may have compared them as they are, and given them nothing."""
+    return similarity is None or similarity >= _MAY_BE_EQUAL_FROM or not (similarity or is_learned)
 
 
 def _has_placeholder(texts: list[str], field: FieldSettings | None, rules: RuleSet) -> bool:
