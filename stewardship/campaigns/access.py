@@ -85,7 +85,7 @@ def access_to(campaign_id: int, user: User) -> Access:
         return Access(get_object_or_404(campaigns_of(user), pk=campaign_id), user, Role.OWNER)
     # The role is read from the membership that `campaigns_of` has joined.
     campaign = get_object_or_404(campaigns_of(user).annotate(role=F("members__role")), pk=campaign_id)
-    return Access(campaign, user, Role(campaign.role))
+    return Access(campaign, user, Role(vars(campaign)["role"]))
 
 
 def for_role(role: Role, *, even_archived: bool = False) -> Callable[[View], View]:

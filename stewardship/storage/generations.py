@@ -34,7 +34,7 @@ It has no constraint, which would cost a scan of its table for each row that is 
 
 
 class Generations(models.QuerySet[_Row]):
-    def at(self, generation: int) -> Self:
+    def at(self, generation: int | models.F) -> Self:
         return self.filter(models.Q(until=None) | models.Q(until__gt=generation), since__lte=generation)
 
     def roll_back(self, generation: int, guard: Guard = unguarded) -> None:

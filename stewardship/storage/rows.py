@@ -37,7 +37,7 @@ def narrowed(rows: models.QuerySet[Any], field: str, among: Iterable[object] | N
     return [rows.filter(**{f"{field}__in": some}) for some in in_batches(among)] or [rows.none()]
 
 
-def in_batches(among: Iterable[object]) -> list[list[object]]:
+def in_batches(among: Iterable[_Item]) -> list[list[_Item]]:
     values = list(among)
     return [values[at : at + _IDS_IN_A_QUERY] for at in range(0, len(values), _IDS_IN_A_QUERY)]
 
