@@ -13,13 +13,17 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import polars as pl
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.served import SET_UP, Person, load_and_run, tell
-from stewardship.commands.demo import made_up_suppliers
 from tests.processes.pages import at_rest, shown_pair
 from tests.processes.server import Installation
 
+_SUPPLIERS = """
+from stewardship.commands.demo import made_up_suppliers
+made_up_suppliers({}).drop("id", "source").with_row_index("id", 1).write_csv("truth.csv")
+"""
 _STOPWATCH = """() => {
   window.times = { painted: [], saved: [] };
   let pressed;
@@ -50,12 +54,13 @@ def time_keys(page: Page, entities: dict[str, str], answers: int, pause: float) 
 
 
 def measure(folder: Path, options: argparse.Namespace) -> None:
-    records = made_up_suppliers(options.suppliers).drop("id", "source").with_row_index("id", 1).cast({"id": str})
-    records.drop("entity").write_csv(folder / "records.csv")
     installation = Installation(folder, {})
     installation.serve()
     try:
-        (session, token), *_ = json.loads(installation.run("shell", "--verbosity", "0", "--command", SET_UP))
+        script = _SUPPLIERS.format(options.suppliers) + SET_UP
+        (session, token), *_ = json.loads(installation.run("shell", "--verbosity", "0", "--command", script))
+        records = pl.read_csv(folder / "truth.csv", infer_schema=False)
+        records.drop("entity").write_csv(folder / "records.csv")
         if not (owner := Person(installation.url, session, token)).api("")["run"]:
             load_and_run(owner, "first load", folder / "records.csv", "key=id")
         names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]

@@ -70,7 +70,8 @@ def test_no_page_scrolls_sideways_or_breaks_words(site, open_page, tmp_path):
         if kind in kinds or not is_ours:
             continue
         kinds.add(kind)
-        if "html" in page.request.head(address.geturl()).headers["content-type"]:
+        headers = page.request.get(address.geturl()).headers
+        if "html" in headers["content-type"] and "content-disposition" not in headers:
             assert page.goto(address._replace(fragment="").geturl()).ok, address
             page.wait_for_function("() => !document.querySelector('.htmx-request')")
             found += faults_at(page, PHONE, ZOOMED)
