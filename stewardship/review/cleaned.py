@@ -6,19 +6,19 @@ from dataclasses import dataclass
 import polars as pl
 
 from matching.io import Records, find_column
-from matching.normalise import FIELD_TYPES, FieldSettings, normalise
+from matching.normalise import FieldSettings, normalise
 from matching.rules import RuleSet
-
-_OPTIONAL_PART = "country"
-"""A phone or VAT number is the same one without its prefix."""
+from stewardship.entities.models import Membership
+from stewardship.review.digests import OPTIONAL_PART, digests_of, stored_parts
+from stewardship.runs.models import Run
 
 
 @dataclass(frozen=True)
 class Cleaned:
     """Some fields of a few records, which go by their positions."""
 
-    parts: Mapping[str, Sequence[Mapping[str, str | None]]]
-    """By field and record, the cleaned value under the name "" and each of its parts."""
+    parts: Mapping[str, Sequence[Mapping[str, object]]]
+    """By field and record, the cleaned value under the name "" and each of its parts, or hashes of them."""
     fields: Mapping[str, str]
     """The field that reads each column."""
 
@@ -37,12 +37,18 @@ class Cleaned:
         normalised = normalise(records, fields, rules.placeholders, rules.formats_of(set(sources)))
 
         def parts(field: FieldSettings) -> list[dict[str, str | None]]:
-            kind = FIELD_TYPES[field.type]
-            own = {part: f"{field.name}.{part}" for part in kind.parts if part not in kind.derived} | {"": field.name}
+            own = stored_parts(field)
             by_part = [normalised.text(reference).to_list() for reference in own.values()]
             return [dict(zip(own, row, strict=True)) for row in zip(*by_part, strict=True)]
 
         return cls({field.name: parts(field) for field in fields}, read)
+
+    @classmethod
+    def by_run(cls, run: Run, members: Sequence[Membership]) -> "Cleaned | None":
+        """Every field as the run cleaned it, which costs next to nothing. Mostly None for records not in doubt."""
+        if (parts := digests_of(run, [member.version_id for member in members])) is None:
+            return None
+        return cls(parts, {name: field.name for field in run.rules.fields for name in columns_of(field, run.columns)})
 
     def are_equal(self, field: str | None, one: int, other: int) -> bool:
         """False for a field that was not cleaned, and for values that clean to nothing."""
@@ -50,9 +56,7 @@ class Cleaned:
             return False
         ours, theirs = self.parts[field][one], self.parts[field][other]
         differing = (part for part in ours if ours[part] != theirs[part])
-        return bool(ours[""]) and all(
-            part == _OPTIONAL_PART and not (ours[part] and theirs[part]) for part in differing
-        )
+        return bool(ours[""]) and all(part == OPTIONAL_PART and not (ours[part] and theirs[part]) for part in differing)
 
 
 def columns_of(field: FieldSettings, columns: list[str]) -> list[str]:

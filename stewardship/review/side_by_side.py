@@ -89,11 +89,13 @@ def side_by_side(
     figures: Mapping[str, Any],
     show: Callable[[str, str], str],
     clutter: Collection[str] = (),
+    cleaned: Cleaned | None = None,
 ) -> SideBySide:
     """Lay two records out field by field, with each field's part in the score.
 
     `figures` has the pair's `score` and `thin`, and `similarity.f`, `part.f` and `possible.f` for each field f that its
     rule read. `show` gives a column's value as the reader may see it. Nothing is marked in the columns of `clutter`.
+    Values that may be equal are cleaned here, unless they come `cleaned`.
     """
     names = list(values[0])
     read = {field.name: columns_of(field, names) for field in rules.fields}
@@ -116,7 +118,7 @@ def side_by_side(
     fields = [one for field in rules.fields if (one := row(field.name, read[field.name], field))]
     is_learned = rules.learned_rule is not None and rules.learned_rule.name == rule
     doubted = [one.name for one in fields if one.differs and _may_be_equal(one.similarity, is_learned)]
-    cleaned = Cleaned.of(values, sources, rules, [column for name in doubted for column in read[name]])
+    cleaned = cleaned or Cleaned.of(values, sources, rules, [column for name in doubted for column in read[name]])
     fields = [one.unmarked("same") if one.differs and cleaned.are_equal(one.name, 0, 1) else one for one in fields]
     if is_learned and figures.get("score") is not None:
         bars, total = weighed([one.name for one in fields], figures)

@@ -97,7 +97,8 @@ class _Gists:
         self._columns = list(dict.fromkeys([*run.field_columns[:_COLUMNS_SHOWN], *filter(None, [column])]))
         self._access, self._places = access, {member.record_id: at for at, member in enumerate(members)}
         self._values = [run.values_of(member.version) for member in members]
-        self._cleaned = Cleaned.of(self._values, [one.record.source.name for one in members], run.rules, self._columns)
+        sources = [one.record.source.name for one in members]
+        self._cleaned = Cleaned.by_run(run, members) or Cleaned.of(self._values, sources, run.rules, self._columns)
 
     def marked(self, one: int, other: int) -> list[list[Span]]:
         """Two records' values, marked where they differ once cleaned."""

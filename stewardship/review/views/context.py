@@ -70,7 +70,8 @@ def _group_rows(question: Question, access: Access) -> list[tuple[str, list[list
     run, quiet = question.run, clutter(question.publication, question.values)
     texts = {name: [shown(access, name, own[name]) for own in question.values] for name in ordered_columns(run)}
     varied = [name for name, some in texts.items() if len(set(some) - {""}) > 1 and name not in quiet]
-    cleaned = Cleaned.of(question.values, [member.record.source.name for member in question.members], run.rules, varied)
+    sources = [member.record.source.name for member in question.members]
+    cleaned = Cleaned.by_run(run, question.members) or Cleaned.of(question.values, sources, run.rules, varied)
 
     def marked(column: str, values: list[str]) -> list[list[Span]]:
         usual = values.index(max(filter(None, values), key=values.count))

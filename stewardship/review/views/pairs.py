@@ -9,6 +9,7 @@ from matching.cluster import MERGE
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.values import shown
 from stewardship.entities.models import Membership
+from stewardship.review.cleaned import Cleaned
 from stewardship.review.clutter import clutter
 from stewardship.review.models import Queue, State
 from stewardship.review.questions import Question
@@ -29,7 +30,8 @@ def pair_context(question: Question, access: Access) -> dict[str, Any]:
     def compared(members: list[Membership], rule: str = "", figures: Mapping[str, Any] | None = None) -> SideBySide:
         values = [run.values_of(member.version) for member in members]
         sources = [member.record.source.name for member in members]
-        return side_by_side(values, sources, run.rules, rule, figures or {}, partial(shown, access), quiet)
+        cleaned = Cleaned.by_run(run, members)
+        return side_by_side(values, sources, run.rules, rule, figures or {}, partial(shown, access), quiet, cleaned)
 
     figures = pair.figures | {"score": pair.score, "thin": pair.thin} if pair else {}
     table = compared(question.members, pair.rule if pair else "", figures)
