@@ -141,7 +141,7 @@ class _TermIndex:
 
 
 def _hashed(terms: pl.Series) -> NDArray[np.uint64]:
-    return terms.hash().to_numpy() & ~_ROW
+    return np.asarray(terms.hash().to_numpy() & ~_ROW)
 
 
 def _heaviest(rows: Ints, weights: Floats) -> Ints:

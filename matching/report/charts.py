@@ -38,7 +38,7 @@ def line(values: Sequence[float | None], *, is_share: bool) -> Line:
     """A line through the values that are known, on a round scale that just holds them."""
     known = {at: 100 * value if is_share else value for at, value in enumerate(values) if value is not None}
     least, most = min(known.values()), max(known.values())
-    step = 10 ** floor(log10(max(most - least, 1 if is_share else most / 100, 1)))
+    step: int = 10 ** floor(log10(max(most - least, 1 if is_share else most / 100, 1)))
     high = ceil(round(most / step, 6)) * step
     low = max(min(floor(round(least / step, 6)) * step, high - step), 0)
     high = max(high, low + step)

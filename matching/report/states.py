@@ -35,7 +35,7 @@ class ColumnJudge:
             kind, own = (field.type, [field.placeholders]) if field else ("number", [])
             is_placeholder = find_placeholders(text, kind, self._placeholders, *own)
         is_filled = (text.str.strip_chars_start() != "") & ~is_placeholder
-        states = is_filled.to_numpy() * np.uint8(VALID)
+        states: NDArray[np.uint8] = is_filled.to_numpy() * np.uint8(VALID)
         if field and self.is_checked and len(rows := is_filled.arg_true()):
             is_valid = validity(text.filter(is_filled), field.type, field.vocabulary)
             states[rows.filter(~is_valid).to_numpy()] = INVALID

@@ -74,8 +74,9 @@ def _trend(publication: Publication, report: Report) -> list[Point]:
         entities=F("summary__entities"),
         newest=Subquery(Run.loads.through.objects.filter(run=OuterRef("pk")).order_by("-load").values("load")[:1]),
     )
-    last_of = {run["newest"]: run for run in reversed(rows[:_RUNS_READ])}
-    runs = sorted(last_of.values(), key=lambda run: run["published_at"])[-LOADS_IN_THE_TREND:]
+    in_order = list(rows[:_RUNS_READ])[::-1]
+    last_of = {run["newest"]: run for run in in_order}
+    runs = [run for run in in_order if run is last_of[run["newest"]]][-LOADS_IN_THE_TREND:]
     tallies = Tally.objects.in_bulk([run["pk"] for run in runs])
     loads = Load.objects.select_related("source").in_bulk([run["newest"] for run in runs])
     points = []
