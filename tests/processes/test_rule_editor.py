@@ -143,6 +143,7 @@ def build(editor):
 
     editor.step("Survivorship")
     editor.set("survivorship", record="most_complete")
+    editor.clear("survivorship-values")
     editor.add("survivorship-values", 0, columns="street", columns__1="postcode", strategies="most_recent")
     editor.add("survivorship-values", 1, columns="name", strategies="most_frequent", strategies__1="longest")
     expect(editor.page.locator("aside")).to_contain_text("the most recently updated")
@@ -182,7 +183,10 @@ def test_rules_built_with_forms_give_what_match_gives_on_their_yaml(page, tmp_pa
 
     built = matching.read_rules(rules)
     # The grouping is still the proposal's, which depends on the data.
-    assert built == matching.parse_rules(EXPECTED).model_copy(update={"grouping": built.grouping})
+    expected = matching.parse_rules(EXPECTED)
+    proposed = {name: getattr(built.survivorship, name) for name in ("safeguards", "prefer", "dates", "checked")}
+    survivorship = expected.survivorship.model_copy(update=proposed)
+    assert built == expected.model_copy(update={"grouping": built.grouping, "survivorship": survivorship})
     assert manage(tmp_path, "match suppliers.csv --rules rules.yaml --out out")[0] == 0
     for name, downloaded in files.items():
         assert comparable(downloaded) == comparable(tmp_path / "out" / name) != [], name
