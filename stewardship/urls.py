@@ -14,6 +14,7 @@ _OF_A_CAMPAIGN = (
     "entities",
     "relations",
     "review",
+    "patterns",
     "quality",
     "report",
     "label_io",

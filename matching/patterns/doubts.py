@@ -18,7 +18,7 @@ _AGREEMENT = {SAME: 1, SIMILAR: 0.5, DIFFERENT: -1, BLANK: 0}
 _CUTS = (SAME, SAME + SIMILAR, SAME + SIMILAR + BLANK, SAME + BLANK)
 """The ways to part a trait's letters, each as those on the side that agrees more."""
 _PRIOR_VARIANCE, _TRUST_IN_SCORE, _NEWTON_STEPS = 4, 0.5, 8
-_FEWEST_ALIKE = 10
+_FEWEST_ALIKE, _RARELY_FILLED = 10, 0.7
 
 
 @dataclass(frozen=True)
@@ -92,17 +92,31 @@ class Doubts:
     def described(self, pattern: Pattern) -> Pattern:
         """A pattern's parts that have pairs waiting, the largest first, each narrowed to what its pairs are like.
 
-        A name made from these is true of every pair, and a rule made from them reaches no kind that nobody has seen.
+        A name made from these is true of every pair.
         """
         sizes = [int((self.fitting([part]) & self.is_open).sum()) for part in pattern]
         order = sorted(np.flatnonzero(sizes), key=lambda at: -sizes[at])
         return [self._narrowed(pattern[at]) for at in order] or pattern[:1]
 
+    def fenced(self, conditions: Conditions, *, is_same: bool) -> Conditions:
+        """The conditions, without any pair that speaks more against the verdict, on any trait, than all of theirs do.
+
+        If none of them has another VAT number, then no sample has shown what such a pair is.
+        """
+        sign, letters = 1 if is_same else -1, {}
+        for trait, shares in zip(self.traits, self.shares(self.fitting([conditions])), strict=True):
+            weakest = min((sign * _AGREEMENT[one] for one in LETTERS if shares[one]), default=-1)
+            if weakest > -1:
+                letters[trait.name] = "".join(one for one in LETTERS if sign * _AGREEMENT[one] >= weakest)
+        return conditions & Conditions(letters)
+
     def _narrowed(self, conditions: Conditions) -> Conditions:
         among, letters = self.fitting([conditions]), {}
-        for trait, shares in zip(self.traits, self.shares(among), strict=True):
+        overall = self.shares(np.ones(len(among), bool))
+        for trait, shares, usual in zip(self.traits, self.shares(among), overall, strict=True):
             seen = "".join(letter for letter in LETTERS if shares[letter])
-            is_shared = trait.is_main and among.sum() >= _FEWEST_ALIKE and seen in (SAME, SAME + SIMILAR, DIFFERENT)
+            stands_out = seen in (SAME, SAME + SIMILAR, DIFFERENT) or (seen == BLANK and usual[BLANK] < _RARELY_FILLED)
+            is_shared = trait.is_main and among.sum() >= _FEWEST_ALIKE and stands_out
             if is_shared or trait.name in conditions.letters:
                 letters[trait.name] = seen
         return Conditions(letters, conditions.lowest, conditions.highest)

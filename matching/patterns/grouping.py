@@ -12,7 +12,7 @@ ENOUGH_ANSWERS = 100
 """From this many, the answers say more than the traits alone of which pairs belong together."""
 LARGE = 200
 """A pattern of this many pairs repays a sample of its own."""
-LEANS_SAME, LEANS_DIFFERENT = 0.9, 0.15
+LEANS_SAME, LEANS_DIFFERENT = 0.93, 0.15
 """The forecast shares of same pairs beyond which a pattern is worth trying to settle."""
 _MOST_PATTERNS, _SMALLEST, _SMALLEST_PART = 8, 60, 8
 

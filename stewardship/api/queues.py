@@ -25,6 +25,8 @@ _SCORES = ("min_score", "below_score")
 class Conditions(BaseModel):
     min_score: float | None = Field(None, ge=0, le=1, description="Pairs in review that score this or more.")
     below_score: float | None = Field(None, ge=0, le=1, description="Pairs in review that score less than this.")
+    pattern: Id | None = Field(None, description="Pairs in review that fit the pattern with this id.")
+    drawn: bool = Field(False, description="Only those that have been drawn from that pattern.")
     source: Text = Field("", description="Tasks with a record of this source.")
     other_source: Text = Field("", description="The source of a pair's other record. It can be the same one.")
     column: Text = Field("", description="The column that `test` looks at. By default, any.")

@@ -12,7 +12,7 @@ from stewardship.campaigns.access import Access
 from stewardship.campaigns.values import shown
 from stewardship.entities.entity import Entity
 from stewardship.entities.models import Generation, Membership, Override
-from stewardship.labels.models import Action, Decision, Verdict
+from stewardship.labels.models import Action, Decision, SettledPair, Verdict
 from stewardship.sources.models import Record
 
 _MOST_ROWS = 2_000
@@ -80,6 +80,13 @@ def _actions(entity: Entity, records: set[int], access: Access) -> Iterable[Even
     lines = defaultdict(list)
     for one in list(decisions.order_by("-pk")[:_MOST_ROWS])[::-1]:
         lines[one.action].append(f"{one.left} {_SIGNS.get(one.verdict, 'and')} {one.right}")
+    settled = SettledPair.objects.filter(about, settlement__action__isnull=False)
+    related_actions = ("settlement__action__by", "settlement__action__undone_by")
+    for pair in settled.select_related(*related[:2], *related_actions).order_by("-pk")[:_MOST_ROWS]:
+        assert pair.settlement.action
+        said = lines[pair.settlement.action]
+        said += [] if said else [pair.settlement.name]
+        said.append(f"{pair.left} {_SIGNS[pair.settlement.verdict]} {pair.right}")
     for chosen in entity.all_overrides.reaches:
         lines[chosen.decision.action].append(f"{chosen.column}: {_change(entity, chosen, access)}")
     for action, said in lines.items():

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign, RuleSetVersion
 from stewardship.sources.models import Record, RecordVersion
-from stewardship.storage.generations import UNCHECKED
+from stewardship.storage.generations import DERIVED, UNCHECKED
 
 
 class Verdict(models.TextChoices):
@@ -71,6 +71,7 @@ class Action(models.Model):
         MERGE = "merge"
         OVERRIDE = "override"
         IMPORT = "import"
+        PATTERN = "pattern", "Settling a pattern"
         UNDO = "undo"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="actions")
@@ -82,6 +83,8 @@ class Action(models.Model):
     def may_be_undone(self, access: Access) -> bool:
         if self.kind in (self.Kind.ANSWER, self.Kind.BULK, self.Kind.VALIDATION, self.Kind.IMPORT):
             return access.validates or (access.decides and self.by_id == access.user.pk)
+        if self.kind == self.Kind.PATTERN:
+            return access.validates
         return access.decides_alone and self.kind != self.Kind.UNDO
 
 
@@ -109,6 +112,7 @@ class Decision(models.Model):
     """What someone decided about a pair or about golden values. Decisions are only ever appended.
 
     The left record has the lower id. A decision about golden values has no right record: the left is the survivor.
+    Nor has the one that tells workers of a `Settlement`.
     """
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="decisions")
@@ -199,3 +203,46 @@ class Label(models.Model):
     @property
     def ends(self) -> tuple[int, int]:
         return self.left_id, self.right_id
+
+
+class Settlements(models.QuerySet["Settlement"]):
+    def holding(self) -> Self:
+        return self.filter(action__isnull=False, action__undone_by=None)
+
+
+class Settlement(models.Model):
+    """The rest of a pattern, settled on the evidence of a sample. See `settled.py`."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="settlements")
+    action = models.OneToOneField(Action, models.CASCADE, null=True, related_name="settlement")
+    """None while its pairs are being written. Setting it makes them all hold."""
+    made_at = models.DateTimeField(auto_now_add=True)
+    name = models.TextField()
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    count = models.PositiveIntegerField()
+    evidence = models.JSONField()
+    """The counts of the sample, with the bound and the expected mistakes that were shown."""
+    conditions = models.JSONField()
+    """Its pattern, if the evidence is good enough for that to be kept in the rules."""
+    kept_as = models.JSONField(default=list)
+    """The names that it has been given there."""
+
+    objects = Settlements.as_manager()
+
+
+class SettledPairs(models.QuerySet["SettledPair"]):
+    def holding(self) -> Self:
+        return self.filter(settlement__action__isnull=False, settlement__action__undone_by=None)
+
+
+class SettledPair(models.Model):
+    """A pair that nobody looked at, with the versions that its records had. The left record has the lower id."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", **DERIVED)
+    settlement = models.ForeignKey(Settlement, models.CASCADE, related_name="pairs")
+    left = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **DERIVED)
+    right = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **DERIVED)
+    left_version = models.ForeignKey(RecordVersion, models.DO_NOTHING, related_name="+", **UNCHECKED)
+    right_version = models.ForeignKey(RecordVersion, models.DO_NOTHING, related_name="+", **UNCHECKED)
+
+    objects = SettledPairs.as_manager()

@@ -25,7 +25,7 @@ def mark_stale(publication: Publication, records: Collection[int] | None = None,
         left_now=F("decision__left_version"), right_now=F("decision__right_version")
     )
     found = [row for rows in narrowed(moved, "left", records) for row in rows.values_list("pk", *_VERSIONS)]
-    values = _compared_values(publication.run, {version for _, *versions in found for version in versions})
+    values = compared_values(publication.run, {version for _, *versions in found for version in versions})
     stale = {pk for pk, a, b, c, d in found if (values[a], values[c]) != (values[b], values[d])}
     marked = narrowed(labels.filter(is_stale=True), "left", records)
     were = {pk for rows in marked for pk in rows.values_list("pk", flat=True)}
@@ -33,7 +33,7 @@ def mark_stale(publication: Publication, records: Collection[int] | None = None,
         update_rows(Label, pl.Series(sorted(changed)), guard, {"is_stale": is_stale})
 
 
-def _compared_values(run: Run, versions: set[int]) -> dict[int, list[str]]:
+def compared_values(run: Run, versions: set[int]) -> dict[int, list[str]]:
     """Each version's values in the compared columns, without differences of case and spacing."""
     queries = narrowed(RecordVersion.objects.select_related("load", "record__source"), "pk", versions)
     values = ((version.pk, run.values_of(version)) for rows in queries for version in rows)

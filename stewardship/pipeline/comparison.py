@@ -17,7 +17,8 @@ from matching.pipeline import Finished
 from stewardship.entities.models import crosswalk
 from stewardship.entities.overrides import overrides_by_entity
 from stewardship.jobs.attempts import Attempt
-from stewardship.labels.frames import binding_on, label_frame, last_decision
+from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.settled import constraints_on
 from stewardship.pipeline.steps import run_of, save
 from stewardship.quality.answers import evaluate_run
 from stewardship.quality.models import Sample
@@ -64,7 +65,7 @@ def _with_labels(run: Run, labels: pl.DataFrame) -> Finished:
     if run.last_decision == last_decision(run.campaign):
         return finished
     prepared, pairs = finished.prepared, finished.resolved.clusters.pairs.drop("label", "band", "held")
-    return replace(finished, resolved=pipeline.resolve(prepared, pairs, binding_on(prepared.records, labels)))
+    return replace(finished, resolved=pipeline.resolve(prepared, pairs, constraints_on(run, prepared.records, labels)))
 
 
 def _figures(run: Finished, found: Contrast, side: str, waiting: int) -> dict[str, Any]:

@@ -16,8 +16,9 @@ from stewardship.campaigns.models import Campaign
 from stewardship.entities.models import Membership, crosswalk
 from stewardship.entities.overrides import records_overridden_by
 from stewardship.entities.writer import write_entities
-from stewardship.labels.frames import binding_on, label_frame, last_decision
-from stewardship.labels.models import Decision, Label, Verdict
+from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.models import Decision, Label, SettledPair, Verdict
+from stewardship.labels.settled import constraints_on, settled_by
 from stewardship.pipeline.follow_ups import after_deciding
 from stewardship.pipeline.leases import Lease, Overtaken
 from stewardship.pipeline.surroundings import stored_records, with_queue
@@ -91,6 +92,8 @@ def apply_outstanding(campaign: Campaign) -> bool:
     if decided.is_empty():
         return False
     touched = {*decided["left"], *decided["right"].drop_nulls(), *records_overridden_by(decisions)}
+    if decided["right"].has_nulls():
+        touched.update(*settled_by(decisions))
     component = _resolve_again(seen, seen.run, touched, decided.drop_nulls())
     with suppress(Overtaken):
         lease = _publish(seen, component)
@@ -128,7 +131,7 @@ def _resolve_again(publication: Publication, run: Run, touched: set[int], decide
     else:
         # Only a vetoed deterministic match is read by clustering and yet has no score.
         pairs = stored.with_columns(pl.col("score").fill_null(FULL))
-    labels = binding_on(records, label_frame(publication.campaign, reached))
+    labels = constraints_on(run, records, label_frame(publication.campaign, reached))
     resolved = pipeline.resolve(pipeline.prepare(records, run.rules), pairs, labels)
     pairs = resolved.clusters.pairs
     wanted = pair_rows(pairs.filter(worth_storing(resolved.clusters, run.rules)), records, grouped=True)
@@ -151,6 +154,7 @@ def _reach(publication: Publication, rules: RuleSet, frontier: set[int]) -> tupl
     links = (
         pairs.filter(Q(score__gte=points(rules.thresholds.merge)) | Q(score=None) | kept, grouped=True),
         Label.objects.filter(verdict=Verdict.MATCH),
+        SettledPair.objects.holding().filter(settlement__verdict=Verdict.MATCH),
     )
     seen, versions = set[int](), dict[int, int]()
     while frontier:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from matching.io import Records
 from stewardship.labels.models import Verdict
 from stewardship.labels.staleness import mark_stale
+from stewardship.patterns.grouping import group_after_run
 from stewardship.quality.mistakes import request_check
 from stewardship.quality.samples import carry_over
 from stewardship.review.closure import close_tasks_around
@@ -16,7 +17,7 @@ from stewardship.storage.rows import Guard
 
 
 def after_publishing(run: Run, records: Records | None = None, scope: Collection[int] | None = None) -> None:
-    """Mark stale labels, raise and withdraw tasks, and draw the audit sample again, for a run that has been published.
+    """Mark stale labels, raise and withdraw tasks, group the queue and draw the audit sample, for a published run.
 
     `records` are the run's, if they are at hand. With a `scope`, doubtful groups are sought only among its records.
     """
@@ -29,6 +30,7 @@ def after_publishing(run: Run, records: Records | None = None, scope: Collection
     withdraw_questions(run)
     raise_groups(publication, scope)
     raise_golden(publication, records)
+    group_after_run(Publication.of(run.campaign), is_update=scope is not None)
     carry_over(run)
     if run.campaign.labels.filter(verdict=Verdict.MATCH).exists():
         # Decisions may have moved the generation on since it was read above.

@@ -25,7 +25,8 @@ from stewardship.entities.writer import write_entities
 from stewardship.jobs.attempts import Attempt
 from stewardship.jobs.scheduler import queue_locked
 from stewardship.labels.decisions import request_applying
-from stewardship.labels.frames import binding_on, label_frame
+from stewardship.labels.frames import label_frame
+from stewardship.labels.settled import constraints_on
 from stewardship.pipeline.follow_ups import after_publishing
 from stewardship.pipeline.learning_effect import learning_effect
 from stewardship.pipeline.leases import take_for_run
@@ -95,7 +96,7 @@ def _write(
         BlockingReport(**one | {"largest_blocks": [Block(**b) for b in one["largest_blocks"]]}) for one in run.passes
     ]
     checked = prepared_subset(prepared, touched.arrived).normalised if touched else None
-    binding, clusters = binding_on(prepared.records, labels), resolved.clusters
+    binding, clusters = constraints_on(run, prepared.records, labels), resolved.clusters
     queue = review_queue(prepared.records, prepared.rules, clusters.pairs, clusters.cluster, binding)
     summary = summarise(prepared, candidates, reports, finished.scores, resolved, entity_ids, queue, checked)
     summary |= _missed_by_blocking(by_rows(labels, prepared.records), prepared, candidates)
@@ -123,7 +124,9 @@ def _write_pairs(
     records, rules, clusters = finished.prepared.records, finished.prepared.rules, finished.resolved.clusters
     current: list[QuerySet[Pair]] = [publication.pairs()]
     named, written = by_records(clusters.pairs, records), clusters.pairs.filter(worth_storing(clusters, rules))
-    written = written.with_columns(stored_bands(records, rules, written, clusters.cluster, binding_on(records, labels)))
+    assert publication.incoming
+    constraints = constraints_on(publication.incoming, records, labels)
+    written = written.with_columns(stored_bands(records, rules, written, clusters.cluster, constraints))
     if touched:
         near = _with_neighbours(touched.rows, clusters)
         written = written.filter(near[written["left"]] | near[written["right"]])

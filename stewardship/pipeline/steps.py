@@ -14,7 +14,8 @@ from matching.rules import RuleSet, dump_rules
 from stewardship.campaigns.changes import add_version
 from stewardship.campaigns.models import RuleSetVersion, parsed_rules
 from stewardship.jobs.attempts import Attempt
-from stewardship.labels.frames import binding_on, label_frame, last_decision
+from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.settled import constraints_on
 from stewardship.runs.files import ALL_SHARDS, RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.runs.pairs import by_rows
@@ -121,7 +122,7 @@ def cluster(attempt: Attempt) -> None:
     files.write_scores(ALL_SHARDS, scores)
     attempt.report(0.5)
     decided = last_decision(campaign)
-    resolved = pipeline.resolve(prepared, pairs, binding_on(prepared.records, label_frame(campaign)))
+    resolved = pipeline.resolve(prepared, pairs, constraints_on(files.run, prepared.records, label_frame(campaign)))
     # A worker that was given up on has older labels than the one that took over.
     attempt.guard()
     files.write_resolved(resolved)

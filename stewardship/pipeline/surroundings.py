@@ -13,8 +13,9 @@ from matching.cluster import REVIEW
 from matching.core import Ints
 from matching.io import Records, gather_records
 from stewardship.entities.models import Membership, crosswalk
-from stewardship.labels.frames import binding_on, label_frame
+from stewardship.labels.frames import label_frame
 from stewardship.labels.implications import Known
+from stewardship.labels.settled import constraints_on
 from stewardship.runs.models import COVERED, Pair, Publication, Run
 from stewardship.runs.pairs import by_rows, stored_bands
 from stewardship.sources.models import RecordVersion
@@ -52,7 +53,8 @@ def with_queue(
 
     pairs = pl.concat([inside, border, beyond], how="diagonal")
     pairs = by_rows(pairs.with_columns(left="left_id", right="right_id", before="band"), records)
-    labels = binding_on(records, label_frame(publication.campaign, Known(records.ids["record"]).records))
+    labels = label_frame(publication.campaign, Known(records.ids["record"]).records)
+    labels = constraints_on(publication.run, records, labels)
     pairs = pairs.with_columns(stored_bands(records, publication.run.rules, pairs, entities, labels))
     # The outermost entities' own questions were not read, so the pairs that lead to them keep their bands.
     moves = (pl.col("band") != pl.col("before")) & (_ends_among(near) == 2)

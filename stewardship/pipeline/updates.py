@@ -8,14 +8,13 @@ import polars as pl
 from django.db import transaction
 
 from matching.autoconfig import unchecked_columns
-from matching.cluster import MATCH
 from matching.core import Flags, Ints
-from matching.incremental import ABSENT, Change, NeedsFullRun, apply_change, connected_records, is_exact
+from matching.incremental import ABSENT, Change, NeedsFullRun, apply_change, connected_records, is_exact, possible_links
 from matching.io import Records, gather_records
-from matching.model import points
 from matching.pipeline import Finished
 from stewardship.jobs.attempts import Attempt
-from stewardship.labels.frames import binding_on, label_frame, last_decision
+from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.settled import constraints_on, settled_by
 from stewardship.pipeline.steps import inputs, run_of, save
 from stewardship.runs.files import RunFiles
 from stewardship.runs.lifecycle import UP_TO_PUBLISHING, why_full
@@ -45,10 +44,9 @@ class Touched:
         base, records = files.run.base, run.prepared.records
         assert base
         (was, touched), decided = files.change(), _decisions_since(base)
-        merging = run.resolved.clusters.pairs.filter(pl.col("score") >= points(run.prepared.rules.thresholds.merge))
         # A label that has been taken back links nothing, but both its records are among the decided.
-        binding = binding_on(records, labels)
-        links = merging, binding.filter(label=MATCH)
+        binding = constraints_on(base, records, labels)
+        links = possible_links(run.prepared.rules, run.resolved.clusters.pairs, binding)
         rows = connected_records(len(records), np.append(np.flatnonzero(touched), _rows_in(decided, records)), links)
         ids = pl.concat([records.ids["record"].filter(rows), files.left()]).unique().sort()
         wider = connected_records(len(records), np.flatnonzero(rows), (run.resolved.clusters.pairs, binding))
@@ -83,7 +81,7 @@ def _update(run: Run, attempt: Attempt) -> None:
         attempt.report(0.6)
         given = label_frame(campaign)
         affected = pl.concat([_decisions_since(base), _not_among_staying(given, earlier.prepared.records, change)])
-        return binding_on(records, given), _rows_in(affected, records)
+        return constraints_on(base, records, given), _rows_in(affected, records)
 
     updated, files = apply_change(earlier, change, rules, labels), RunFiles(run)
     attempt.report(0.8)
@@ -121,7 +119,8 @@ def _change(base: Run, earlier: Finished, loads: Sequence[Load]) -> Change:
 
 def _decisions_since(run: Run) -> pl.DataFrame:
     """The decisions after a run, as record ids `left` and `right`. One about golden values has no right."""
-    return read_rows(run.campaign.decisions.filter(pk__gt=run.last_decision), left=pl.Int64, right=pl.Int64)
+    made = run.campaign.decisions.filter(pk__gt=run.last_decision)
+    return pl.concat([read_rows(made, left=pl.Int64, right=pl.Int64), settled_by(made)])
 
 
 def _rows_in(pairs: pl.DataFrame, records: Records) -> Ints:

@@ -21,6 +21,7 @@ from stewardship.labels.batches import Work, needs_a_batch, write_batch
 from stewardship.labels.decisions import Changes, Refused
 from stewardship.labels.implications import Ends
 from stewardship.labels.models import Action, Batch, Decision
+from stewardship.labels.settled import take_back_settlement
 from stewardship.review import replies
 from stewardship.review.closure import answers_task, close_group_tasks, close_tasks
 from stewardship.review.leases import Leases, give_way, hold, is_held_by
@@ -268,6 +269,8 @@ def _undo_at_once(action: Action, access: Access) -> list[Task]:
     undoing = campaign.actions.create(kind=Action.Kind.UNDO, undoes=action, by=user)
     decisions.take_back(action, undoing)
     take_back_overrides(action, undoing)
+    if action.kind == Action.Kind.PATTERN:
+        take_back_settlement(action, undoing, access)
     action.answers.update(is_standing=False, is_undone=True)
     for task, state in ((answer.task, answer.state_before) for answer in answers):
         if task.state != State.RESOLVED:

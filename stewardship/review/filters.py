@@ -47,6 +47,8 @@ class QueueFilter(forms.Form):
     )
     min_score = _score_field(gettext_lazy("Score from (%)"))
     below_score = _score_field(gettext_lazy("Score below (%)"))
+    pattern = forms.ChoiceField(label=gettext_lazy("Pattern"), required=False)
+    drawn = forms.BooleanField(label=gettext_lazy("Only its drawn pairs"), required=False)
     source = forms.ChoiceField(label=gettext_lazy("Source"), required=False)
     other_source = forms.ChoiceField(label=gettext_lazy("Other source"), required=False)
     column = forms.ChoiceField(label=gettext_lazy("Column"), required=False)
@@ -71,6 +73,11 @@ class QueueFilter(forms.Form):
         }
         for name, values in offered.items():
             fields[name].choices = ANY | {one: one for one in values}
+        run = publication.run
+        self._patterns = {str(one.pk): one for one in campaign.patterns.select_related("lot").order_by("pk")}
+        self._pattern_names = {pk: one.name(run) for pk, one in self._patterns.items()} if run else {}
+        fields["pattern"].choices = ANY | self._pattern_names
+        fields["pattern"].error_messages["invalid_choice"] = _("That pattern has been split or regrouped.")
         fields["saved_queue"].queryset = campaign.saved_queues.order_by("name")
 
     @classmethod
@@ -83,6 +90,8 @@ class QueueFilter(forms.Form):
         least, below = given.get("min_score"), given.get("below_score")
         if least is not None and below is not None and below <= least:
             self.add_error("below_score", _("It must be above the score that the range starts from."))
+        if given.get("drawn") and given.get("pattern") == "":
+            self.add_error("pattern", _("Choose the pattern that the pairs were drawn from."))
         if given.get("test") == BLANK and given.get("column") == "":
             self.add_error("column", _("Choose the column that is blank."))
         if given.get("column") and given.get("test") != BLANK and given.get("value") == "":
@@ -133,6 +142,9 @@ class QueueFilter(forms.Form):
         """A phrase for each condition in `own`."""
         given = self.own
         sources = [given[name] for name in ("source", "other_source") if name in given]
+        if "pattern" in given:
+            phrase = _("drawn from “%(name)s”") if "drawn" in given else _("of the pattern “%(name)s”")
+            yield phrase % {"name": self._pattern_names[given["pattern"]]}
         if "min_score" in given:
             yield _("score from %(score)s%%") % {"score": given["min_score"]}
         if "below_score" in given:
@@ -165,6 +177,10 @@ class QueueFilter(forms.Form):
             if given[name] is not None:
                 # Teaching and audit tasks hide their scores, which a range would give away.
                 yield Q((lookup, int(given[name] * FULL / 100)), queue=Queue.REVIEW)
+        if given["pattern"]:
+            # As with a range of scores, a pattern would give away what teaching and audit tasks hide.
+            pattern = self._patterns[given["pattern"]]
+            yield Q(pattern.tasks(self.publication, only_drawn=given["drawn"]), queue=Queue.REVIEW)
         sources = [given[name] for name in ("source", "other_source") if given[name]]
         yield from (has_record(self.publication, "source__name", name) for name in sources)
         if len(sources) == 2:

@@ -11,7 +11,8 @@ from matching.io import Records
 from matching.model import FULL, Thresholds, points
 from matching.rules import RuleSet
 from stewardship.campaigns.models import Campaign
-from stewardship.labels.frames import binding_on, label_frame, last_decision
+from stewardship.labels.frames import label_frame, last_decision
+from stewardship.labels.settled import constraints_on
 from stewardship.review.models import OPEN, Queue, Reason, State
 from stewardship.review.queue import backlog
 from stewardship.runs.files import RunFiles
@@ -56,7 +57,7 @@ def after_teaching(run: Run, matrix: pl.DataFrame, taught: RuleSet) -> int:
     """What would wait if the rules that were refitted from a run's feature matrix were adopted. It is for a worker."""
     files = RunFiles(run)
     prepared = replace(files.prepared(), rules=taught)
-    labels = binding_on(prepared.records, label_frame(run.campaign))
+    labels = constraints_on(run, prepared.records, label_frame(run.campaign))
     queue = queue_after_teaching(prepared, files.candidates(), files.scores().kept, labels, matrix)
     return pairs_waiting(run.campaign, prepared.records, queue)
 
@@ -66,6 +67,6 @@ def _queue_at(run: Run, thresholds: str, state: object) -> tuple[Records, pl.Dat
     """The run's record ids, and its queue. `state` only serves as part of the cache's key."""
     files = RunFiles(run)
     prepared, moved = files.prepared(), Thresholds.model_validate_json(thresholds)
-    labels = binding_on(prepared.records, label_frame(run.campaign))
+    labels = constraints_on(run, prepared.records, label_frame(run.campaign))
     queue = queue_at_thresholds(prepared, files.candidates(), files.scores().kept, labels, moved)
     return Records(prepared.records.ids.select("record"), pl.DataFrame()), queue.select("left", "right")

@@ -18,17 +18,19 @@ NEEDS = {
         *("export_crosswalk", "export_golden_records", "export_labels", "get_quality", "list_queues"),
         *("get_report", "export_report"),
         *("list_relations", "export_relations"),
+        *("list_patterns", "list_settlements"),
     },
     "steward": {
+        *("regroup_patterns", "draw_from_pattern", "split_pattern"),
         *("add_tasks", "take_task", "answer_task", "skip_task", "add_comment", "add_decisions", "undo_action"),
         *("split_entity", "merge_entities", "override_values", "save_queue", "delete_queue"),
         *("add_import", "get_import", "check_import", "confirm_import", "discard_import"),
     },
-    "validator": {"change_task", "validate_task"},
+    "validator": {"settle_pattern", "audit_settlement", "change_task", "validate_task"},
     "owner": {
         *("list_flag_questions", "decide_flag"),
         *("list_rule_sets", "add_rule_set", "get_rule_set", "list_loads", "add_load", "get_load"),
-        *("start_run", "cancel_run", "draw_sample"),
+        *("keep_settlement", "start_run", "cancel_run", "draw_sample"),
     },
 }
 BODIES = {
@@ -39,6 +41,7 @@ BODIES = {
     "add_decisions": {"pairs": [pair("1", "7", verdict="distinct")]},
     "confirm_import": {"token": "none"},
     "save_queue": {"name": "Late", "filters": {"overdue": True}},
+    "settle_pattern": {"verdict": "match", "most_mistakes": 0},
     "add_comment": {"text": "Seen"},
     "split_entity": {"key": "1"},
     "merge_entities": {"entity_id": "E0"},

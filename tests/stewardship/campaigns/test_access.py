@@ -22,14 +22,15 @@ VIEWERS = {
     *("campaign", "run", "output", "quality", "entities", "entity", "teaching-progress"),
     *("export-labels", "export-crosswalk", "export-golden", "export-report", "export-relations"),
     *("tasks", "task", "queues", "dashboard", "labels", "label", "log", "export-log"),
-    *("mistakes", "exchange"),
+    *("patterns", "pattern", "mistakes", "exchange"),
 }
 STEWARDS = {
+    *("regroup-patterns", "draw-pattern", "split-pattern"),
     *("review", "groups", "golden", "audit", "revisit-skipped", "answer", "comment", "undo"),
     *("delete-queue", "teaching", "start-teaching", "split", "merge", "override", "ask", "correct-label"),
     *("import-labels", "import", "confirm-import", "discard-import", "export-sample"),
 }
-VALIDATORS = {"validation", "validate", "change-task"}
+VALIDATORS = {"settle-pattern", "audit-settlement", "validation", "validate", "change-task"}
 MEMBERS = VIEWERS | STEWARDS | VALIDATORS
 OWNERS = {
     *(
@@ -48,7 +49,7 @@ OWNERS = {
     *("start-what-if", "publish-what-if", "discard-what-if", "removal", "archive", "erase"),
     *("rules", "rules-step", "rules-summary", "rules-save", "rules-discard", "rules-yaml", "rules-download"),
     *("rules-versions", "version-download", "version-restore", "rules-answer", "adopt-teaching", "add-suggested-pass"),
-    *("draw-sample", "draw-proof", "use-threshold", "decide-flags"),
+    *("keep-settlement", "draw-sample", "draw-proof", "use-threshold", "decide-flags"),
 }
 PAGES = PUBLIC | SIGNED_IN | ADMINS | OWN_JOINS | MEMBERS | OWNERS
 NEEDS = dict(zip(ROLES, [VIEWERS, STEWARDS, VALIDATORS, OWNERS], strict=True))
