@@ -67,7 +67,7 @@ class SavedQueue(BaseModel):
 
     @classmethod
     def of(cls, queue: models.SavedQueue, publication: Publication, access: Access) -> Self:
-        form = QueueFilter(queue.filters, publication, access)
+        form = QueueFilter.of(queue, publication, access)
         scores = {name: round(float(queue.filters[name]) / 100, 4) for name in _SCORES if name in queue.filters}
         filters, waiting = (
             Conditions.model_validate(queue.filters | scores),

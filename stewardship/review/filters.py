@@ -27,6 +27,7 @@ from stewardship.storage.id_lists import IdsIn, id_list
 ANY, POOL = {"": gettext_lazy("Any")}, "(nobody)"
 FILTERED = (Queue.REVIEW.value, Queue.GROUPS.value, Queue.GOLDEN.value, VALIDATION)
 """The queues that can be worked through a filter. A sample's draws and teaching questions must be answered in order."""
+_KEPT_PATTERN = "kept_pattern"
 _TESTS = {
     "": gettext_lazy("contains"),
     "is": gettext_lazy("is"),
@@ -60,7 +61,10 @@ class QueueFilter(forms.Form):
     )
     overdue = forms.BooleanField(label=gettext_lazy("Overdue"), required=False)
 
-    def __init__(self, data: Mapping[str, Any], publication: Publication, access: Access) -> None:
+    def __init__(
+        self, data: Mapping[str, Any], publication: Publication, access: Access, kept: Mapping[str, Any] | None = None
+    ) -> None:
+        """`kept` is the copy of its pattern that a saved queue has."""
         super().__init__(data)
         self.publication, self.access = publication, access
         campaign, fields = access.campaign, dict[str, Any](self.fields)
@@ -75,10 +79,16 @@ class QueueFilter(forms.Form):
             fields[name].choices = ANY | {one: one for one in values}
         run = publication.run
         self._patterns = {str(one.pk): one for one in campaign.patterns.select_related("lot").order_by("pk")}
+        if kept:
+            self._patterns[data["pattern"]] = campaign.patterns.model(campaign=campaign, **kept)
         self._pattern_names = {pk: one.name(run) for pk, one in self._patterns.items()} if run else {}
         fields["pattern"].choices = ANY | self._pattern_names
         fields["pattern"].error_messages["invalid_choice"] = _("That pattern has been split or regrouped.")
         fields["saved_queue"].queryset = campaign.saved_queues.order_by("name")
+
+    @staticmethod
+    def of(queue: SavedQueue, publication: Publication, access: Access) -> "QueueFilter":
+        return QueueFilter(queue.filters, publication, access, queue.filters.get(_KEPT_PATTERN))
 
     @classmethod
     def given(cls, data: Mapping[str, Any], publication: Publication, access: Access) -> Self | None:
@@ -104,7 +114,7 @@ class QueueFilter(forms.Form):
     @cached_property
     def _stored(self) -> "QueueFilter | None":
         saved = self.cleaned_data.get("saved_queue")
-        return QueueFilter(saved.filters, self.publication, self.access) if saved else None
+        return QueueFilter.of(saved, self.publication, self.access) if saved else None
 
     @cached_property
     def condition(self) -> Q:
@@ -119,6 +129,13 @@ class QueueFilter(forms.Form):
         if not given.get("value") and given.get("test") != BLANK:
             given.pop("test", None)
         return {name: _text(one) for name, one in given.items() if one not in (None, "") and one is not False}
+
+    def storable(self) -> dict[str, Any]:
+        """What a saved queue holds. It has a copy of its pattern's conditions, as each run makes the patterns anew."""
+        if "pattern" not in self.own or "drawn" in self.own:
+            return self.own
+        pattern = self._patterns[self.own["pattern"]]
+        return self.own | {_KEPT_PATTERN: {"conditions": pattern.conditions, "described": pattern.described}}
 
     @property
     def saved(self) -> SavedQueue | None:

@@ -41,7 +41,7 @@ def save_queue(name: str, filters: QueueFilter, access: Access) -> SavedQueue:
         raise Refused(_("There is already a queue named “%(name)s”.") % {"name": name})
     if len(names) >= MOST_QUEUES:
         raise Refused(_("A campaign can have %(most)s saved queues. Delete one first.") % {"most": MOST_QUEUES})
-    queue = campaign.saved_queues.create(name=name, filters=filters.own, by=access.user)
+    queue = campaign.saved_queues.create(name=name, filters=filters.storable(), by=access.user)
     # Its name and its filter may quote a record, which the log must not.
     log(campaign.pk, access.user, Event.TASK, f"Saved queue {queue.pk}")
     return queue

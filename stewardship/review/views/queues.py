@@ -52,7 +52,7 @@ def queues(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     context["rows"] = [
         _Row(queue, stored, stored.backlog(), saved_queues.may_delete(queue, access))
         for queue in campaign.saved_queues.select_related("by").order_by("name")
-        for stored in [QueueFilter(queue.filters, publication, access)]
+        for stored in [QueueFilter.of(queue, publication, access)]
     ]
     return render(request, "review/queues.html", context)
 

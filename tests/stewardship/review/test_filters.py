@@ -1,5 +1,6 @@
 import pytest
 
+from matching.patterns import SAME
 from stewardship.retention.erasure import erase_record
 from stewardship.review.models import Task
 from stewardship.storage.id_lists import id_list
@@ -141,3 +142,16 @@ def test_erasing_a_record_deletes_the_queues_that_quote_it_alone(matched):
     erase_record(matched.record("6"), matched.owner.user)
     work()
     assert [queue.name for queue in matched.campaign.saved_queues.all()] == ["Hull"]
+
+
+def test_a_queue_of_a_pattern_outlasts_the_pattern(matched):
+    matched.campaign.patterns.all().delete()
+    conditions = [{"letters": [["name", SAME]], "scores": [0, 10_000]}]
+    pattern = matched.campaign.patterns.create(conditions=conditions, described=conditions, grouped_with=0)
+    assert listed(matched, pattern=pattern.pk) == ["3+4"]
+    save(matched, "Namesakes", f"pattern={pattern.pk}")
+    matched.campaign.patterns.all().delete()
+    assert listed(matched, pattern=pattern.pk) == []
+    assert listed(matched, saved_queue=matched.campaign.saved_queues.get().pk) == ["3+4"]
+    assert "of the pattern “Same name”" in text(matched.steward.get(matched.url("queues")))
+    assert Caller(matched.steward.user, matched.campaign).get("queues")["items"][0]["waiting"]["review"] == 1
