@@ -21,6 +21,7 @@ from stewardship.label_io.models import Import
 from stewardship.label_io.sheet import sample_sheet, unanswered
 from stewardship.labels.decisions import Refused
 from stewardship.labels.models import Action
+from stewardship.labels.undoable import undoable
 from stewardship.web.downloads import table_download
 
 _IMPORTS_SHOWN = 5
@@ -99,12 +100,13 @@ def _page(request: CampaignRequest, upload: ImportForm, status: int = 200) -> Ht
     campaign, access = request.campaign, request.access
     imports = campaign.actions.filter(kind=Action.Kind.IMPORT).exclude(batch__holds=False).order_by("-pk")
     recent = imports.select_related("by", "undone_by", "label_import").annotate(labels=Count("decisions"))
+    may_undo = undoable(listed := list(recent[:_IMPORTS_SHOWN]), access)
     context = {
         "upload": upload,
         "form": ExportForm(request.GET),
         "formats": FORMATS,
         "unanswered": unanswered(campaign).count(),
         "waiting": campaign.imports.filter(by=request.user, action=None).defer("report").order_by("-pk"),
-        "imports": [(one, one.may_be_undone(access)) for one in recent[:_IMPORTS_SHOWN]],
+        "imports": [(one, one.pk in may_undo) for one in listed],
     }
     return render(request, "label_io/exchange.html", context, status=status)
