@@ -36,8 +36,8 @@ from matching.normalise.text import (
     where,
     word_list,
 )
+from matching.normalise.type_checks import CHECKS, validity
 from matching.normalise.types import FIELD_TYPES, FieldType
-from matching.normalise.validity import CHECKS, validity
 from matching.normalise.vocabulary import WORD_LISTS, Vocabulary
 
 __all__ = [

@@ -14,7 +14,7 @@ from matching.normalise.patterns import check_pattern, plain
 from matching.normalise.placeholders import find_placeholders
 from matching.normalise.rewriting import rewritten
 from matching.normalise.settings import FieldSettings, Placeholders
-from matching.normalise.validity import CHECKS, validity
+from matching.normalise.type_checks import CHECKS, validity
 
 _Short = Annotated[str, Field(max_length=200)]
 
