@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "stewardship.entities",
     "stewardship.relations",
     "stewardship.review",
+    "stewardship.checks",
     "stewardship.patterns",
     "stewardship.rules",
     "stewardship.joins",

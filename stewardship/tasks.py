@@ -14,6 +14,7 @@ from django.db import close_old_connections
 
 from matching.core import InputError
 from stewardship.campaigns.models import Campaign
+from stewardship.checks import inspection
 from stewardship.jobs.attempts import Attempt, perform
 from stewardship.jobs.broker import DECISIONS, app, forget_delivered, send
 from stewardship.jobs.models import Job, State, Step
@@ -56,6 +57,7 @@ STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
     uploads.CHECK_STEP: imports.check_file,
     uploads.IMPORT_STEP: imports.import_file,
     samples.STEP: samples.draw_pairs,
+    inspection.STEP: inspection.inspect_again,
     mistakes.STEP: mistakes.check_misses,
 }
 

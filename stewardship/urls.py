@@ -14,6 +14,7 @@ _OF_A_CAMPAIGN = (
     "entities",
     "relations",
     "review",
+    "checks",
     "patterns",
     "quality",
     "report",

@@ -63,6 +63,7 @@ def likenesses(values: pl.DataFrame, fields: Sequence[FieldSettings]) -> pl.Data
         joined = pl.concat_str(pl.repeat("", values.height), *(values[name] for name in columns), separator=" ")
         return pl.select(joined).to_series()
 
+    beside: Sequence[FieldSettings]
     first, streets = fields[0], [field for field in fields[1:] if field.type == "street"]
     if first.type == "company_name":
         name, beside = companies.company_name(text(first), Vocabulary())[""].fill_null(""), []

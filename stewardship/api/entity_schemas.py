@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from stewardship.api.schemas import RecordName, fraction
 from stewardship.entities.entity import WITH_SURVIVOR, golden_values
+from stewardship.entities.guard.changes import held_columns
 from stewardship.entities.models import Membership, crosswalk, golden_records
 from stewardship.runs.models import Publication
 
@@ -30,6 +31,7 @@ class Entity(BaseModel):
     id: str
     values: dict[str, str] = Field(description="The golden record.")
     members: list[Member]
+    held: list[str] = Field(description="The columns that keep an old value, as their change has not been accepted.")
 
 
 def entities_by_id(publication: Publication, ids: Collection[str]) -> dict[str, Entity]:
@@ -40,7 +42,10 @@ def entities_by_id(publication: Publication, ids: Collection[str]) -> dict[str, 
         members[one.entity_id].append(Member.shown(one))
     return {
         one.entity_id: Entity(
-            id=one.entity_id, values=golden_values(one, publication.run), members=members[one.entity_id]
+            id=one.entity_id,
+            values=golden_values(one, publication.run),
+            members=members[one.entity_id],
+            held=held_columns(one.surviving_values),
         )
         for one in golden_records(publication).filter(entity_id__in=ids).select_related(*WITH_SURVIVOR)
     }

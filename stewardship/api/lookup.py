@@ -13,10 +13,11 @@ from matching.model import FULL, NO_VETO, points
 from stewardship.accounts.access import Request
 from stewardship.api.access import allowed, published
 from stewardship.api.schemas import RecordName, Sent, Text
-from stewardship.entities.entity import WITH_VALUES
-from stewardship.entities.models import Membership
+from stewardship.entities.contents import guarded_columns
+from stewardship.entities.entity import WITH_SURVIVOR, WITH_VALUES, golden_values
+from stewardship.entities.models import Membership, golden_records
 from stewardship.runs.files import RunFiles
-from stewardship.runs.models import Run
+from stewardship.runs.models import Publication, Run
 
 router = Router(tags=["Entities"])
 
@@ -36,7 +37,7 @@ class Candidate(RecordName):
     rule: str
     veto: str | None = Field(description="The field that holds the two apart, whatever the score.")
     similarity: dict[str, float] = Field(description="By field, from 0 to 1.")
-    values: dict[str, str]
+    values: dict[str, str] = Field(description="The record's own, but its entity's bank details and tax ids.")
 
 
 class Candidates(BaseModel):
@@ -54,11 +55,23 @@ def match_record(request: Request, campaign_id: int, sent: NewRecord) -> object:
     ids = records.gather(pairs["row"]).to_list()
     members = Membership.objects.at(publication.generation).filter(record__in=ids).select_related(*WITH_VALUES)
     by_record = {one.record_id: one for one in members}
+    guarded = _guarded_values(publication, run, {one.entity_id for one in by_record.values()})
     found = zip(ids, pairs.iter_rows(named=True), strict=True)
-    return Candidates(items=[_candidate(by_record[record], pair, run) for record, pair in found if record in by_record])
+    return Candidates(
+        items=[_candidate(by_record[record], pair, run, guarded) for record, pair in found if record in by_record]
+    )
 
 
-def _candidate(member: Membership, pair: dict[str, int], run: Run) -> Candidate:
+def _guarded_values(publication: Publication, run: Run, ids: set[str]) -> dict[str, dict[str, str]]:
+    """The entities' golden values in the guarded columns. A record's own may be one that nobody has accepted."""
+    if not (columns := guarded_columns(run)):
+        return {}
+    found = golden_records(publication).filter(entity_id__in=ids).select_related(*WITH_SURVIVOR)
+    golden = {one.entity_id: golden_values(one, run) for one in found}
+    return {entity_id: {name: values[name] for name in columns} for entity_id, values in golden.items()}
+
+
+def _candidate(member: Membership, pair: dict[str, int], run: Run, guarded: dict[str, dict[str, str]]) -> Candidate:
     rules, is_vetoed = run.rules, pair["veto"] != NO_VETO
     reached = (band for band in ("merge", "review") if pair["score"] >= points(getattr(rules.thresholds, band)))
     similarities = {field.name: pair[f"similarity.{field.name}"] for field in rules.fields}
@@ -71,7 +84,7 @@ def _candidate(member: Membership, pair: dict[str, int], run: Run) -> Candidate:
             "rule": pair["rule"],
             "veto": rules.vetoes[pair["veto"]].field if is_vetoed else None,
             "similarity": {name: value for name, value in similarities.items() if value is not None},
-            "values": run.values_of(member.version),
+            "values": run.values_of(member.version) | guarded.get(member.entity_id, {}),
         }
     )
 

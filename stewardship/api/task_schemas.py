@@ -3,17 +3,19 @@
 from datetime import date, datetime
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, StrictBool
 
 from matching.core import InputError
 from stewardship.accounts.models import User
 from stewardship.api.schemas import Id, RecordName, Sent, Text, fraction
 from stewardship.entities.corrections import LONGEST_TYPED_VALUE, Choice
+from stewardship.entities.faults import LONGEST_REASON
+from stewardship.entities.guard.descriptions import Description, describe_changes
 from stewardship.labels.models import Relation, Verdict
 from stewardship.review import models
 from stewardship.review.models import Queue, Reason, State
 from stewardship.review.questions import Question
-from stewardship.review.replies import GoldenReply, GroupReply, PairReply, Reply
+from stewardship.review.replies import ChangeReply, GoldenReply, GroupReply, PairReply, Reply
 from stewardship.review.views.context import visible_remarks
 
 PriorityName = Literal["high", "normal", "low"]
@@ -65,11 +67,53 @@ class Withheld(BaseModel):
     value: str
 
 
+class EarlierValue(BaseModel):
+    entity_id: str
+    value: str
+    records: list[RecordName]
+
+
+class NewSource(RecordName):
+    file: str
+    loaded_at: datetime
+    loaded_by: str | None
+
+
+class HeldChange(BaseModel):
+    column: str
+    kept: str = Field(description="What goes out until the change is accepted.")
+    new: str
+    old: list[EarlierValue] = Field(description="There are several where entities have merged.")
+    sources: list[NewSource] = Field(
+        description="The records that give the new value, and the loads that brought them."
+    )
+    faults: list[str] = Field(description="What is wrong with the new value in itself.")
+
+    @classmethod
+    def of(cls, one: Description) -> Self:
+        old = [
+            EarlierValue(entity_id=was.entity_id, value=was.text, records=list(map(RecordName.of, was.records)))
+            for was in one.earlier
+        ]
+        sources = [
+            NewSource(
+                **RecordName.of(giver.record).model_dump(),
+                file=load.file_name,
+                loaded_at=load.uploaded_at,
+                loaded_by=load.uploaded_by.username if load.uploaded_by else None,
+            )
+            for giver in one.givers
+            for load in [giver.version.load]
+        ]
+        return cls(column=one.column, kept=one.kept, new=one.new, old=old, sources=sources, faults=one.faults)
+
+
 class WholeTask(Task):
     records: list[ShownRecord] = Field(description="As they are now. Empty if there is nothing left to ask.")
     seen: list[int] = Field(description="Send it back with the answer.")
     columns: list[str] = Field(description="For a golden record, those in which a value is to be chosen.")
     withheld: list[Withheld] = Field(description="Values that may be other records'. To claim one, type it.")
+    changes: list[HeldChange] = Field(description="For a changed bank account or tax id.")
     answers: list[Remark]
     comments: list[Remark]
 
@@ -78,8 +122,10 @@ class WholeTask(Task):
         said, comments = visible_remarks(task, user)
         members = zip(question.members, question.values, strict=True) if question else ()
         withheld = question.entity.withheld if question and question.entity else []
+        changes = describe_changes(question.entity, question.changes) if question and question.entity else []
         return cls.of(
             task,
+            changes=list(map(HeldChange.of, changes)),
             records=[
                 ShownRecord(source=one.record.source.name, key=one.record.key, version=one.version_id, values=values)
                 for one, values in members
@@ -97,11 +143,12 @@ class ChosenValue(Sent):
 
     version: Id | None = Field(None, description="The version of the member whose value it is.")
     typed: Text | None = Field(None, max_length=LONGEST_TYPED_VALUE, description="An empty one blanks the value.")
+    reason: Text = Field("", max_length=LONGEST_REASON, description="Needed for a typed value that fails a check.")
 
     def choice(self) -> Choice:
         if None not in (self.version, self.typed):
             raise InputError("A value is either a member's or typed, not both.")
-        return Choice(self.version, self.typed)
+        return Choice(self.version, self.typed, self.reason)
 
 
 def pair_answer(verdict: Verdict | None, relation: Relation | None) -> str:
@@ -116,11 +163,16 @@ class Answer(Sent):
     relation: Relation | None = Field(None, description="With the verdict distinct: how the two are related.")
     parts: list[list[Id]] | None = Field(None, max_length=100, description="For a group: versions, a list an entity.")
     values: dict[Text, ChosenValue] | None = Field(None, description="For a golden record, by column.")
+    accept: StrictBool | None = Field(None, description="For a changed account or tax id. It needs `seen`.")
     seen: list[Id] | None = Field(None, max_length=10_000, description="The task's `seen`. By default, as it is now.")
 
     def reply(self, question: Question | None) -> Reply:
-        if [self.verdict, self.parts, self.values].count(None) != 2:
-            raise InputError("Give one of verdict, parts and values.")
+        if [self.verdict, self.parts, self.values, self.accept].count(None) != 3:
+            raise InputError("Give one of verdict, parts, values and accept.")
+        if self.accept is not None:
+            if not self.seen:
+                raise InputError("seen: send the task's `seen`, so that a later change is not accepted unread.")
+            return ChangeReply(self.accept, self.seen)
         seen, answer = self.seen or (question.seen if question else []), pair_answer(self.verdict, self.relation)
         if self.values is not None:
             return GoldenReply({column: one.choice() for column, one in self.values.items()}, seen)

@@ -15,6 +15,7 @@ from ninja.operation import Operation
 from matching.core import InputError
 from stewardship.api import (
     campaigns,
+    checks,
     entities,
     exports,
     feed,
@@ -54,6 +55,7 @@ for module in (
     quality,
     report,
     entities,
+    checks,
     relations,
     lookup,
     feed,

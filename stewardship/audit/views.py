@@ -17,6 +17,7 @@ from stewardship.audit.log import log
 from stewardship.audit.models import Entry, Event
 from stewardship.campaigns.access import CampaignRequest, for_members
 from stewardship.campaigns.models import Campaign
+from stewardship.entities.corrections import logged_reasons
 from stewardship.sources.models import Record
 from stewardship.web.downloads import table_download
 
@@ -30,6 +31,7 @@ class _Line:
     entry: Entry
     left: str
     right: str
+    after: str
 
 
 @for_members
@@ -70,9 +72,12 @@ def _lines(entries: Iterable[Entry]) -> Iterator[_Line]:
     while some := list(islice(remaining, _ENTRIES_AT_ONCE)):
         ids = {record for entry in some for record in (entry.left, entry.right) if record}
         named = Record.objects.select_related("source").in_bulk(ids)
+        reasons = logged_reasons(some)
         for entry in some:
             left, right = (str(named.get(pk, f"record {pk}")) if pk else "" for pk in (entry.left, entry.right))
-            yield _Line(entry, left, right)
+            yield _Line(
+                entry, left, right, f"{entry.after}: {reasons[entry.pk]}" if entry.pk in reasons else entry.after
+            )
 
 
 def _exported_rows(entries: QuerySet[Entry]) -> Iterator[list[object]]:
@@ -80,4 +85,4 @@ def _exported_rows(entries: QuerySet[Entry]) -> Iterator[list[object]]:
     for line in _lines(entries.order_by("pk").iterator(_ENTRIES_AT_ONCE)):
         one = line.entry
         who = [one.pk, timestamp(one.at.astimezone(UTC)), one.campaign_id, one.by and one.by.username]
-        yield [*who, one.event, one.what, line.left, line.right, one.entity_id, one.before, one.after]
+        yield [*who, one.event, one.what, line.left, line.right, one.entity_id, one.before, line.after]

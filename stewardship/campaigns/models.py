@@ -24,6 +24,8 @@ class Campaign(models.Model):
     """What an owner said that some columns hold, for proposed rules. They go by their shared names."""
     column_titles = models.JSONField(default=dict)
     """What some columns are called on screens."""
+    column_checks = models.JSONField(default=dict)
+    """What an owner demands of some columns: see `entities/contents.py`."""
     needs_validation = models.BooleanField(default=False)
     double_percent = models.PositiveSmallIntegerField(default=0)
     """The share of pairs that two stewards answer, blind to each other."""

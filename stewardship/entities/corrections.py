@@ -1,22 +1,31 @@
 """Record the golden values that a steward chooses or types, and take them back."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 
 from stewardship.audit.log import log
-from stewardship.audit.models import Event
+from stewardship.audit.models import Entry, Event
+from stewardship.campaigns.models import Campaign
 from stewardship.entities.entity import Entity, shown_values
+from stewardship.entities.faults import LONGEST_REASON, faults_of
+from stewardship.entities.guard.clearances import take_back_clearances
 from stewardship.entities.models import Override
 from stewardship.entities.staleness import Amendable
 from stewardship.labels import decisions
 from stewardship.labels.decisions import Refused
 from stewardship.labels.models import Action, Decision, Origin
+from stewardship.runs.models import Run
 from stewardship.sources.models import RecordVersion
+from stewardship.storage.rows import Guard, short_transaction, write_batches
 
 LONGEST_TYPED_VALUE = 10_000
+_ROWS_FOR_A_DECISION = 5
+_OVERRULING = re.compile(r"a typed value \(override (\d+)\) that overrules a check")
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,8 @@ class Choice:
 
     version: int | None = None
     typed: str | None = None
+    reason: str = ""
+    """Why a typed value is right though it fails a check."""
 
 
 class Side(StrEnum):
@@ -45,7 +56,10 @@ def choose_values(action: Action, entity: Entity, choices: Mapping[str, Choice],
             holders, value = {source.record_id}, entity.run.values_of(source)[column]
             told: dict[str, object] = {"value": value, "source_record_id": source.record_id}
         else:
-            holders, told = set() if choice.typed is None else set(entity.versions), {"value": choice.typed}
+            holders, told = (
+                set() if choice.typed is None else set(entity.versions),
+                {"value": choice.typed} | _excuse(entity, column, choice),
+            )
         made = _store(decision, entity, column, holders, before=before[column], **told)
         _log(action, made, before=earlier.get(column), after=made)
 
@@ -55,13 +69,36 @@ def checked_source_records(entity: Entity, choices: Mapping[str, Choice]) -> dic
     for column, choice in choices.items():
         if column not in entity.run.columns:
             raise Refused(f"The records have no column “{Truncator(column).chars(100)}”.")
-        if (length := len(choice.typed or "")) > LONGEST_TYPED_VALUE:
-            raise Amendable(f"The typed {column} has {length:,} characters; the limit is {LONGEST_TYPED_VALUE:,}.")
+        _excuse(entity, column, choice)
     wanted = {choice.version for choice in choices.values() if choice.version is not None}
     source_records = RecordVersion.objects.select_related("load", "record__source").in_bulk(wanted)
     if not all(pk in source_records and source_records[pk].record_id in entity.versions for pk in wanted):
         raise Refused("A value was chosen from a record that is no longer in this entity.")
     return source_records
+
+
+def check_typed(campaign: Campaign, run: Run, column: str, choice: Choice) -> list[str]:
+    """Refuse a typed value that fails a check and has no reason. Returns the checks that its reason overrules."""
+    if choice.typed is None:
+        return []
+    if (length := len(choice.typed)) > LONGEST_TYPED_VALUE:
+        raise Amendable(f"The typed {column} has {length:,} characters; the limit is {LONGEST_TYPED_VALUE:,}.")
+    if len(choice.reason) > LONGEST_REASON:
+        raise Amendable(_("A reason can have up to %(limit)s characters.") % {"limit": LONGEST_REASON})
+    faults = faults_of(campaign, run, column, choice.typed)
+    if faults and not choice.reason.strip():
+        told = _("Nothing was saved, because the %(column)s fails a check. %(faults)s Correct it, or give a reason.")
+        raise Amendable(told % {"column": column, "faults": " ".join(faults.values())})
+    return list(faults)
+
+
+def _excuse(entity: Entity, column: str, choice: Choice) -> dict[str, object]:
+    """The checks that a choice overrules, and why. A withheld value that is claimed has been checked before."""
+    claimed = (one for one in entity.withheld if one.column == column and one.value == choice.typed)
+    if one := next(claimed, None):
+        return {"overruled": one.overruled, "reason": one.reason}
+    overruled = check_typed(entity.publication.campaign, entity.run, column, choice)
+    return {"overruled": overruled, "reason": choice.reason.strip() if overruled else ""}
 
 
 def parted_by_split(entity: Entity, record: int) -> list[Override]:
@@ -78,11 +115,31 @@ def share_out(action: Action, entity: Entity, record: int, sides: Mapping[int, S
     parts = {Side.OTHERS: [others], Side.RECORD: [{record}], Side.BOTH: [others, {record}], Side.NEITHER: [set[int]()]}
     for one in answered:
         for holders in parts[sides[one.pk]]:
-            made = _store(decision, entity, one.column, holders, value=one.value if holders else None, before="")
+            told = {"value": one.value, "overruled": one.overruled, "reason": one.reason} if holders else {}
+            made = _store(decision, entity, one.column, holders, before="", **told)
             _log(action, made, before=one, after=made)
 
 
+def is_for_like_values(action: Action) -> bool:
+    """Whether an action corrected any number of entities, as a batch."""
+    return action.kind == Action.Kind.OVERRIDE and hasattr(action, "batch")
+
+
+def write_reversals(action: Action, undoing: Action, guard: Guard) -> None:
+    """For the batch that undoes a correction of like values, write the decisions that have its entities rebuilt."""
+    made = list(Decision.stored.filter(action=action).order_by("pk")) if is_for_like_values(action) else []
+    for some in write_batches(made, _ROWS_FOR_A_DECISION):
+        with short_transaction(guard):
+            Decision.stored.bulk_create(decisions.reversal(one, undoing) for one in some)
+
+
 def take_back_overrides(action: Action, undoing: Action) -> None:
+    """Take back what an action decided about golden values."""
+    if is_for_like_values(action):
+        what = f"Undo: the correction of {action.decisions.count():,} golden records with like values"
+        log(action.campaign_id, undoing.by, Event.OVERRIDE, what, before="corrected", after="as they were")
+        return
+    take_back_clearances(action, undoing)
     overrides = list(Override.objects.filter(decision__action=action).select_related("decision"))
     if not overrides:
         return
@@ -112,19 +169,28 @@ def _append(action: Action, record: int, version: int, origin: str) -> Decision:
 
 def _store(decision: Decision, entity: Entity, column: str, holders: Collection[int], **told: object) -> Override:
     """Store one override. It also decides for the replaced value's dormant holders, so their return revives nothing."""
-    replaced = entity.overrides.get(column)
-    dormant = entity.all_overrides.reaches[replaced].dormant.keys() & replaced.holders if replaced else set()
+    dormant = entity.all_overrides.dormant_holders(column)
     about = {"campaign_id": decision.campaign_id, "entity_id": entity.id, "seen": sorted(entity.versions.values())}
     records = {"members": sorted({*entity.versions, *dormant}), "holders": sorted(holders)}
     return Override.objects.create(decision=decision, column=column, **about, **records, **told)
 
 
 def _log(action: Action, override: Override, before: Override | None, after: Override | None) -> None:
-    def named(one: Override | None) -> str:
-        if one is None or one.value is None:
-            return "the rules' choice"
-        return f"{'a member’s' if one.source_record_id else 'a typed'} value (override {one.pk})"
-
     what = f"{action.get_kind_display()}: {override.column}"
-    was, now = named(before), named(after)
+    was, now = in_the_log(before), in_the_log(after)
     log(action.campaign_id, action.by, Event.OVERRIDE, what, before=was, after=now, entity_id=override.entity_id)
+
+
+def in_the_log(one: Override | None) -> str:
+    if one is None or one.value is None:
+        return "the rules' choice"
+    named = f"{'a member’s' if one.source_record_id else 'a typed'} value (override {one.pk})"
+    return named + " that overrules a check" * bool(one.overruled)
+
+
+def logged_reasons(entries: Iterable[Entry]) -> dict[int, str]:
+    """By entry, the reason for overruling a check. It may quote a record, so it is stored where erasure reaches it."""
+    told = ((one.pk, _OVERRULING.fullmatch(one.after)) for one in entries if one.event == Event.OVERRIDE)
+    ids = {entry: int(found[1]) for entry, found in told if found}
+    reasons = dict(Override.objects.filter(pk__in=ids.values()).exclude(reason="").values_list("pk", "reason"))
+    return {entry: reasons[pk] for entry, pk in ids.items() if pk in reasons}

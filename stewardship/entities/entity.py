@@ -7,9 +7,11 @@ from functools import cached_property
 from django.http import Http404
 from django.utils.translation import gettext
 
+from matching.results import HELD
 from matching.survivorship import REASONS
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.values import shown
+from stewardship.entities.guard.changes import ACCEPTED, Standing, standing_changes
 from stewardship.entities.models import (
     GoldenRecord,
     Membership,
@@ -69,6 +71,12 @@ class Entity:
         return [one for one in self.all_overrides.withheld if one.column in self.run.columns]
 
     @cached_property
+    def changes(self) -> list[Standing]:
+        """The changes to guarded values that wait, were refused or were the last to be accepted."""
+        found = standing_changes(self.golden.campaign_id, {self.id: self.golden.surviving_values}).get(self.id, [])
+        return [one for one in found if one.change.column not in self.overrides]
+
+    @cached_property
     def outdated_columns(self) -> set[str]:
         return outdated(self.publication, {self.id: self.all_overrides}).get(self.id, set()) & self.overrides.keys()
 
@@ -89,6 +97,9 @@ def entity_of(publication: Publication, record: int) -> Entity | None:
         return None
     golden = golden_records(publication).select_related(*WITH_SURVIVOR).get(entity_id=member.entity_id)
     return Entity(publication, publication.run, golden)
+
+
+_STRATEGIES |= {HELD: "kept, as a change is held back", ACCEPTED: "a change that a steward accepted"}
 
 
 @dataclass(frozen=True)
@@ -133,7 +144,8 @@ def _value_origins(entity: Entity) -> dict[str, tuple[list[int], str]]:
     golden = entity.golden
     origins = dict.fromkeys(entity.run.columns, ([golden.survivor.record_id], strategy_title(golden.strategy)))
     for column, surviving in read_surviving_values(golden.surviving_values, without=OVERRIDE).items():
-        origins[column] = surviving["records"], strategy_title(surviving["strategy"])
+        # The record that gave a kept value may have another by now.
+        origins[column] = surviving["records"] * (surviving["strategy"] != HELD), strategy_title(surviving["strategy"])
     for column, one in entity.overrides.items():
         source_records = entity.all_overrides.source_records(one)
         why = gettext("typed by %(steward)s") if one.is_typed else gettext("chosen by %(steward)s")

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from stewardship.entities.corrections import LONGEST_TYPED_VALUE, Choice
 from stewardship.entities.entity import Entity, shown_values
+from stewardship.entities.faults import LONGEST_REASON, faults_of
 from stewardship.entities.models import Membership
 from stewardship.entities.staleness import fingerprint
 
@@ -40,6 +41,10 @@ class ChoiceRow:
     is_outdated: bool
     is_withheld: bool
     fingerprint: str
+    faults: list[str]
+    """What is wrong with the typed value."""
+    reason: str
+    longest_reason = LONGEST_REASON
     longest = LONGEST_TYPED_VALUE
 
 
@@ -66,6 +71,9 @@ def choice_rows(
         selected, chosen = _start((proposed or {}).get(column), own, offered, usual, value)
         if may_keep and not is_outdated and chosen != value:
             offered.pop(value, None)
+        given = (proposed or {}).get(column, Choice())
+        is_checked = given.typed is not None and given.typed not in withheld
+        faults = faults_of(entity.publication.campaign, entity.run, column, given.typed or "") if is_checked else {}
         rows.append(
             ChoiceRow(
                 column=column,
@@ -77,6 +85,8 @@ def choice_rows(
                 is_outdated=is_outdated,
                 is_withheld=bool(withheld),
                 fingerprint=fingerprint(golden[column]),
+                faults=list(faults.values()),
+                reason=given.reason,
             )
         )
     return rows
@@ -100,13 +110,14 @@ def posted_choices(posted: QueryDict) -> dict[str, Choice]:
     choices = {}
     for at, column in enumerate(posted.getlist("column")):
         selected = posted.get(f"choice-{at}", KEEP).replace("\0", "")
+        reason = posted.get(f"reason-{at}", "").replace("\0", "").strip()
         if selected == TYPED:
             if typed := posted.get(f"typed-{at}", "").replace("\0", "").strip():
-                choices[column] = Choice(typed=typed)
+                choices[column] = Choice(typed=typed, reason=reason)
         elif selected.startswith(_WITHHELD):
             choices[column] = Choice(typed=selected.removeprefix(_WITHHELD))
         elif selected in (BLANK, RULES):
-            choices[column] = Choice(typed="" if selected == BLANK else None)
+            choices[column] = Choice(typed="", reason=reason) if selected == BLANK else Choice()
         elif selected != KEEP:
             choices[column] = Choice(posted_ids([selected])[0])
     return choices

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.values import shown
 from stewardship.entities.entity import Entity
-from stewardship.entities.models import Generation, Membership, Override
+from stewardship.entities.models import Clearance, Generation, Membership, Override
 from stewardship.labels.models import Action, Decision, SettledPair, Verdict
 from stewardship.sources.models import Record
 
@@ -89,6 +89,10 @@ def _actions(entity: Entity, records: set[int], access: Access) -> Iterable[Even
         said.append(f"{pair.left} {_SIGNS[pair.settlement.verdict]} {pair.right}")
     for chosen in entity.all_overrides.reaches:
         lines[chosen.decision.action].append(f"{chosen.column}: {_change(entity, chosen, access)}")
+    answers = Clearance.objects.filter(campaign=entity.golden.campaign_id, entity_id=entity.id).order_by("pk")
+    for answer in answers.select_related("decision__action__by", "decision__action__undone_by"):
+        outcome = "the new value is accepted" if answer.accepts else "the old value is kept"
+        lines[answer.decision.action].append(f"{answer.column}: {outcome}")
     for action, said in lines.items():
         title = _("%(action)s by %(user)s") % {"action": action.get_kind_display(), "user": action.by}
         yield Event(action.at, title, said, action)
@@ -102,4 +106,5 @@ def _change(entity: Entity, chosen: Override, access: Access) -> str:
     else:
         value = shown(access, chosen.column, chosen.value)
         after = f"“{value}”" if overrides.holders(chosen) else _("a value of records that have left")
+    after += f", overruling a check: {chosen.reason}" if chosen.reason and overrides.holders(chosen) else ""
     return after if is_split else f"“{shown(access, chosen.column, chosen.before)}” → {after}"

@@ -110,6 +110,10 @@ class Override(models.Model):
     holders = models.JSONField(default=list)
     """The ids of the records that it was typed for, or of its source record. Empty if it leaves the rules to choose."""
     is_undone = models.BooleanField(default=False)
+    """For the overrides of a batch, which are undone all at once, only `read_reaches` sets it."""
+    overruled = models.JSONField(default=list)
+    """The checks that a typed value failed, which `reason` excuses."""
+    reason = models.TextField(blank=True, default="")
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "entity_id"], name="override_by_entity")]
@@ -134,6 +138,38 @@ class Inheritance(Generational):
     """For a dormant record, the last decision that was applied before it left."""
 
     objects = Generations.as_manager()
+
+
+class Clearance(models.Model):
+    """A steward's answer to a change of a guarded value. The values are in the golden row: see `guard/changes.py`."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="clearances")
+    entity_id = models.CharField(max_length=20)
+    column = models.TextField()
+    since = models.PositiveIntegerField()
+    accepts = models.BooleanField()
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "entity_id"], name="clearance_by_entity")]
+
+
+class Departure(Generational):
+    """A record that has left its source, with the guarded values that its entity had. It ends if the record returns."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", **UNCHECKED)
+    record = models.ForeignKey(Record, models.DO_NOTHING, related_name="+", **DERIVED)
+    entity_id = models.CharField(max_length=20)
+    golden = models.TextField()
+    """JSON: by column, the value's text and the records that gave it."""
+    name = models.CharField(max_length=200)
+    whole = models.TextField()
+    """With `name`, the keys by which a record that takes its place is known."""
+
+    objects = Generations.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "name"], name="departure_by_name")]
 
 
 def read_surviving_values(surviving_values: str, without: str = "") -> dict[str, dict[str, Any]]:

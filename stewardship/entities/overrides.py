@@ -93,9 +93,15 @@ class EntityOverrides:
         """The values that are left out until a steward says whether they are this entity's."""
         return [one for one in self._offered if self._is_in_doubt(one) and not self._later(one)]
 
+    def dormant_holders(self, column: str) -> set[int]:
+        """The holders of a column's override that have left their source."""
+        one = self.in_force.get(column)
+        return self.reaches[one].dormant.keys() & one.holders if one else set()
+
     def surviving_values(self) -> list[dict[str, Any]]:
         return [
             {"column": column, "value": one.value, "records": self.source_records(one), "strategy": OVERRIDE}
+            | ({"overruled": one.overruled} if one.overruled else {})
             for column, one in self.in_force.items()
         ]
 
@@ -152,8 +158,11 @@ def read_reaches(campaign: int, generation: int, records: Collection[int] | None
         queries = [overrides.filter(entity_id__in=some.values("entity_id")) for some in spans]
         queries += [overrides.filter(pk__in=some.values("override")) for some in passed]
     is_erased = Exists(Tombstone.objects.filter(record=OuterRef("source_record")))
-    found = (one for rows in queries for one in rows.select_related("decision__action__by").annotate(erased=is_erased))
-    reaches = {one.pk: Reach(one, one.erased) for one in found}
+    related = ("decision__action__by", "decision__action__batch", "decision__action__undone_by")
+    made = (rows.exclude(decision__action__batch__holds=False).select_related(*related) for rows in queries)
+    reaches = {one.pk: Reach(one, one.erased) for rows in made for one in rows.annotate(erased=is_erased)}
+    for one in (reach.override for reach in reaches.values()):
+        one.is_undone |= hasattr(one.decision.action, "undone_by")
     for rows in narrowed(inherited, "override", [pk for pk, one in reaches.items() if not one.is_source_erased]):
         for pk, record, version, applied in rows.values_list("override", "record", "version", "after_decision"):
             if version:

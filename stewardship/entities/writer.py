@@ -9,8 +9,10 @@ from matching.cluster import assign_ids
 from matching.io import Records
 from matching.pipeline import Resolved
 from matching.results import memberships
+from stewardship.entities.guard.writer import with_held_values
 from stewardship.entities.inheritance import next_overrides
 from stewardship.entities.models import (
+    Departure,
     EntityId,
     Generation,
     GoldenRecord,
@@ -43,7 +45,9 @@ def write_entities(
         publication, was, records, pl.Series(resolved.clusters.cluster), guard, is_whole=scope is None
     )
     overrides = _overrides(by_cluster, records)
-    write_difference(golden, _golden(records, resolved, ids, overrides), generation, guard, campaign_id=campaign)
+    wanted = _golden(records, resolved, ids, overrides)
+    wanted = with_held_values(publication, golden, wanted, was, records, ids.gather(resolved.places), guard)
+    write_difference(golden, wanted, generation, guard, campaign_id=campaign)
     with short_transaction(guard):
         Generation.objects.update_or_create(
             campaign_id=campaign, number=generation, defaults={"run_id": publication.incoming_id}
@@ -52,7 +56,7 @@ def write_entities(
 
 
 def roll_back_entities(publication: Publication, guard: Guard) -> None:
-    for model in (EntityId, Membership, GoldenRecord, Inheritance):
+    for model in (EntityId, Membership, GoldenRecord, Inheritance, Departure):
         model.objects.filter(campaign=publication.campaign_id).roll_back(publication.generation, guard)
 
 

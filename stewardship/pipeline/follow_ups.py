@@ -3,17 +3,18 @@
 from collections.abc import Collection
 
 from matching.io import Records
+from stewardship.checks.inspection import inspect_new_rows
 from stewardship.labels.models import Verdict
 from stewardship.labels.staleness import mark_stale
 from stewardship.patterns.grouping import group_after_run
 from stewardship.quality.mistakes import request_check
 from stewardship.quality.samples import carry_over
 from stewardship.review.closure import close_tasks_around
-from stewardship.review.entity_tasks import raise_golden, raise_groups
+from stewardship.review.entity_tasks import raise_changes, raise_golden, raise_groups
 from stewardship.review.pair_tasks import offer_stale_labels, withdraw_covered, withdraw_questions
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
-from stewardship.storage.rows import Guard
+from stewardship.storage.rows import Guard, unguarded
 
 
 def after_publishing(run: Run, records: Records | None = None, scope: Collection[int] | None = None) -> None:
@@ -30,6 +31,8 @@ def after_publishing(run: Run, records: Records | None = None, scope: Collection
     withdraw_questions(run)
     raise_groups(publication, scope)
     raise_golden(publication, records)
+    raise_changes(publication)
+    inspect_new_rows(publication, unguarded, may_start_afresh=True)
     group_after_run(Publication.of(run.campaign), is_update=scope is not None)
     carry_over(run)
     if run.campaign.labels.filter(verdict=Verdict.MATCH).exists():
@@ -49,3 +52,5 @@ def after_deciding(publication: Publication, decided: Collection[int], rebuilt: 
     if rebuilt:
         withdraw_covered(publication, rebuilt.ids["record"].to_list(), guard)
         raise_golden(publication, rebuilt, rebuilt.ids["record"].to_list())
+        raise_changes(publication, rebuilt.ids["record"].to_list())
+        inspect_new_rows(publication, guard)

@@ -16,9 +16,11 @@ from matching.evaluation import review_queue
 from matching.incremental import prepared_subset, renumbered_clusters, subset_rows
 from matching.learning import missed_matches
 from matching.pipeline import Finished
-from matching.results import memberships, named_outputs, ready_made_outputs, summarise
+from matching.results import memberships, named_outputs, ready_made_outputs, summarise, with_kept_records
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
+from stewardship.entities.contents import describe_columns
+from stewardship.entities.guard.changes import kept_values
 from stewardship.entities.models import EntityId, GoldenRecord, Membership
 from stewardship.entities.search import write_search_text
 from stewardship.entities.writer import write_entities
@@ -75,6 +77,7 @@ def _write(
     attempt: Attempt,
 ) -> dict[str, Any]:
     run, prepared, candidates, resolved = files.run, finished.prepared, finished.candidates, finished.resolved
+    describe_columns(run, prepared.records.values, publication.run)
     entity_ids = _write_entities(publication, finished, touched, attempt)
     files.write_entity_ids(by_row := entity_ids.gather(resolved.places))
     attempt.report(0.6)
@@ -86,8 +89,9 @@ def _write(
         write_suggestions(publication, finished, attempt.guard, touched.rows, touched.records)
     attempt.report(0.9)
 
-    outputs = named_outputs(prepared, resolved.clusters, memberships(resolved, entity_ids))
-    outputs |= ready_made_outputs(prepared, resolved.clusters, candidates.by_row["copy"])
+    going_out = with_kept_records(prepared, by_row, kept_values(run, publication.generation + 1))
+    outputs = named_outputs(going_out, resolved.clusters, memberships(resolved, entity_ids))
+    outputs |= ready_made_outputs(going_out, resolved.clusters, candidates.by_row["copy"])
     for at, frame in enumerate(outputs.values()):
         files.output(at).write(frame)
     write_search_text(run, prepared.records)

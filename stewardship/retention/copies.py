@@ -8,9 +8,11 @@ from django.core.files.storage import default_storage
 from django.db.models import Q, QuerySet
 
 from stewardship.campaigns.models import Campaign
+from stewardship.checks.models import Violation
 from stewardship.entities.corrections import request_rebuild
 from stewardship.entities.entity import entity_of
-from stewardship.entities.models import GoldenRecord, Membership, Override
+from stewardship.entities.guard.changes import MARK, without_record
+from stewardship.entities.models import Departure, GoldenRecord, Membership, Override
 from stewardship.entities.overrides import OVERRIDE, overrides_by_entity, read_reaches
 from stewardship.jobs.models import UNFINISHED, Job
 from stewardship.label_io.uploads import remove_uploads
@@ -19,7 +21,15 @@ from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
 from stewardship.sources.loads import discard
 from stewardship.sources.models import Record, Tombstone
-from stewardship.storage.rows import Guard, change_in_batches, delete_rows, narrowed, short_transaction, write_batches
+from stewardship.storage.rows import (
+    Guard,
+    change_in_batches,
+    delete_rows,
+    delete_unreferenced,
+    narrowed,
+    short_transaction,
+    write_batches,
+)
 
 _NO_REASON = "The reason was removed when a record was erased."
 _ROWS_FOR_A_REWRITE, _ROWS_FOR_A_RUN, _ROWS_FOR_AN_OVERRIDE = 10, 100, 500
@@ -37,6 +47,7 @@ def remove_values(record: Record, guard: Guard) -> None:
 
     overridden = _from_overrides(campaign, record, locked)
     _from_golden_records(campaign, record, overridden, locked)
+    _from_checks(campaign, record, overridden, locked)
     _from_answers(campaign, versions, overridden, locked)
     _from_comments(campaign, record, locked)
     _from_reports(campaign, record, locked)
@@ -69,6 +80,8 @@ def _from_overrides(campaign: Campaign, record: Record, guard: Guard) -> set[str
     replaced = campaign.overrides.exclude(before="")
     for rows in (*narrowed(replaced, "pk", [one.pk for one in reaches]), replaced.filter(before__in=values)):
         change_in_batches(rows, lambda some: some.update(before=""), guard)
+    for rows in narrowed(campaign.overrides.exclude(reason=""), "pk", [one.pk for one in reaches]):
+        change_in_batches(rows, lambda some: some.update(reason=""), guard)
     return values
 
 
@@ -111,14 +124,16 @@ def _claims_not_in_force(publication: Publication, dropped: list[Override]) -> l
 
 def _from_golden_records(campaign: Campaign, record: Record, overridden: Collection[str], guard: Guard) -> None:
     """Remove the record's surviving values from every generation. The rules' choice under an override holds again."""
-    standing = set(campaign.overrides.filter(value__in=overridden, is_undone=False).values_list("column", "value"))
+    holding = campaign.overrides.filter(value__in=overridden, is_undone=False, decision__action__undone_by=None)
+    standing = set(holding.values_list("column", "value"))
     may_hold = Q(surviving_values__contains=str(record.pk)) | Q(surviving_values__contains=OVERRIDE)
+    may_hold |= Q(surviving_values__contains=MARK)
 
     def cleaned(golden: GoldenRecord) -> str:
         surviving_values = json.loads(golden.surviving_values)
         kept = [
             surviving
-            for surviving in surviving_values
+            for surviving in (without_record(one, record.pk, overridden) for one in surviving_values)
             if record.pk not in surviving["records"]
             and not (
                 surviving["strategy"] == OVERRIDE
@@ -136,12 +151,22 @@ def _from_golden_records(campaign: Campaign, record: Record, overridden: Collect
     )
 
 
+def _from_checks(campaign: Campaign, record: Record, overridden: Collection[str], guard: Guard) -> None:
+    """Delete the departures from the record's entities, and the violations of their golden rows that have ended."""
+    entities = Membership.objects.filter(record=record).values("entity_id")
+    delete_unreferenced(Departure.objects.filter(campaign=campaign, entity_id__in=entities), guard)
+    ended = Violation.objects.filter(campaign=campaign, golden__until__lte=Publication.of(campaign).generation)
+    delete_unreferenced(ended.filter(Q(golden__entity_id__in=entities) | Q(value__in=overridden)), guard)
+
+
 def _from_answers(campaign: Campaign, versions: set[int], overridden: Collection[str], guard: Guard) -> None:
     def cleaned(answer: Answer) -> dict[str, Any]:
         was_member = versions.intersection(answer.said["seen"])
         is_pending = answer.is_standing and answer.task.state == State.TO_VALIDATE
         choices = {
-            column: one | {"typed": None} if was_member or (one["typed"] in overridden and not is_pending) else one
+            column: one | {"typed": None, "reason": ""}
+            if was_member or (one["typed"] in overridden and not is_pending)
+            else one
             for column, one in answer.said["choices"].items()
         }
         return {**answer.said, "choices": choices}
@@ -159,7 +184,7 @@ def _from_comments(campaign: Campaign, record: Record, guard: Guard) -> None:
     about_it = comments.filter(
         Q(task__left=record)
         | Q(task__right=record)
-        | Q(task__queue=Queue.GOLDEN, task__left__in=fellows)
+        | Q(task__queue__in=[Queue.GOLDEN, Queue.GUARDED], task__left__in=fellows)
         | Q(pk__in=[pk for pk, records in of_groups if record.pk in (records or [])])
     )
     delete_rows(about_it, guard)

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from matching.cluster import REVIEW
 from stewardship.campaigns.models import Campaign
-from stewardship.entities.models import Generation, GoldenRecord, Membership
+from stewardship.entities.models import Departure, Generation, GoldenRecord, Membership
 from stewardship.jobs.models import Job, Step
 from stewardship.relations.models import Suggestion
 from stewardship.review.models import Outcome, Priority, Queue, Reason, State, Task
@@ -32,6 +32,7 @@ def delete_dead_rows(campaign: Campaign) -> None:
     ended = {"campaign": campaign, "until__lte": oldest}
     delete_unreferenced(Pair.objects.filter(**ended), unguarded)
     delete_unreferenced(Suggestion.objects.filter(**ended), unguarded)
+    delete_unreferenced(Departure.objects.filter(**ended), unguarded)
     _join_spans(campaign, Membership.objects.filter(**ended))
     # The change feed reads when each golden row began and ended, and nothing else of it.
     with_values = GoldenRecord.objects.filter(**ended).exclude(surviving_values="")

@@ -14,7 +14,7 @@ from stewardship.audit.log import log
 from stewardship.audit.models import Entry, Event
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign, Role
-from stewardship.entities.corrections import take_back_overrides
+from stewardship.entities.corrections import take_back_overrides, write_reversals
 from stewardship.jobs.scheduler import start_job
 from stewardship.labels import decisions
 from stewardship.labels.batches import Work, needs_a_batch, write_batch
@@ -27,6 +27,7 @@ from stewardship.review.closure import answers_task, close_group_tasks, close_ta
 from stewardship.review.leases import Leases, give_way, hold, is_held_by
 from stewardship.review.models import OPEN, PAIR_QUEUES, Answer, Outcome, Queue, Skip, State, Task
 from stewardship.review.replies import PairReply, Reply
+from stewardship.storage.rows import Guard
 
 
 @transaction.atomic
@@ -246,6 +247,9 @@ class _Undoing(Work):
 
     def revise(self, pairs: set[Ends]) -> Changes:
         return decisions.reversed_labels(self.undone, self.action, pairs)
+
+    def write_beside(self, guard: Guard) -> None:
+        write_reversals(self.undone, self.action, guard)
 
     def finish(self) -> None:
         Action.objects.filter(pk=self.action.pk).update(undoes=self.undone)

@@ -1,4 +1,4 @@
-"""Raise the tasks that are about more than a pair: doubtful groups, and golden values in dispute."""
+"""Raise the tasks that are about more than a pair: doubtful groups, golden values in dispute, and held changes."""
 
 from collections.abc import Collection, Mapping
 
@@ -8,7 +8,10 @@ from django.db import transaction
 from matching.cluster import connected_components
 from matching.io import Records
 from stewardship.campaigns.models import Campaign
+from stewardship.entities.contents import guarded_columns
 from stewardship.entities.entity import Entity
+from stewardship.entities.guard.changes import changed_rows, standing_changes
+from stewardship.entities.guard.clearances import identity, unanswered
 from stewardship.entities.models import Membership, crosswalk
 from stewardship.entities.overrides import outdated, overrides_by_entity
 from stewardship.labels.decisions import Refused, newest_decision
@@ -76,6 +79,38 @@ def raise_golden(publication: Publication, records: Records | None, scope: Colle
     members = pl.concat(read_rows(rows, entity_id=pl.String, record=pl.Int64) for rows in queries)
     wanted = {first: (reasons[entity_id], None) for entity_id, first in members.group_by("entity_id").min().iter_rows()}
     _keep_asking(publication.campaign, Queue.GOLDEN, wanted, scope)
+
+
+def raise_changes(publication: Publication, scope: Collection[int] | None = None) -> None:
+    """Raise a task for each entity in which a change to a guarded value waits for an answer."""
+    campaign, run = publication.campaign, publication.run
+    assert run
+    if scope is not None and not guarded_columns(run):
+        return
+    ids = None if scope is None else _members(publication, scope)["entity_id"].unique()
+    standing = standing_changes(campaign.pk, changed_rows(publication, ids) if guarded_columns(run) else {})
+    asked = {entity_id: identity(own) for entity_id, some in standing.items() if (own := unanswered(some, run))}
+    queries = narrowed(crosswalk(publication), "entity_id", asked)
+    members = pl.concat(read_rows(rows, entity_id=pl.String, record=pl.Int64) for rows in queries)
+    firsts = {first: asked[entity_id] for entity_id, first in members.group_by("entity_id").min().iter_rows()}
+    _drop_overtaken_answers(campaign, firsts, scope)
+    _keep_asking(campaign, Queue.GUARDED, dict.fromkeys(firsts, (Reason.HELD, None)), scope)
+
+
+def _drop_overtaken_answers(campaign: Campaign, asked: Mapping[int, int], scope: Collection[int] | None) -> None:
+    """An answer that waits for a validator lapses once the values change again, as it would seem to vouch for them."""
+    waits = campaign.tasks.filter(queue=Queue.GUARDED, state=State.TO_VALIDATE)
+    queries = narrowed(Answer.objects.filter(task__in=waits, is_standing=True), "task__left", scope)
+    given = (row for rows in queries for row in rows.values_list("task", "task__left", "task__reason", "said"))
+    overtaken = [
+        task
+        for task, left, reason, said in given
+        if said["seen"] != [asked.get(left)] and (left in asked or reason != Reason.ASKED)
+    ]
+    for some in write_batches(overtaken, _ROWS_FOR_A_TASK):
+        with short_transaction(campaign.lock):
+            Answer.objects.filter(task__in=waits.filter(pk__in=some)).update(is_standing=False)
+            waits.filter(pk__in=some).update(state=State.REOPENED, holder=None, held_until=None)
 
 
 @transaction.atomic

@@ -26,6 +26,7 @@ class Queue(models.TextChoices):
     AUDIT = Origin.AUDIT.value, _("Audit")
     GROUPS = "groups", _("Group")
     GOLDEN = "golden", _("Golden record")
+    GUARDED = "guarded", _("Changed account or tax id")
 
 
 PAIR_QUEUES = (Queue.REVIEW, Queue.TEACHING, Queue.AUDIT)
@@ -46,6 +47,7 @@ class Reason(models.TextChoices):
     ASKED = "asked", _("Someone asked")
     CHANGED = "changed", _("A record has changed since the last answer")
     PARTED = "parted", _("A corrected value may belong to other records")
+    HELD = "held", _("The change is held back until it is answered")
 
 
 class Outcome(models.TextChoices):

@@ -1,5 +1,6 @@
 """What a task asks, according to the published results."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,11 +10,13 @@ from django.db.models import Subquery
 from matching.io import find_column
 from matching.normalise import FIELD_TYPES, normalise_values
 from stewardship.entities.entity import Entity, entity_of, ordered_columns
+from stewardship.entities.guard.changes import Standing
+from stewardship.entities.guard.clearances import identity, last_answered, unanswered
 from stewardship.entities.models import Membership, golden_records
 from stewardship.labels.implications import Chain, Known
 from stewardship.labels.models import Label
 from stewardship.relations.suggestions import suggested_kinds
-from stewardship.review.models import Queue, Reason, Task
+from stewardship.review.models import Outcome, Queue, Reason, Task
 from stewardship.runs.models import Pair, Publication, Run
 
 _SHOWN = ("version__load", "version__record__source")
@@ -28,6 +31,8 @@ class Question:
     """The records to show, as they are now."""
     entity: Entity | None = None
     """For a golden record."""
+    changes: Sequence[Standing] = ()
+    """For a guarded one, those that are asked about."""
 
     @cached_property
     def values(self) -> list[dict[str, str]]:
@@ -35,7 +40,9 @@ class Question:
 
     @property
     def seen(self) -> list[int]:
-        """The versions that an answer is about."""
+        """The versions that an answer is about or, for changes, the number that names them."""
+        if self.changes:
+            return [identity(self.changes)]
         return sorted(self.entity.versions.values()) if self.entity else [one.version_id for one in self.members]
 
     @cached_property
@@ -71,6 +78,8 @@ class Question:
     def columns(self) -> list[str]:
         """The columns in which a golden value is to be chosen."""
         assert self.entity
+        if self.changes:
+            return [one.change.column for one in self.changes]
         offered = {name: {own[name].strip() for own in self.values} - {""} for name in self.run.columns}
         disputed = [name for name, values in offered.items() if len(values) > 1]
         if self.task.reason != Reason.ASKED:
@@ -85,6 +94,8 @@ def question_of(task: Task, publication: Publication) -> Question | None:
     """A task's question, or None if there is nothing left to ask, as when its records have been removed."""
     if (run := publication.run) is None:
         return None
+    if task.queue == Queue.GUARDED:
+        return _about_changes(task, publication, run)
     if task.queue == Queue.GOLDEN:
         entity = entity_of(publication, task.left_id)
         question = entity and Question(task, publication, run, entity.members(), entity)
@@ -99,6 +110,15 @@ def question_of(task: Task, publication: Publication) -> Question | None:
     if task.left_id in records and task.right_id in records:
         task.left, task.right = records[task.left_id], records[task.right_id]
     return Question(task, publication, run, found) if len(found) > 1 else None
+
+
+def _about_changes(task: Task, publication: Publication, run: Run) -> Question | None:
+    """The changes that wait. A task that has been answered, or that someone has reopened, shows its last ones."""
+    if (entity := entity_of(publication, task.left_id)) is None:
+        return None
+    looks_back = task.reason == Reason.ASKED or task.outcome == Outcome.ANSWERED
+    changes = unanswered(entity.changes, run) or (last_answered(entity.changes) if looks_back else [])
+    return Question(task, publication, run, entity.members(), entity, changes) if changes else None
 
 
 def meanings(run: Run, column: str, values: pl.Series) -> pl.Series:

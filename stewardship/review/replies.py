@@ -1,17 +1,23 @@
 """What can be said to each kind of task, and the decisions that it makes. Answers store it as JSON."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import combinations
 from typing import Any, Self
 
+from django.utils.translation import gettext as _
+
 from stewardship.entities.corrections import Choice, checked_source_records, choose_values
 from stewardship.entities.entity import Entity, entity_of
-from stewardship.entities.staleness import refuse_if_changed
+from stewardship.entities.guard.changes import Standing
+from stewardship.entities.guard.clearances import clear
+from stewardship.entities.staleness import Amendable, refuse_if_changed
 from stewardship.labels import decisions
 from stewardship.labels.decisions import Claim, Contradiction, Refused
 from stewardship.labels.implications import Chain
 from stewardship.labels.models import PAIR_ANSWERS, Action, Origin, Verdict, answer_in_words
 from stewardship.review.models import OPEN, Queue, Task
+from stewardship.review.questions import question_of
 from stewardship.runs.models import Publication
 from stewardship.sources.models import RecordVersion
 
@@ -90,7 +96,27 @@ class GoldenReply:
         return f"Chose {', '.join(self.choices)}"
 
 
-Reply = PairReply | GroupReply | GoldenReply
+@dataclass(frozen=True)
+class ChangeReply:
+    accepts: bool
+    seen: list[int]
+
+    def __str__(self) -> str:
+        return _("Accept the new") if self.accepts else _("Keep the old")
+
+    def question(self, task: Task) -> tuple[Entity, Sequence[Standing]]:
+        """The entity and its changes. An answer is only for the very values that were seen."""
+        asked = question_of(task, Publication.of(task.campaign))
+        if asked is None or asked.entity is None:
+            raise Refused(_("That change no longer waits for an answer."))
+        if asked.seen != self.seen:
+            raise Amendable(_("Nothing was saved, because the values have changed again since you saw them."))
+        return asked.entity, asked.changes
+
+
+CHANGE_ANSWERS = {"accept": True, "keep": False}
+Reply = PairReply | GroupReply | GoldenReply | ChangeReply
+_REPLIES: dict[str, type[Reply]] = {Queue.GROUPS: GroupReply, Queue.GOLDEN: GoldenReply, Queue.GUARDED: ChangeReply}
 
 
 def stored(reply: Reply) -> dict[str, Any]:
@@ -98,6 +124,8 @@ def stored(reply: Reply) -> dict[str, Any]:
 
 
 def restored(said: dict[str, Any]) -> Reply:
+    if "accepts" in said:
+        return ChangeReply(**said)
     if "choices" in said:
         return GoldenReply({column: Choice(**choice) for column, choice in said["choices"].items()}, said["seen"])
     return GroupReply(**said) if "parts" in said else PairReply(**said)
@@ -105,10 +133,11 @@ def restored(said: dict[str, Any]) -> Reply:
 
 def check(reply: Reply, task: Task) -> None:
     """Refuse an answer that could not take effect now."""
-    expected = PairReply if task.is_pair else GroupReply if task.queue == Queue.GROUPS else GoldenReply
-    if not isinstance(reply, expected):
+    if not isinstance(reply, _REPLIES.get(task.queue, PairReply)):
         raise Refused("That is no answer to this kind of task.")
-    if isinstance(reply, GoldenReply):
+    if isinstance(reply, ChangeReply):
+        reply.question(task)
+    elif isinstance(reply, GoldenReply):
         if not reply.choices:
             raise Refused("Choose at least one value.")
         refuse_if_changed(entity := _entity(task), reply.seen, reply.shown)
@@ -119,7 +148,9 @@ def check(reply: Reply, task: Task) -> None:
 
 
 def apply(reply: Reply, task: Task, action: Action) -> None:
-    if isinstance(reply, GoldenReply):
+    if isinstance(reply, ChangeReply):
+        clear(action, *reply.question(task), accepts=reply.accepts)
+    elif isinstance(reply, GoldenReply):
         choose_values(action, _entity(task), reply.choices, Origin.REVIEW)
     else:
         decisions.record(action, reply.claims(task))

@@ -7,6 +7,7 @@ urlpatterns = [
     path("review/", screen.review, {"queue": Queue.REVIEW.value}, name="review"),
     path("review/groups/", screen.review, {"queue": Queue.GROUPS.value}, name="groups"),
     path("review/golden/", screen.review, {"queue": Queue.GOLDEN.value}, name="golden"),
+    path("review/guarded/", screen.review, {"queue": Queue.GUARDED.value}, name="guarded"),
     path("review/audit/", screen.review, {"queue": Queue.AUDIT.value}, name="audit"),
     path("review/validation/", screen.validation, name="validation"),
     path("review/skipped/", screen.revisit_skipped, name="revisit-skipped"),

@@ -62,6 +62,8 @@ class Run(models.Model):
     columns = models.JSONField(default=list)
     shared_names = models.JSONField(default=dict)
     """For each source, which of `columns` each of its own columns is."""
+    contents = models.JSONField(null=True)
+    """What its columns hold, as `entities/contents.py` finds it."""
     last_decision = models.BigIntegerField(default=0)
     """The last decision that its clusters take into account."""
     passes = models.JSONField(default=list)

@@ -101,5 +101,11 @@ def overview(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
 
 def _next_queue(counts: dict[str, int], access: Access) -> tuple[str, int] | None:
     """The first page with tasks that this person can answer, and how many it has."""
-    queues = [VALIDATION] * access.validates + [Queue.REVIEW, Queue.AUDIT, Queue.GROUPS, Queue.GOLDEN] * access.decides
+    queues = [VALIDATION] * access.validates + [
+        Queue.GUARDED,
+        Queue.REVIEW,
+        Queue.AUDIT,
+        Queue.GROUPS,
+        Queue.GOLDEN,
+    ] * access.decides
     return next(((str(queue), counts[queue]) for queue in queues if counts[queue]), None)

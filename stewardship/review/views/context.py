@@ -41,6 +41,8 @@ def question_context(question: Question, access: Access, refused: Reply | None =
     context: dict[str, Any] = {"question": question, "task": task, "said": standing, "comments": comments}
     if task.is_pair:
         return context | pair_context(question, access)
+    if question.changes:
+        return context
     if question.entity:
         chosen = proposed.choices if isinstance(proposed, GoldenReply) else None
         columns = list(

@@ -38,6 +38,7 @@ _TITLES = {
     Queue.REVIEW.value: gettext_lazy("Pairs"),
     Queue.GROUPS.value: gettext_lazy("Groups"),
     Queue.GOLDEN.value: gettext_lazy("Golden records"),
+    Queue.GUARDED.value: gettext_lazy("Changed accounts"),
     Queue.AUDIT.value: gettext_lazy("Audit sample"),
     VALIDATION: gettext_lazy("To validate"),
 }

@@ -13,6 +13,7 @@ from tests.stewardship.examples import RULES
 ANYONE, ADMINS = {"list_campaigns"}, {"add_campaign"}
 NEEDS = {
     "viewer": {
+        *("get_checks", "list_violations", "list_like_values"),
         *("get_campaign", "list_runs", "get_run", "list_tasks", "get_task", "list_decisions", "list_labels"),
         *("list_entities", "get_entity", "look_up_records", "match_record", "list_changes"),
         *("export_crosswalk", "export_golden_records", "export_labels", "get_quality", "list_queues"),
@@ -21,6 +22,7 @@ NEEDS = {
         *("list_patterns", "list_settlements"),
     },
     "steward": {
+        "correct_violations",
         *("regroup_patterns", "draw_from_pattern", "split_pattern"),
         *("add_tasks", "take_task", "answer_task", "skip_task", "add_comment", "add_decisions", "undo_action"),
         *("split_entity", "merge_entities", "override_values", "save_queue", "delete_queue"),
@@ -30,10 +32,12 @@ NEEDS = {
     "owner": {
         *("list_flag_questions", "decide_flag"),
         *("list_rule_sets", "add_rule_set", "get_rule_set", "list_loads", "add_load", "get_load"),
-        *("keep_settlement", "start_run", "cancel_run", "draw_sample"),
+        *("keep_settlement", "start_run", "cancel_run", "draw_sample", "change_checks"),
     },
 }
 BODIES = {
+    "change_checks": {"columns": {"note": {}}},
+    "correct_violations": {"column": "note", "value": "", "typed": "New"},
     "decide_flag": {"column": "vip", "answer": "any"},
     "add_campaign": {"name": "Another"},
     "add_rule_set": {"yaml": RULES},

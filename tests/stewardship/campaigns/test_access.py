@@ -19,6 +19,7 @@ SIGNED_IN = {"campaigns", "sign-out", "joins", "own-account", "revoke-token", "a
 ADMINS = {"create-campaign", "accounts", "account", "whole-log", "export-whole-log"}
 OWN_JOINS = {"join", "cancel-join", "delete-join", "join-result"}
 VIEWERS = {
+    *("checks", "like-values", "held-changes"),
     *("campaign", "run", "output", "quality", "entities", "entity", "teaching-progress"),
     *("export-labels", "export-crosswalk", "export-golden", "export-report", "export-relations"),
     *("tasks", "task", "queues", "dashboard", "labels", "label", "log", "export-log"),
@@ -26,13 +27,14 @@ VIEWERS = {
 }
 STEWARDS = {
     *("regroup-patterns", "draw-pattern", "split-pattern"),
-    *("review", "groups", "golden", "audit", "revisit-skipped", "answer", "comment", "undo"),
+    *("review", "groups", "golden", "guarded", "audit", "revisit-skipped", "answer", "comment", "undo"),
     *("delete-queue", "teaching", "start-teaching", "split", "merge", "override", "ask", "correct-label"),
     *("import-labels", "import", "confirm-import", "discard-import", "export-sample"),
 }
 VALIDATORS = {"settle-pattern", "audit-settlement", "validation", "validate", "change-task"}
 MEMBERS = VIEWERS | STEWARDS | VALIDATORS
 OWNERS = {
+    *("checked-columns", "checked-column"),
     *(
         "people",
         "workflow",
@@ -53,8 +55,8 @@ OWNERS = {
 }
 PAGES = PUBLIC | SIGNED_IN | ADMINS | OWN_JOINS | MEMBERS | OWNERS
 NEEDS = dict(zip(ROLES, [VIEWERS, STEWARDS, VALIDATORS, OWNERS], strict=True))
-POSTING_NEEDS = {"tasks": "validator", "queues": "steward"}
-"""A change to many tasks is posted to their list, and a new queue to the page of queues."""
+POSTING_NEEDS = {"like-values": "steward", "held-changes": "steward", "tasks": "validator", "queues": "steward"}
+"""A change to many tasks or values is posted to their list, and a new queue to the page of queues."""
 API_WITHOUT_DATA = {"api/openapi.json", "api/"}
 """The schema, and what answers for a route that there is not."""
 

@@ -1,0 +1,74 @@
+"""What a run's columns hold, and what the campaign's owner has said and demands of each."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import polars as pl
+from pydantic import Field
+
+from matching.autoconfig import Contents, find_contents
+from matching.core import OneOf
+from matching.io import find_column
+from matching.normalise import CHECKS, FIELD_TYPES, ColumnReading, Constraint
+from stewardship.campaigns.models import Campaign
+from stewardship.runs.files import RunFiles
+from stewardship.runs.models import Run
+
+
+class ColumnSettings(Constraint):
+    type: Annotated[str, OneOf(FIELD_TYPES)] | None = Field(
+        None, description="What it holds. With null that is found from the data, and with text nothing is invalid."
+    )
+    guarded: bool | None = Field(
+        None, description="Whether a change waits for a steward. With null, it does for bank details and tax ids."
+    )
+
+    def has(self, rule: str, reading: ColumnReading) -> bool:
+        """Whether a rule, as `broken_rules` names it, is demanded."""
+        if rule == "range":
+            return bool(self.minimum or self.maximum)
+        return bool(getattr(self, rule)) and (rule != "valid" or reading.type in CHECKS)
+
+
+def column_settings(campaign: Campaign, run: Run) -> dict[str, ColumnSettings]:
+    """The settings of those of a run's columns that have any."""
+    found = ((find_column(run.columns, name), one) for name, one in campaign.column_checks.items())
+    return {column: ColumnSettings.model_validate(one) for column, one in found if column}
+
+
+def describe_columns(run: Run, values: pl.DataFrame, earlier: Run | None) -> None:
+    """Find and store what a run's columns hold.
+
+    A column stays guarded through runs in which it looks harmless or is missing, since a file decides both. An update
+    rewrites only some entities, so it takes a full run to stop guarding one.
+    """
+    found, settings = find_contents(values, run.rules, run.campaign.column_uses), column_settings(run.campaign, run)
+    before = contents_of(earlier).guarded if earlier else {}
+    guarded = {name: "other" for name, one in settings.items() if one.guarded} | found.guarded | before
+    for name, one in settings.items():
+        if one.guarded is False and not (run.changes and name in before):
+            guarded.pop(name, None)
+    run.contents = asdict(Contents(found.types, guarded))
+    Run.objects.filter(pk=run.pk).update(contents=run.contents)
+
+
+def contents_of(run: Run) -> Contents:
+    """For a run of an earlier release, the first call works them out."""
+    if run.contents is None:
+        work, unknown = RunFiles(run).work, pl.DataFrame(schema=dict.fromkeys(run.columns, pl.String))
+        describe_columns(run, work.read("values") if work.holds("values") else unknown, None)
+    assert run.contents is not None
+    return Contents(**run.contents)
+
+
+def guarded_columns(run: Run) -> dict[str, str]:
+    """The run's columns whose changes wait for a steward, each with its kind."""
+    guarded = contents_of(run).guarded
+    return {name: guarded[name] for name in run.columns if name in guarded}
+
+
+def reading_of(run: Run, column: str, settings: ColumnSettings) -> ColumnReading:
+    rules, type_name = run.rules, settings.type or contents_of(run).types.get(column, "text")
+    fields = (field for field in rules.fields if field.type == type_name and find_column(field.read_from, column))
+    formats = list(rules.formats_of(run.shared_names).values())
+    return ColumnReading(type_name, next(fields, None), rules.placeholders, formats)
