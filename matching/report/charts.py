@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
-_THINNEST = 0.6
+_THINNEST = 1
 """Anything that is there at all can be seen."""
 _TOP, _BOTTOM, _LEFT, _RIGHT = 10, 90, 3, 97
 
