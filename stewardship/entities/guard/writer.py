@@ -131,7 +131,13 @@ class _Row:
                 return Value(one["value"], one["records"])
         return Value(self.own[column], [self.survivor])
 
-    def before(self, entity_id: str, column: str, answers: Answers) -> Before:
+    def is_overridden(self, column: str) -> bool:
+        return any(one["column"] == column and one["strategy"] == OVERRIDE for one in self.entries)
+
+    def before(self, entity_id: str, column: str, answers: Answers, *, is_uncovered: bool) -> Before:
+        """What lay under any override, unless a load has taken that away: then the steward's value is the old one."""
+        if is_uncovered and self.is_overridden(column):
+            return Before(entity_id, self.value(column, overridden=True))
         for change in (Change.read(one) for one in self.entries if "change" in one and one["column"] == column):
             answer = answers.get((entity_id, column, change.since))
             is_accepted = bool(answer and answer.accepts)
@@ -172,8 +178,13 @@ class _Comparison:
         quiet = (new[one].value(column) for one, move in moves.items() if not move.is_loaded for column in step.columns)
         firsts = _Firsts(step, {record for value in quiet for record in value.records})
         for column, name in step.columns.items():
+            uncovered = {one for one in ids if moves[one].is_loaded and not new[one].is_overridden(column)}
             earlier = {
-                one: [old[before].before(before, name, answers) for before in linked.get(one, []) if before in old]
+                one: [
+                    old[before].before(before, name, answers, is_uncovered=one in uncovered)
+                    for before in linked.get(one, [])
+                    if before in old
+                ]
                 + list(_from_departures(gone.get(one, []), linked.get(one, []), column, name))
                 for one in ids
             }

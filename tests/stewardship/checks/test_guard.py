@@ -136,6 +136,13 @@ def test_neither_new_rules_nor_an_undone_correction_release_what_a_load_planted(
     assert (suppliers.iban(), len(suppliers.tasks())) == (OLD, 1)
 
 
+def test_a_load_that_parts_the_records_of_a_typed_account_does_not_bring_back_the_one_under_it(suppliers):
+    suppliers.scene.override("1", iban=THIRD)
+    suppliers.load({"2": {"name": "Another"}})
+    assert (suppliers.iban("1"), suppliers.iban("2")) == (THIRD, "")
+    assert [one["changes"][0]["new"] for one in suppliers.tasks()] == [OLD]
+
+
 def test_it_takes_a_validator_where_answers_need_one_and_a_further_change_voids_the_first_answer(suppliers):
     scene, validator = suppliers.scene, suppliers.scene.member("validator")
     scene.configure(needs_validation="on")
