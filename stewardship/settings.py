@@ -10,6 +10,7 @@ import dj_database_url
 
 from stewardship import home
 from stewardship.limits import LIMITS
+from stewardship.web.smtp import mail_server
 
 
 def _public_address(url: str) -> tuple[str, str]:
@@ -175,6 +176,13 @@ TIME_ZONE = os.environ.get("STEWARDSHIP_TIME_ZONE", "UTC")
 # The rule editor posts a whole step of a rule set, or its YAML.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = max(20_000_000, 4 * LIMITS.max_rule_characters)
+
+DEFAULT_FROM_EMAIL = os.environ.get("STEWARDSHIP_MAIL_FROM", "").strip()
+_mail = mail_server(os.environ.get("STEWARDSHIP_SMTP_URL", "").strip(), DEFAULT_FROM_EMAIL)
+# A blank EMAIL_HOST means that the installation sends no mail.
+EMAIL_HOST, EMAIL_PORT, EMAIL_TIMEOUT = _mail.host, _mail.port, 15
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.scheme == "smtp", _mail.scheme == "smtps"
 
 REDIS_URL = os.environ.get("REDIS_URL")
 REDIS_PREFIX = os.environ.get("STEWARDSHIP_REDIS_PREFIX", "stewardship:")
