@@ -74,6 +74,7 @@ INSTALLED_APPS = [
     "stewardship.quality",
     "stewardship.report",
     "stewardship.label_io",
+    "stewardship.databases",
     "stewardship.commands",
 ]
 MIDDLEWARE = [

@@ -15,6 +15,7 @@ from django.db import close_old_connections
 from matching.core import InputError
 from stewardship.campaigns.models import Campaign
 from stewardship.checks import inspection
+from stewardship.databases import destinations, extracts
 from stewardship.jobs.attempts import Attempt, perform
 from stewardship.jobs.broker import DECISIONS, app, forget_delivered, send
 from stewardship.jobs.models import Job, State, Step
@@ -38,6 +39,8 @@ _paces: dict[int, Pace] = {}
 """By campaign, so that two threads do not apply the same decisions."""
 STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
     previews.STEP: previews.make_preview,
+    extracts.STEP: extracts.read_extract,
+    destinations.STEP: destinations.write_destination,
     "store": versions.store,
     "propose": proposals.propose_rules,
     "standardise": steps.normalise,

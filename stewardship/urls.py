@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from stewardship.audit import urls as audit
 from stewardship.campaigns.views import overview
+from stewardship.databases import urls as databases
 from stewardship.web.views import health
 
 _CAMPAIGN = "campaigns/<int:campaign_id>/"
@@ -19,6 +20,7 @@ _OF_A_CAMPAIGN = (
     "quality",
     "report",
     "label_io",
+    "databases",
     "retention",
 )
 
@@ -27,6 +29,7 @@ urlpatterns = [
     path("healthz", health, name="health"),
     path("", include("stewardship.accounts.urls")),
     *audit.site_patterns,
+    *databases.site_patterns,
     path("campaigns/new/", overview.create_campaign, name="create-campaign"),
     *(path(_CAMPAIGN, include(f"stewardship.{app}.urls")) for app in _OF_A_CAMPAIGN),
     path(f"{_CAMPAIGN}rules/", include("stewardship.rules.urls")),

@@ -16,6 +16,7 @@ from matching.core import InputError
 from stewardship.api import (
     campaigns,
     checks,
+    databases,
     entities,
     exports,
     feed,
@@ -47,6 +48,7 @@ for module in (
     campaigns,
     flags,
     loads,
+    databases,
     tasks,
     patterns,
     queues,

@@ -21,6 +21,7 @@ class Event(models.TextChoices):
     PEOPLE = "people", "People changed"
     CAMPAIGN = "campaign", "Campaign changed"
     ACCOUNT = "account", "Account changed"
+    CONNECTION = "connection", "Connection changed"
 
 
 class Entry(models.Model):

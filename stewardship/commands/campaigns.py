@@ -11,13 +11,18 @@ from stewardship.commands.terminal import PlainCommand, inert
 
 
 class CampaignCommand(PlainCommand):
+    changes_campaign = True
+
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("campaign", metavar="CAMPAIGN", help="its name, or the number in its address")
 
     @usable_database()
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            return super().execute(*args, **options | {"campaign": _find(str(options["campaign"]))})
+            campaign = _find(str(options["campaign"]))
+            if campaign.deletion_id or (campaign.archived_at and self.changes_campaign):
+                raise InputError(f"{campaign} is archived, so nothing in it can change. An owner can restore it.")
+            return super().execute(*args, **options | {"campaign": campaign})
         except InputError as error:
             raise CommandError(inert(str(error))) from error
 
@@ -30,6 +35,4 @@ def _find(wanted: str) -> Campaign:
         raise InputError(
             f"{'Several campaigns are' if found else 'No campaign is'} called {wanted!r}. There are: {listed}."
         )
-    if found[0].archived_at:
-        raise InputError(f"{found[0]} is archived, so nothing in it can change. An owner can restore it.")
     return found[0]

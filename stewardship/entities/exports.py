@@ -38,7 +38,7 @@ class _Reader:
         return values.get(self.source_column or "", "").strip() or loaded_as
 
 
-def crosswalk_export(publication: Publication, run: Run, user: User) -> Export:
+def crosswalk_export(publication: Publication, run: Run, user: User | None) -> Export:
     assert run.published_at
     log(run.campaign_id, user, Event.EXPORT, f"Exported the crosswalk of run {run.number}")
     run_at, reader = timestamp(run.published_at.astimezone(UTC)), _Reader(run)
@@ -54,7 +54,7 @@ def crosswalk_export(publication: Publication, run: Run, user: User) -> Export:
     return ["source", "source_key", "entity_id", "score", "rule", "is_survivor", "run_at"], rows()
 
 
-def golden_export(publication: Publication, run: Run, user: User) -> Export:
+def golden_export(publication: Publication, run: Run, user: User | None) -> Export:
     log(run.campaign_id, user, Event.EXPORT, f"Exported the golden records of run {run.number}")
     reader = _Reader(run)
 

@@ -9,6 +9,8 @@ from stewardship.jobs.models import Job, State, Step
 
 _TITLES = {
     "preview": "Read the file and count its changes",
+    "extract": "Read the rows from the database",
+    "write": "Write the table",
     "store": "Store the records",
     "propose": "Work out the rules",
     "standardise": "Clean the values",

@@ -51,7 +51,7 @@ def _named(rows: QuerySet[Any], publication: Publication) -> pl.DataFrame:
     return read_rows(rows.annotate(**names), **columns).drop_nulls()
 
 
-def relations_export(publication: Publication, run: Run, user: User) -> Export:
+def relations_export(publication: Publication, run: Run, user: User | None) -> Export:
     log(run.campaign_id, user, Event.EXPORT, f"Exported the relations of run {run.number}")
     columns = [*RELATION_COLUMNS, "steward"]
     return columns, relations(publication).select(columns).iter_rows()

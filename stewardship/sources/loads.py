@@ -1,6 +1,7 @@
 """The life of a load: receiving its file, confirming it for a worker, and discarding or cancelling it."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
@@ -22,16 +23,24 @@ from stewardship.sources.risks import EVERY_RISK, MAX_REMOVED
 from stewardship.web.uploads import keep_upload
 
 
+@dataclass(frozen=True)
+class Awaited:
+    """A file that does not exist yet. The load's job begins with a step that makes it."""
+
+    name: str
+    step: str
+
+
 def receive(
-    campaign: Campaign, upload: "UploadedFile[bytes]", user: User | None, changes: Source | None = None
+    campaign: Campaign, upload: "UploadedFile[bytes] | Awaited", user: User | None, changes: Source | None = None
 ) -> Load:
     """Keep a file for its preview, as a whole source or as `changes` to one."""
-    path, name = keep_upload(upload)
+    path, name = ("", upload.name) if isinstance(upload, Awaited) else keep_upload(upload)
     kind = Load.Kind.DELTA if changes else Load.Kind.SNAPSHOT
     return campaign.loads.create(file=path, file_name=name, uploaded_by=user, source=changes, kind=kind)
 
 
-def confirm(load: Load, layout: Layout, settings: SourceSettings) -> None:
+def confirm(load: Load, layout: Layout, settings: SourceSettings, first_steps: Sequence[str] = ()) -> None:
     """Have a worker store a file. Confirming twice does it once."""
     with queue_locked(load.campaign.serial_queue):
         if not Load.objects.filter(pk=load.pk, job=None).exists():
@@ -40,7 +49,7 @@ def confirm(load: Load, layout: Layout, settings: SourceSettings) -> None:
             name=settings.name, defaults={"key_column": settings.key or ""}
         )
         load.layout, load.source_settings = asdict(layout), settings.model_dump()
-        load.job = start_job(load.campaign.serial_queue, ["store", "propose"])
+        load.job = start_job(load.campaign.serial_queue, [*first_steps, "store", "propose"])
         load.save()
         delete_previews(load.previews.all())
 
@@ -61,7 +70,7 @@ def confirm_preview(
 
 def start_load(
     campaign: Campaign,
-    upload: "UploadedFile[bytes]",
+    upload: "UploadedFile[bytes] | Awaited",
     user: User | None,
     source: str | None,
     *,
@@ -105,7 +114,8 @@ def start_load(
             settings = latest.rules.source(source) if latest else SourceSettings(name=source)
             settings, load.guesses_columns = settings.model_copy(update={"key": key or None}), not settings.rename
         written = settings.formats.model_copy(update=formats.model_dump(exclude_none=True) if formats else {})
-        confirm(load, layout or Layout(), settings.model_copy(update={"formats": written}))
+        first_steps = [upload.step] if isinstance(upload, Awaited) else []
+        confirm(load, layout or Layout(), settings.model_copy(update={"formats": written}), first_steps)
     return load
 
 
@@ -135,7 +145,8 @@ def cancel(load: Load) -> None:
     """End a load's job, unless it is an erasure. Rows already written stay unseen until the next load removes them."""
     if load.job and load.kind != Load.Kind.ERASURE:
         end_job(load.job, State.CANCELLED)
-        default_storage.delete(load.file)
+        if load.file:
+            default_storage.delete(load.file)
 
 
 @transaction.atomic

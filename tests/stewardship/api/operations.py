@@ -11,6 +11,7 @@ from tests.stewardship.api.caller import pair
 from tests.stewardship.examples import RULES
 
 ANYONE, ADMINS = {"list_campaigns"}, {"add_campaign"}
+ADMINS |= {"list_connections", "add_connection", "change_connection", "delete_connection"}
 NEEDS = {
     "viewer": {
         *("get_checks", "list_violations", "list_like_values"),
@@ -30,12 +31,17 @@ NEEDS = {
     },
     "validator": {"settle_pattern", "audit_settlement", "change_task", "validate_task"},
     "owner": {
+        *("get_databases", "add_database_source", "disconnect_source", "load_database_sources"),
+        *("add_destination", "remove_destination", "write_destinations"),
         *("list_flag_questions", "decide_flag"),
         *("list_rule_sets", "add_rule_set", "get_rule_set", "list_loads", "add_load", "get_load"),
         *("keep_settlement", "start_run", "cancel_run", "draw_sample", "change_checks"),
     },
 }
 BODIES = {
+    **{name: {"name": "erp", "url": "no URL"} for name in ("add_connection", "change_connection")},
+    "add_database_source": {"connection": "erp", "table": "suppliers", "source": "erp"},
+    "add_destination": {"connection": "erp", "content": "golden", "table": "golden"},
     "change_checks": {"columns": {"note": {}}},
     "correct_violations": {"column": "note", "value": "", "typed": "New"},
     "decide_flag": {"column": "vip", "answer": "any"},

@@ -17,6 +17,7 @@ ROLES = ["viewer", "steward", "validator", "owner"]
 PUBLIC = {"health", "sign-in"}
 SIGNED_IN = {"campaigns", "sign-out", "joins", "own-account", "revoke-token", "api-docs"}
 ADMINS = {"create-campaign", "accounts", "account", "whole-log", "export-whole-log"}
+ADMINS |= {"connections", "connection", "delete-connection"}
 OWN_JOINS = {"join", "cancel-join", "delete-join", "join-result"}
 VIEWERS = {
     *("checks", "like-values", "held-changes"),
@@ -48,6 +49,7 @@ OWNERS = {
         "start-run",
         "cancel-run",
     ),
+    *("databases", "extract", "read-again", "disconnect-source", "write-destination", "remove-destination"),
     *("start-what-if", "publish-what-if", "discard-what-if", "removal", "archive", "erase"),
     *("rules", "rules-step", "rules-summary", "rules-save", "rules-discard", "rules-yaml", "rules-download"),
     *("rules-versions", "version-download", "version-restore", "rules-answer", "adopt-teaching", "add-suggested-pass"),
