@@ -53,7 +53,8 @@ def sample_group(editing: Editing, number: int, setting: str) -> SampleGroup:
     members = members_of(everyone.records, rules).at(np.concatenate(groups))
     sizes = np.array(list(map(len, groups)))
     cluster = np.repeat(np.cumsum(sizes) - sizes, sizes)
-    golden = build_golden(cluster, members, rules.survivorship)
+    # The rules are complete by now, and without safeguards each gives its reason even where it changes nothing.
+    golden = build_golden(cluster, members, rules.survivorship.model_copy(update={"safeguards": False}))
     found = list(effects(rules.survivorship, cluster, members, golden))
     effect = next((one for one in found if one.setting == setting), None)
     among = (effect and effect.groups) or golden.survivors["group"].to_list()
