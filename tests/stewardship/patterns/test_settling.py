@@ -36,11 +36,11 @@ def test_settling_shows_its_bound_first_is_one_entry_makes_no_labels_and_is_undo
     pattern = same(queued)
     answer(queued, drawn(owner, pattern, 35), "match")
     page = queued.owner.get(queued.url("pattern", pattern.pattern.pk))
-    # With 4 exceptions among 70, 35 draws would miss them all about one time in 18.
-    assert "Pairs to settle as the same 35 Wrong merges to expect 0.5 At most, with 95% confidence 4" in text(page)
+    # 35 of 70 draws miss 4 exceptions one time in 18, and 5 one time in 37. Being free to stop costs that one more.
+    assert "Pairs to settle as the same 35 Wrong merges to expect 0.5 At most, with 95% confidence 5" in text(page)
     exported, quality = queued.export("labels"), owner.get("quality")
     entries = Entry.objects.count()
-    sent = {"verdict": "match", "most_mistakes": 4}
+    sent = {"verdict": "match", "most_mistakes": 5}
     queued.posted(queued.owner, queued.url("settle-pattern", pattern.pattern.pk), sent)
     assert Entry.objects.count() == entries + 1
     assert (queued.groups(), left(queued)) == (ALL_TWICE, 62)
@@ -109,12 +109,12 @@ def test_a_kept_pattern_settles_later_loads_and_files_and_goes_with_the_undo(
 ):
     made = [
         settle(queued, owner, pattern(queued), verdict)
-        for pattern, verdict in ((different, "distinct"), (same, "match"))
+        for pattern, verdict in ((same, "match"), (different, "distinct"))
     ]
     for one in (*made, made[1]):
         owner.post(f"settlements/{one['id']}/keep")
     rules = queued.campaign.latest_rule_set().rules
-    assert [(one.settle, one.min_score) for one in rules.patterns] == [("different", 0.7), ("same", 0.7)]
+    assert [(one.settle, one.min_score) for one in rules.patterns] == [("same", 0.7), ("different", 0.7)]
     assert "Same name, address and city, missing phone" in queued.owner.get(queued.url("rules-step", "scoring")).text
     queued.load(later := SUPPLIERS + twice(71) + neighbours(71))
     queued.run()
@@ -135,7 +135,7 @@ def test_a_kept_pattern_settles_later_loads_and_files_and_goes_with_the_undo(
     assert (result.summary["groups"], result.review.height) == (71, 0)
 
     with django_capture_on_commit_callbacks(execute=True):
-        queued.owner.post(queued.url("undo", made[1]["action_id"]))
+        queued.owner.post(queued.url("undo", made[0]["action_id"]))
     work()
     assert [one.settle for one in queued.campaign.latest_rule_set().rules.patterns] == ["different"]
     assert (len(queued.groups()), left(queued)) == (35, 37)

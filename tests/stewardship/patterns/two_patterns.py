@@ -47,7 +47,7 @@ def answer(scene, task_ids, verdict):
 
 def settle(scene, api, pattern, verdict, answers=35):
     answer(scene, drawn(api, pattern, answers), verdict)
-    return api.post(f"patterns/{pattern.pattern.pk}/settle", 201, verdict=verdict, most_mistakes=10)
+    return api.post(f"patterns/{pattern.pattern.pk}/settle", 201, verdict=verdict, most_mistakes=30)
 
 
 def settled_keys(scene):
