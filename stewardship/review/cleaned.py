@@ -50,6 +50,10 @@ class Cleaned:
             return None
         return cls(parts, {name: field.name for field in run.rules.fields for name in columns_of(field, run.columns)})
 
+    def is_blank(self, field: str | None, at: int) -> bool:
+        """Whether a value cleans to nothing, as a placeholder does."""
+        return field is not None and field in self.parts and not self.parts[field][at][""]
+
     def are_equal(self, field: str | None, one: int, other: int) -> bool:
         """False for a field that was not cleaned, and for values that clean to nothing."""
         if field is None or field not in self.parts:

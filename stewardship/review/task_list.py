@@ -105,8 +105,11 @@ class _Gists:
         places, sides = [self._places[one], self._places[other]], [list[Span](), list[Span]()]
         for name in self._columns:
             texts = [shown(self._access, name, self._values[at][name])[:_LONGEST_SHOWN] for at in places]
-            is_equal = self._cleaned.are_equal(self._cleaned.fields.get(name), *places)
-            marks = [[Span(text, False)] for text in texts] if is_equal else list(mark_differences(*texts))
+            field = self._cleaned.fields.get(name)
+            is_plain = self._cleaned.are_equal(field, *places) or any(
+                self._cleaned.is_blank(field, at) for at in places
+            )
+            marks = [[Span(text, False)] for text in texts] if is_plain else list(mark_differences(*texts))
             for side, text, spans in zip(sides, texts, marks, strict=True):
                 if text:
                     side += [Span(" · ", False), *spans] if side else spans

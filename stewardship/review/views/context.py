@@ -76,14 +76,23 @@ def _group_rows(question: Question, access: Access) -> list[tuple[str, list[list
     cleaned = Cleaned.by_run(run, question.members) or Cleaned.of(question.values, sources, run.rules, varied)
 
     def marked(column: str, values: list[str]) -> list[list[Span]]:
-        usual = values.index(max(filter(None, values), key=values.count))
+        field = cleaned.fields.get(column)
+        real = [value for at, value in enumerate(values) if value and not cleaned.is_blank(field, at)]
+        usual = values.index(max(real, key=real.count, default=values[0]))
         return [
-            [Span(value, False)]
-            if column in quiet or cleaned.are_equal(cleaned.fields.get(column), usual, at)
-            else mark_differences(values[usual], value)[1]
+            _against(values[usual], value)
+            if value in real and column not in quiet and not cleaned.are_equal(field, usual, at)
+            else [Span(value, False)]
             for at, value in enumerate(values)
         ]
 
     rows = [(name, marked(name, some), name in quiet) for name, some in texts.items() if any(some)]
     rows[1:] = sorted(rows[1:], key=lambda row: (row[2], not any(span.differs for cell in row[1] for span in cell)))
     return rows
+
+
+def _against(usual: str, value: str) -> list[Span]:
+    """A value with its differences marked. One that only lacks something of the usual one is marked whole."""
+    theirs, own = mark_differences(usual, value)
+    lacks = any(span.differs for span in theirs) and not any(span.differs for span in own)
+    return [Span(value, True)] if lacks else own

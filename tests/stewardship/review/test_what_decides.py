@@ -98,3 +98,15 @@ def test_every_value_passes_the_one_function(scene, monkeypatch):
     for page in pages:
         said = text(scene.steward.get(page))
         assert "•" in said and not re.search("Tilney|Oakes|Lane|Leeds", said), page
+
+
+def test_groups_and_the_list_mark_neither_spellings_nor_placeholders_nor_clutter(scene):
+    scene.matched(
+        "id,name,street,city,phone,created\n"
+        "a,Acme Ltd,1 Mill Lane,York,01904 496001,2020-01-02\n"
+        "b,Acme Limited,1 Mill Ln,York,01904 49601,2021-03-04\n"
+        "c,Acme Ltd,1 Mill Lane,York,N/A,2022-05-06\n"
+    )
+    group, listed = (scene.steward.get(scene.url(page)).text for page in ("groups", "tasks"))
+    assert re.findall("<mark>(.*?)</mark>", group) == ["01904 49601"]
+    assert "Acme Limited" in listed and "<mark>" not in listed
