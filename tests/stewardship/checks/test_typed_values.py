@@ -49,4 +49,4 @@ def test_a_golden_task_checks_the_stewards_value_and_shows_the_validator_its_rea
     assert form.values[f"reason-{form.values['column'].index('country')}"] == [REASON]
     form.send(validator, {"answer": "confirm"})
     work()
-    assert scene.campaign.overrides.values_list("value", "reason").get() == ("Atlantis", REASON)
+    assert scene.campaign.overrides.values_list("value", "reason").get(column="country") == ("Atlantis", REASON)
