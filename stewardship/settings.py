@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "stewardship.report",
     "stewardship.label_io",
     "stewardship.databases",
+    "stewardship.schedules",
     "stewardship.commands",
 ]
 MIDDLEWARE = [

@@ -5,7 +5,7 @@ Each task takes only an id and is safe to run twice, because a broker may lose o
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Lock, Thread
 from time import sleep
 
@@ -24,13 +24,16 @@ from stewardship.joins import lifecycle as joins
 from stewardship.label_io import imports, uploads
 from stewardship.labels.batches import tidy_batches
 from stewardship.labels.decisions import APPLY_DECISIONS, request_applying
-from stewardship.pipeline import comparison, decisions, publisher, steps, updates
+from stewardship.pipeline import comparison, decisions, publisher, screening, steps, updates
 from stewardship.pipeline.pace import Pace
 from stewardship.quality import mistakes, samples
 from stewardship.report import tallies
 from stewardship.retention import campaigns, dead_files, erasure
 from stewardship.review import teaching
 from stewardship.rules import proposals
+from stewardship.schedules.firing import keep_schedules
+from stewardship.schedules.models import Occurrence, Outcome
+from stewardship.schedules.stages import advance, jobs_of
 from stewardship.sources import previews, versions
 
 logger = logging.getLogger(__name__)
@@ -49,6 +52,7 @@ STEP_HANDLERS: dict[str, Callable[[Attempt], None]] = {
     "score": steps.score,
     "group": steps.cluster,
     "update": updates.update_run,
+    "screen": screening.screen,
     "publish": publisher.publish,
     "compare": comparison.compare,
     "erase": erasure.erase,
@@ -122,6 +126,17 @@ def complete_job(job: Job) -> None:
         raise InputError(job.error or "Someone cancelled it.")
 
 
+def complete_occurrence(occurrence: Occurrence) -> Occurrence:
+    """Take a schedule's occurrence as far as it goes without an owner, in a command."""
+    while (occurrence := advance(occurrence)).outcome == Outcome.GOING:
+        for job in jobs_of(occurrence):
+            # The occurrence's outcome tells of it.
+            with suppress(InputError):
+                complete_job(job)
+        decisions.apply_decisions(occurrence.campaign)
+    return occurrence
+
+
 def sweep() -> None:
     """Send again whatever work the database says is outstanding, since the broker may have lost its message."""
     sweep_steps()
@@ -137,7 +152,12 @@ def sweep() -> None:
 
 def start_chores() -> None:
     """Start the periodic chores, each in a thread so that a storage that hangs does not hold up the sweep."""
-    for chore, share in ((sweep, 1 / 6), (dead_files.delete_abandoned_files, 1), (dead_files.tidy_campaigns, 40)):
+    for chore, share in (
+        (sweep, 1 / 6),
+        (keep_schedules, 1 / 15),
+        (dead_files.delete_abandoned_files, 1),
+        (dead_files.tidy_campaigns, 40),
+    ):
         Thread(target=_repeat, args=(chore, share * settings.STEP_STALE_SECONDS), daemon=True).start()
 
 

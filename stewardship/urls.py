@@ -21,6 +21,7 @@ _OF_A_CAMPAIGN = (
     "report",
     "label_io",
     "databases",
+    "schedules",
     "retention",
 )
 

@@ -69,11 +69,13 @@ class Run(BaseModel):
     error: str
     rule_set: int | None
     published_at: datetime | None
+    is_held: bool = Field(description="It is a scheduled run that waits for an owner to publish or discard it.")
+    regrouping: dict[str, int] = Field(description="Of a scheduled run: merges, splits, most_merges and most_splits.")
     summary: dict[str, Any] = Field(description="As the summary.json of the command `match`.")
 
     @classmethod
     def of(cls, run: runs.Run) -> Self:
-        told = {name: getattr(run, name) for name in ("number", "purpose", "published_at")}
+        told = {name: getattr(run, name) for name in ("number", "purpose", "published_at", "is_held", "regrouping")}
         # Stored as a list, because PostgreSQL reorders the keys of an object.
         outputs = {output["name"]: output["rows"] for output in run.summary.get("outputs", [])}
         told["summary"] = run.summary and run.summary | {"outputs": outputs}

@@ -30,6 +30,7 @@ from stewardship.api import (
     queues,
     relations,
     report,
+    schedules,
     tasks,
 )
 from stewardship.api.access import TokenAuth
@@ -49,6 +50,7 @@ for module in (
     flags,
     loads,
     databases,
+    schedules,
     tasks,
     patterns,
     queues,

@@ -1,6 +1,7 @@
 """Campaigns, their members and the versions of their rules."""
 
 from functools import cached_property, lru_cache, partial
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
@@ -32,6 +33,8 @@ class Campaign(models.Model):
     lease_minutes = models.PositiveSmallIntegerField(default=15)
     golden_columns = models.JSONField(default=list)
     """The columns in which members' values that disagree raise a task."""
+    time_zone = models.CharField(max_length=64, blank=True, default="", db_default="")
+    """That of its schedules. Blank for the installation's."""
     created_at = models.DateTimeField(auto_now_add=True)
     archived_at = models.DateTimeField(null=True)
     deletion = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
@@ -43,6 +46,10 @@ class Campaign(models.Model):
     def serial_queue(self) -> str:
         """The name of the serial queue in which its loads and runs take turns."""
         return f"campaign {self.pk}"
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or settings.TIME_ZONE)
 
     def lock(self) -> None:
         """Until the transaction ends, keep others from deciding or from changing the rules."""

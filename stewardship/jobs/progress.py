@@ -18,6 +18,7 @@ _TITLES = {
     "fit": "Learn from the data",
     "score": "Score the pairs",
     "group": "Form groups and golden records",
+    "screen": "Check that the changes are usual",
     "publish": "Publish the results",
     "update": "Match what has changed",
     "compare": "Compare with the published results",

@@ -47,8 +47,8 @@ def compare(attempt: Attempt) -> None:
         "other_records": max(len(records), rows.height) - shared,
         "live": _figures(live, found, "live", waiting["live"]) | _estimates(publication.run),
         "draft": _figures(draft, found, "draft", waiting["draft"]) | _estimates(run),
-        "merges": _reclustered(found.merges, versions),
-        "splits": _reclustered(found.splits, versions),
+        "merges": reclustered_examples(found.merges, versions),
+        "splits": reclustered_examples(found.splits, versions),
         "values": _values(found.values, records, publication),
         "contradicted": _pairs(
             found.labels.filter("draft_against").sort("live_against", maintain_order=True), versions
@@ -96,7 +96,7 @@ def _estimates(run: Run) -> dict[str, Any]:
     return {"estimates": asdict(found.tested) | {"draws": found.draws, "unanswered": found.unanswered}}
 
 
-def _reclustered(wholes: pl.DataFrame, versions: pl.Series) -> dict[str, Any]:
+def reclustered_examples(wholes: pl.DataFrame, versions: pl.Series) -> dict[str, Any]:
     def example(parts: list[list[int]]) -> dict[str, Any]:
         shown = [versions.gather(part[:_RECORDS_OF_A_PART]).to_list() for part in parts[:_PARTS_OF_AN_EXAMPLE]]
         return {"parts": shown, "more": sum(map(len, parts)) - sum(map(len, shown))}

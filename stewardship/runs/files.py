@@ -51,6 +51,13 @@ class RunFiles:
     def _records(self) -> Records:
         return Records(self.work.read("ids"), self.work.read("values"))
 
+    def record_ids(self) -> pl.DataFrame:
+        return self.work.read("ids")
+
+    def clusters(self) -> pl.Series:
+        """Each record's cluster."""
+        return self.work.read("group").to_series()
+
     def normalised(self, rows: Ints | None = None) -> NormalisedRecords:
         """The normalised records: all of them, or those at some rows, which must be sorted."""
 

@@ -26,11 +26,27 @@ def start_run(campaign: Campaign, user: User | None, *, full: bool = False) -> R
     published = Publication.of(campaign).run
     reason = "A full run was asked for." if full else why_full(published, campaign.latest_rule_set(), None)
     with queue_locked(campaign.serial_queue):
-        going = campaign.runs.filter(job__state__in=UNFINISHED, purpose=Run.Purpose.MATCH).order_by("number").last()
-        if going and (going.why_full or not full) and _will_be_current(going):
+        going = _last_going(campaign)
+        # A scheduled run may be held, and whoever asks for this one expects it to be published.
+        if going and not going.is_scheduled and (going.why_full or not full) and _will_be_current(going):
             return going
         steps = UP_TO_PUBLISHING if reason else ("update",)
         return add_run(campaign, user, start_job(campaign.serial_queue, [*steps, "publish"]), why_full=reason)
+
+
+def start_scheduled_run(campaign: Campaign, user: User | None) -> Run:
+    """Start a run that is published only if it merges and splits about as much as usual.
+
+    It asks nothing of the storage, so it can be called under a lock. The update finds out if a full run is needed.
+    """
+    with queue_locked(campaign.serial_queue):
+        if (going := _last_going(campaign)) and _will_be_current(going):
+            return going
+        return add_run(campaign, user, start_job(campaign.serial_queue, ["update", "screen"]), is_scheduled=True)
+
+
+def held_run(campaign: Campaign) -> Run | None:
+    return campaign.runs.filter(purpose=Run.Purpose.MATCH).exclude(comparison={}).order_by("number").last()
 
 
 def is_current(run: Run) -> bool:
@@ -54,6 +70,7 @@ def cancel_run(run: Run, user: User | None = None) -> None:
         going = Run.objects.filter(pk=run.pk, published_at=None, job__state__in=UNFINISHED)
         if found := going.exclude(purpose=Run.Purpose.ERASURE).first():
             end_job(found.job, State.CANCELLED)
+            Run.objects.filter(pk=run.pk, purpose=Run.Purpose.MATCH).update(comparison={})
             log(run.campaign_id, user, Event.RUN, f"Cancelled run {run.number}", before="going", after="cancelled")
 
 
@@ -69,6 +86,10 @@ def why_full(published: Run | None, rule_set: RuleSetVersion | None, loads: Sequ
     if loads is not None and [(load.source_id, load.columns) for load in loads] != then:
         return "The sources or their columns have changed."
     return "" if RunFiles(published).can_be_updated else "The published run's files are missing."
+
+
+def _last_going(campaign: Campaign) -> Run | None:
+    return campaign.runs.filter(job__state__in=UNFINISHED, purpose=Run.Purpose.MATCH).order_by("number").last()
 
 
 def _will_be_current(going: Run) -> bool:

@@ -50,11 +50,14 @@ class Run(models.Model):
     draft_yaml = models.TextField(blank=True)
     """What a what-if tries. Until it is published, `rule_set` is the version that was the latest."""
     comparison = models.JSONField(default=dict)
-    """A what-if's findings, with examples. Emptied when it is discarded."""
+    """The findings of a what-if or of a held run, with examples. Emptied when it is discarded or overtaken."""
+    is_scheduled = models.BooleanField(default=False, db_default=False)
+    regrouping = models.JSONField(default=dict)
+    """For a scheduled run: merges and splits against the published results, with most_merges and most_splits."""
     number = models.PositiveIntegerField()
     job = models.OneToOneField(Job, models.PROTECT, related_name="run")
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    """None for a command."""
+    """None for a command or a schedule."""
     rule_set = models.ForeignKey(RuleSetVersion, models.RESTRICT, null=True, related_name="runs")
     yaml = models.TextField(blank=True)
     """The rule set with all that the run inferred from the data."""
@@ -77,6 +80,15 @@ class Run(models.Model):
     @property
     def rules(self) -> RuleSet:
         return parsed_rules(self.yaml)
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it waits for an owner, because it would merge or split far more than usual."""
+        return self.purpose == self.Purpose.MATCH and bool(self.comparison)
+
+    @property
+    def starter(self) -> str:
+        return str(self.started_by or ("a schedule" if self.is_scheduled else "a command"))
 
     @property
     def field_columns(self) -> list[str]:

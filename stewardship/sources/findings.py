@@ -85,7 +85,7 @@ def examine(load: Load, choices: Choices, report: Callable[[float], None]) -> Fi
         alike, target = [], Resemblance(current)
     else:
         alike = resemblances(load, reader)
-        target = _target(load, alike, choices.into)
+        target = _target(load, alike, load.source_id if choices.into is None and load.is_scheduled else choices.into)
     found = Findings(candidates=list(map(_candidate, alike)), into=target and _candidate(target), layout=load.read_as)
     before = target.current if target else None
     report(0.4)

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import QuerySet
 
 from matching.core import InputError
 from matching.io import Formats, Layout, SourceSettings, header_key, source_name
@@ -63,9 +64,22 @@ def confirm_preview(
         if is_stale(preview):
             return False
         previewed.accepted_risks = accepted_risks
+        previewed.uploaded_by = user if previewed.is_scheduled else previewed.uploaded_by
         choose_for_columns(previewed.campaign, choices, user)
         confirm(previewed, previewed.read_as, settings)
     return True
+
+
+def held_among(loads: QuerySet[Load]) -> QuerySet[Load]:
+    """The scheduled loads that a risk has left waiting for an owner."""
+    return loads.filter(job=None, is_scheduled=True)
+
+
+def accept_held(load: Load, user: User) -> None:
+    """Store a held load without its preview, accepting the risks that it was held for and no greater ones."""
+    with queue_locked(load.campaign.serial_queue):
+        load.accepted_risks, load.uploaded_by = load.accepted_risks | load.held_risks, user
+        confirm(load, load.read_as, load.confirmed_settings)
 
 
 def start_load(

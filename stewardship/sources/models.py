@@ -66,6 +66,10 @@ class Load(models.Model):
     """The percentage of the source's records that it may remove."""
     accepted_risks = models.JSONField(default=dict)
     """For each kind of risk that its sender accepted, the greatest count."""
+    is_scheduled = models.BooleanField(default=False, db_default=False)
+    """Nobody is watching, so a risk does not fail it. It loses its job, and waits for an owner."""
+    held_risks = models.JSONField(default=dict)
+    """The count of each kind of risk that it was last held for."""
     columns = models.JSONField(default=list)
     generation = models.PositiveIntegerField(null=True)
     """The source's generation that it made. None if it changed nothing."""

@@ -29,10 +29,16 @@ class Risk:
     """What someone who accepts it agrees to."""
 
 
-def refuse_unaccepted(load: Load, risks: list[Risk]) -> None:
-    if messages := [risk.message for risk in risks if risk.count > load.accepted_risks.get(risk.kind, 0)]:
+class UnacceptedRisks(InputError):
+    def __init__(self, risks: list[Risk]) -> None:
         remedy = "If it is meant, load it with the option force, or confirm it in the page's preview."
-        raise InputError(f"{' '.join(messages)} Nothing was changed. {remedy}")
+        super().__init__(f"{' '.join(risk.message for risk in risks)} Nothing was changed. {remedy}")
+        self.counts = {risk.kind: risk.count for risk in risks}
+
+
+def refuse_unaccepted(load: Load, risks: list[Risk]) -> None:
+    if unaccepted := [risk for risk in risks if risk.count > load.accepted_risks.get(risk.kind, 0)]:
+        raise UnacceptedRisks(unaccepted)
 
 
 def record_risks(load: Load, before: Load | None, found: Difference) -> list[Risk]:

@@ -10,11 +10,13 @@ from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.campaigns.changes import add_version
 from stewardship.jobs.attempts import Attempt
+from stewardship.jobs.models import State
+from stewardship.jobs.scheduler import end_job, queue_locked
 from stewardship.sources.difference import Difference, difference_of
 from stewardship.sources.layouts import Reader
 from stewardship.sources.models import Load, Record, RecordVersion, Source
 from stewardship.sources.resemblance import resemblances
-from stewardship.sources.risks import column_risks, copy_risks, record_risks, refuse_unaccepted
+from stewardship.sources.risks import UnacceptedRisks, column_risks, copy_risks, record_risks, refuse_unaccepted
 from stewardship.sources.tables import record_ids, with_keys
 from stewardship.sources.uses import guess_shared_names
 from stewardship.storage.rows import delete_unreferenced, insert_rows, update_rows
@@ -30,7 +32,10 @@ def store(attempt: Attempt) -> None:
         try:
             before = source.current_load()
             _store(load, source, before, _checked(load, before), attempt)
-        except InputError:
+        except InputError as error:
+            if load.is_scheduled and isinstance(error, UnacceptedRisks):
+                _hold(load, error, attempt)
+                return
             default_storage.delete(load.file)
             raise
     default_storage.delete(load.file)
@@ -48,6 +53,16 @@ def roll_back(source: Source, attempt: Attempt) -> None:
     with transaction.atomic():
         attempt.guard()
         half_written.update(is_half_written=False)
+
+
+def _hold(load: Load, risks: UnacceptedRisks, attempt: Attempt) -> None:
+    """Make it a load that waits to be confirmed in its preview, as an upload does."""
+    with queue_locked(load.campaign.serial_queue):
+        attempt.guard()
+        Load.objects.filter(pk=load.pk).update(job=None, held_risks=risks.counts)
+        end_job(attempt.step.job, State.CANCELLED)
+        what = f"Held the load of {load.source} for an owner"
+        log(load.campaign_id, None, Event.LOAD, what, before="going", after=", ".join(risks.counts))
 
 
 def _checked(load: Load, before: Load | None) -> Difference:

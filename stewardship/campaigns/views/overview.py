@@ -18,7 +18,7 @@ from stewardship.report.views import on_the_overview
 from stewardship.review.models import Queue
 from stewardship.review.queue import VALIDATION, backlog
 from stewardship.review.rounds import is_next_step
-from stewardship.runs.lifecycle import is_current
+from stewardship.runs.lifecycle import held_run, is_current
 from stewardship.runs.models import Publication
 from stewardship.sources.loads import receive
 from stewardship.sources.tables import current_loads
@@ -81,6 +81,7 @@ def overview(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
         "runs": runs,
         "going": next((one for one in runs if one.job.state in UNFINISHED and one != what_if), None),
         "what_if": what_if,
+        "held": held_run(campaign),
         "unerased": campaign.loads.filter(job__state=State.FAILED).exclude(tombstone=None).order_by("pk").first(),
         "loads": loads,
         "records": sum(load.counts["records"] for load in loads),

@@ -23,6 +23,7 @@ from stewardship.review.teaching import adopt
 from stewardship.runs import lifecycle
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
+from stewardship.runs.views.held import held_page
 from stewardship.runs.views.what_if import what_if_page
 from stewardship.web.charts import score_histogram
 from stewardship.web.downloads import frames_download
@@ -58,6 +59,8 @@ def show_run(request: CampaignRequest, campaign: Campaign, number: int) -> HttpR
     run = get_object_or_404(campaign.runs.select_related("job", "rule_set", "started_by"), number=number)
     if run.purpose == Run.Purpose.WHAT_IF:
         return what_if_page(request, run)
+    if run.is_held:
+        return held_page(request, run)
     publication = Publication.of(campaign)
     context: dict[str, Any] = {"run": run, "stages": stages(run.job), "published": publication.run}
     if run.job.state == State.WAITING:

@@ -61,7 +61,7 @@ def discard_what_if(request: CampaignRequest, campaign: Campaign, number: int) -
 def what_if_page(request: CampaignRequest, run: Run) -> HttpResponse:
     context: dict[str, Any] = {"run": run, "stages": stages(run.job), "found": run.comparison}
     if run.comparison and run.base and run.base.rule_set:
-        context["examples"] = _named_examples(run)
+        context["examples"] = named_examples(run)
         context["changes"] = list(changes(run.base.rule_set.rules, parsed_rules(run.draft_yaml)))
         if not what_if.tried_the_present_rules(run, editing := Editing.of(run.campaign)):
             since = changes(parsed_rules(run.draft_yaml), editing.rules) if editing.draft and editing.rules else ()
@@ -69,7 +69,7 @@ def what_if_page(request: CampaignRequest, run: Run) -> HttpResponse:
     return render(request, "runs/what_if.html#live" if request.htmx else "runs/what_if.html", context)
 
 
-def _named_examples(run: Run) -> dict[str, list[dict[str, Any]]]:
+def named_examples(run: Run) -> dict[str, list[dict[str, Any]]]:
     examples = {kind: found["examples"] for kind, found in run.comparison.items() if kind in _KINDS}
     wanted = {pk for some in examples.values() for one in some for part in _parts(one) for pk in part}
     versions = RecordVersion.objects.select_related("load", "record__source").in_bulk(wanted)

@@ -31,6 +31,8 @@ NEEDS = {
     },
     "validator": {"settle_pattern", "audit_settlement", "change_task", "validate_task"},
     "owner": {
+        *("list_schedules", "set_schedule", "remove_schedule", "start_schedule", "list_occurrences"),
+        *("accept_load", "discard_load", "publish_run", "discard_run"),
         *("get_databases", "add_database_source", "disconnect_source", "load_database_sources"),
         *("add_destination", "remove_destination", "write_destinations"),
         *("list_flag_questions", "decide_flag"),

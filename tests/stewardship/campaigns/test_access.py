@@ -35,6 +35,8 @@ STEWARDS = {
 VALIDATORS = {"settle-pattern", "audit-settlement", "validation", "validate", "change-task"}
 MEMBERS = VIEWERS | STEWARDS | VALIDATORS
 OWNERS = {
+    *("schedules", "change-schedule", "pause-schedule", "fire-schedule", "remove-schedule"),
+    *("publish-run", "discard-run"),
     *("checked-columns", "checked-column"),
     *(
         "people",
