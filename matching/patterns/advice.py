@@ -17,7 +17,7 @@ from matching.patterns.grouping import ENOUGH_ANSWERS, LARGE, LEANS_DIFFERENT, L
 ROUND = 10
 """How many pairs are drawn before looking again, so that a mixed pattern is noticed early."""
 _SAME = Tolerance(expected=0.035, at_most=0.15)
-_MOST_DIFFERENT, _LEAST_DIFFERENT, _MATCHES_LOST = Tolerance(expected=0.1, at_most=0.25), 0.01, 0.04
+_MOST_DIFFERENT, _LEAST_DIFFERENT, _MATCHES_LOST = Tolerance(expected=0.15, at_most=0.3), 0.01, 0.03
 _FEWEST_LEFT = 30
 
 

@@ -116,7 +116,7 @@ class Doubts:
         for trait, shares, usual in zip(self.traits, self.shares(among), overall, strict=True):
             seen = "".join(letter for letter in LETTERS if shares[letter])
             stands_out = seen in (SAME, SAME + SIMILAR, DIFFERENT) or (seen == BLANK and usual[BLANK] < _RARELY_FILLED)
-            is_shared = trait.is_main and among.sum() >= _FEWEST_ALIKE and stands_out
+            is_shared = trait.is_worth_naming and among.sum() >= _FEWEST_ALIKE and stands_out
             if is_shared or trait.name in conditions.letters:
                 letters[trait.name] = seen
         return Conditions(letters, conditions.lowest, conditions.highest)

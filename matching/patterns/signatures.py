@@ -41,6 +41,11 @@ class Trait:
         return self.part in ("", "given", "surname")
 
     @property
+    def is_worth_naming(self) -> bool:
+        """False for a minor part, and for such as a country, on which most pairs agree by chance."""
+        return self.is_main and self.weight >= 1
+
+    @property
     def weight(self) -> float:
         """How much it says of whether two records are the same."""
         return FIELD_TYPES[self.type].weight * (1 if self.is_main else 0.25)

@@ -38,7 +38,13 @@ def usual(row: Row) -> list[Usual]:
     for trait, shares in zip(doubts.traits, doubts.shares(row.standing.among & doubts.is_open), strict=True):
         letter = max(shares, key=shares.__getitem__)
         is_told_in_parts = trait.type == "person_name" and not trait.part
-        if trait.is_main and not is_told_in_parts and letter != BLANK and shares[letter] >= _MOSTLY:
+        if (
+            (trait.is_worth_naming or letter == DIFFERENT)
+            and trait.is_main
+            and not is_told_in_parts
+            and letter != BLANK
+            and shares[letter] >= _MOSTLY
+        ):
             level, sign, word = _LEVELS[letter]
             found.append(Usual(titles[trait.name], level, sign, str(word), shares[letter]))
     return found[:_MOST_SHOWN]
