@@ -35,6 +35,9 @@ def changed_rows(rows: Rows, before: Load, stamp: str) -> pl.DataFrame | None:
     if present["key"].is_duplicated().any() or (present["key"] == "").any():
         # The whole load says which row is at fault.
         return None
+    if 2 * held.join(present, ["key", "stamp"], "anti").height > held.height:
+        # These may be another system's rows, which only a snapshot is checked for.
+        return None
     settled = held.filter(_is_settled(held["stamp"], before.uploaded_at))
     wanted = present.with_row_index().join(settled, ["key", "stamp"], "anti", maintain_order="left")
     if wanted.height > MOST_CHANGES:

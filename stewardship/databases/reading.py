@@ -8,14 +8,14 @@ from types import NoneType
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Connection, Select, TableClause, TextClause, false, select, text
+from sqlalchemy import Connection, Select, TableClause, TextClause, select, text
 
 from matching.core import MB, InputError, not_among
 from matching.io import find_column, header_key
 from stewardship.databases.addresses import Address
 from stewardship.databases.dialects import Dialect, Use
 from stewardship.databases.sessions import opened
-from stewardship.databases.statements import relation
+from stewardship.databases.statements import columns_of, relation
 from stewardship.limits import LIMITS
 
 ROWS_AT_ONCE = 5_000
@@ -72,8 +72,7 @@ def rows_of(address: Address, table: str, query: str, check: Callable[[], object
                 "or ask an admin for a connection whose account can only read tables."
             )
         address.dialect.give_text(session.connection.driver_connection)
-        with session.execute(select(text("*")).select_from(wanted).where(false())) as result:
-            columns = list(result.keys())
+        columns = columns_of(session, wanted)
         keys = list(map(header_key, columns))
         for name in (name for at, name in enumerate(columns) if keys.index(keys[at]) < at):
             raise InputError(f"Two columns are called {name!r}. In a query, give one another name with AS.")

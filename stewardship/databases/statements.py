@@ -6,7 +6,7 @@ read-only transaction would allow.
 
 import re
 
-from sqlalchemy import TableClause, TextClause, table, text
+from sqlalchemy import Connection, TableClause, TextClause, false, select, table, text
 
 from matching.core import InputError
 
@@ -31,6 +31,11 @@ def relation(table_name: str, query: str) -> TableClause | TextClause:
         return table(name, schema=schema)
     # SQLAlchemy would take :name for a parameter.
     return text("(\n{}\n) extracted".format(_one_select(query).replace(":", r"\:")))
+
+
+def columns_of(session: Connection, rows: TableClause | TextClause) -> list[str]:
+    with session.execute(select(text("*")).select_from(rows).where(false())) as result:
+        return list(result.keys())
 
 
 def split_name(given: str) -> tuple[str | None, str]:

@@ -13,7 +13,7 @@ from sqlalchemy.schema import CreateColumn
 from matching.core import InputError
 from stewardship.campaigns.models import Campaign
 from stewardship.databases.contents import SHAPES, Shape
-from stewardship.databases.statements import split_new_name
+from stewardship.databases.statements import columns_of, split_new_name
 
 _LONGEST_NAME = 63
 _SYSTEM_COLUMNS = ("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid")
@@ -104,7 +104,7 @@ def _columns_if_ours(session: sql.Connection, target: Target, name: str) -> list
             f"There already is a table {name}, which was not created for this campaign's {target.content} table. "
             "Nothing was written. Name a table that does not exist yet."
         )
-    return [column["name"] for column in found.get_columns(name, target.schema)]
+    return columns_of(session, sql.table(name, schema=target.schema))
 
 
 def _definition(session: sql.Connection, target: Target, header: Sequence[str], name: str) -> sql.Table:
