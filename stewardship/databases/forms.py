@@ -33,7 +33,7 @@ class ConnectionForm(forms.Form):
         max_length=100,
         help_text=f"Its name starts with {PREFIX}. Set it for the server and for every worker.",
     )
-    allows_writing = forms.BooleanField(label="Owners may have tables created and written there", required=False)
+    allows_writing = forms.BooleanField(label="Allow writing results to new tables", required=False)
     campaigns = forms.ModelMultipleChoiceField(
         Campaign.objects.filter(deletion=None).order_by("name", "pk"),
         label="Campaigns that may use it",

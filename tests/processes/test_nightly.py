@@ -44,7 +44,7 @@ def test_the_manuals_commands_keep_a_golden_table(site, company, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     sizes = {row["city"]: row["group_size"] for row in company.rows("golden_suppliers")}
     assert sizes == {"Leeds": 2, "York": 1, "Hull": 1, "Bath": 1, "Wells": 1}
-    assert "golden_suppliers: 1 new, 0 changed, 0 removed" in done.stdout
+    assert sorted(row["source_key"] for row in company.rows("supplier_ids")) == ["1", "2", "3", "4", "A-17", "A-18"]
     assert PASSWORD not in done.stdout + done.stderr + site.log
 
 
@@ -60,7 +60,7 @@ def test_an_admin_connects_a_campaign_previews_a_table_and_writes_one(site, open
     follow(page, "Connections")
     page.get_by_label("Name", exact=True).fill("crm")
     page.get_by_label("URL").fill(url)
-    page.get_by_label("Owners may").check()
+    page.get_by_label("Allow writing").check()
     page.locator(f"[name=campaigns][value='{api.get('')['id']}']").check()
     press(page, "Save and try it")
     expect(page.get_by_text("the database answers")).to_be_visible()

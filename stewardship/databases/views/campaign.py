@@ -18,6 +18,7 @@ from stewardship.jobs.models import UNFINISHED, State
 from stewardship.jobs.progress import stages
 from stewardship.jobs.scheduler import end_job
 from stewardship.runs.models import Publication
+from stewardship.sources.models import Load
 
 
 @for_owners
@@ -106,6 +107,6 @@ def _shown_again(request: CampaignRequest, campaign: Campaign) -> dict[str, obje
     return dict(found.values("connection", "table", "query", "changed_column").first() or {})
 
 
-def _last_load(extract: Extract) -> object:
+def _last_load(extract: Extract) -> Load:
     assert extract.load and extract.load.source
-    return extract.load.source.loads.exclude(job=None).exclude(extract=None).select_related("job").latest("job")
+    return extract.load.source.loads.exclude(extract=None).select_related("job").latest("pk")

@@ -35,6 +35,13 @@ def database(request, tmp_path):
     return new_database(request.getfixturevalue(f"{request.param}_server"))
 
 
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch):
+    """So that a few rows cross the ends of batches."""
+    for name in ("reading.ROWS_AT_ONCE", "writing._ROWS_AT_ONCE", "changes._KEYS_IN_A_QUERY"):
+        monkeypatch.setattr(f"stewardship.databases.{name}", 3)
+
+
 @pytest.fixture
 def erp(database):
     """The example's suppliers, each last changed on the first of another month."""

@@ -92,7 +92,7 @@ def test_readers_see_the_old_table_until_the_new_is_whole_and_a_fault_leaves_the
         seen.append(read())
 
     # The first write, one of rows, and on MariaDB one of columns, for which readers elsewhere wait.
-    stages = [(None, 2), (SUPPLIERS.replace("Bath", "Wells").replace("5,Oakes Timber,9", "8,Zed,1"), 4)]
+    stages = [(None, 3), (SUPPLIERS.replace("Bath", "Wells").replace("5,Oakes Timber,9", "8,Zed,1"), 4)]
     stages += [(SUPPLIERS.replace(",note", ",remark"), 4)] * (database.kind == "mariadb")
     for content, steps in stages:
         if content:

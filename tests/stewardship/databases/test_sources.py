@@ -138,6 +138,20 @@ def test_a_delta_misses_no_late_commit_no_shared_stamp_and_no_deletion(scene, er
     assert "1 changed, 8 unchanged" in load("--changed-at", "changed_at", "--whole")
 
 
+def test_a_delta_finds_text_keys_of_a_query_by_a_counter(scene, erp, command):
+    scene.use()
+    erp.run("DELETE FROM suppliers WHERE id = 4")
+    erp.run("ALTER TABLE suppliers ADD version INTEGER", "UPDATE suppliers SET version = 5 * id")
+    query = "SELECT name AS id, name, street, city, phone, version FROM suppliers WHERE name NOT LIKE '%:x'"
+    load = ("load", "--from", erp.url, "--query", query, "--source", "erp", "--key", "id", "--changed-at", "version")
+    command(*load)
+    erp.run(
+        "INSERT INTO suppliers (id, name, version) VALUES (8, 'TILNEY ''S', 1), (9, 'Tilney ''s', 2)",
+        "UPDATE suppliers SET city = 'Wells' WHERE id = 7",
+    )
+    assert "2 new, 1 changed, 0 unchanged" in command(*load)
+
+
 @only_sqlite
 def test_rows_are_read_whole_after_a_file_a_new_column_or_many_changes(scene, erp, load, monkeypatch):
     load("--changed-at", "changed_at")
