@@ -66,9 +66,8 @@ def measure(folder: Path, options: argparse.Namespace) -> None:
         names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
         chromium = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
         with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=chromium).new_page(
-                viewport={"width": 1440, "height": 900}
-            )
+            browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+            page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.context.add_cookies([{"name": "sessionid", "value": session, "url": installation.url}])
             page.goto(f"{installation.url}/campaigns/1/review/")
             network = page.context.new_cdp_session(page)
