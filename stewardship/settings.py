@@ -10,6 +10,7 @@ import dj_database_url
 
 from stewardship import home
 from stewardship.limits import LIMITS
+from stewardship.sign_in import environment as sign_in
 from stewardship.web.smtp import mail_server
 
 
@@ -52,6 +53,11 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "axes",
     "django_htmx",
     "template_partials",
@@ -69,6 +75,7 @@ INSTALLED_APPS = [
     "stewardship.review",
     "stewardship.checks",
     "stewardship.patterns",
+    "stewardship.sign_in",
     "stewardship.rules",
     "stewardship.joins",
     "stewardship.quality",
@@ -88,11 +95,13 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "stewardship.web.middleware.Unavailable",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "stewardship.sign_in.middleware.SessionGuard",
     "stewardship.accounts.sessions.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "stewardship.web.submissions.SentOnce",
+    "allauth.account.middleware.AccountMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "stewardship.urls"
@@ -165,10 +174,39 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
-AXES_LOCKOUT_CALLABLE = "stewardship.accounts.views.locked_out"
+AXES_LOCKOUT_CALLABLE = "stewardship.sign_in.views.entrance.locked_out"
+AXES_USERNAME_CALLABLE = "stewardship.sign_in.throttle.counted_name"
+AXES_CLIENT_IP_CALLABLE = "stewardship.sign_in.throttle.counted_address"
 AXES_DISABLE_ACCESS_LOG = True
 # People type passwords as names, and the page to return to may be a search.
 AXES_SENSITIVE_PARAMETERS = ["username", "next"]
+OIDC = sign_in.provider(os.environ)
+PASSWORDS = sign_in.allows_passwords(os.environ)
+IDLE_SECONDS = 60 * sign_in.whole_number(os.environ, "STEWARDSHIP_IDLE_MINUTES", 60, 5, 43_200)
+SESSION_COOKIE_AGE = 3600 * sign_in.whole_number(os.environ, "STEWARDSHIP_SESSION_HOURS", 24, 1, 720)
+# That of an invitation. Other links have shorter lives of their own.
+PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
+ACCOUNT_ADAPTER = "stewardship.sign_in.adapters.AccountAdapter"
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
+ACCOUNT_REAUTHENTICATION_TIMEOUT = 300
+# Each is by account. allauth's own also go by address, so that one person could lock out their office.
+ACCOUNT_RATE_LIMITS = {"login_failed": "5/15m/key", "reset_password": "3/h/key"}
+SOCIALACCOUNT_ADAPTER = "stewardship.sign_in.provider.ProviderAdapter"
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 15
+MFA_ADAPTER = "stewardship.sign_in.adapters.FactorAdapter"
+MFA_SUPPORTED_TYPES = ["totp", "webauthn", "recovery_codes"]
+MFA_RECOVERY_CODES_SHOW_ONCE = True
+MFA_TOTP_ISSUER = "Stewardship"
+MFA_TOTP_TOLERANCE = 1
+CACHES = {
+    # Limits and used codes must hold across the web processes, and libraries keep those in the default cache.
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sign_in_cacheentry",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    },
+    "process": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+}
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "campaigns"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"

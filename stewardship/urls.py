@@ -29,6 +29,7 @@ urlpatterns = [
     path("", overview.campaigns, name="campaigns"),
     path("healthz", health, name="health"),
     path("", include("stewardship.accounts.urls")),
+    path("", include("stewardship.sign_in.urls")),
     *audit.site_patterns,
     *databases.site_patterns,
     path("campaigns/new/", overview.create_campaign, name="create-campaign"),

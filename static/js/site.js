@@ -37,10 +37,8 @@ document.addEventListener("submit", (event) => {
   const button = event.submitter;
   if (button?.dataset.confirm && !confirm(button.dataset.confirm)) event.preventDefault();
   if (button?.dataset.busy) {
-    const label = button.textContent;
     // A moment later, because a disabled button's name and value are not sent.
     setTimeout(() => Object.assign(button, { textContent: button.dataset.busy, disabled: true }));
-    addEventListener("pageshow", () => Object.assign(button, { textContent: label, disabled: false }), { once: true });
   }
 });
 
@@ -54,3 +52,7 @@ document.addEventListener("change", ({ target }) => {
   if (!target.dataset.ticks) return;
   for (const box of document.getElementsByName(target.dataset.ticks)) box.checked = target.checked;
 });
+
+// Some browsers keep a page for Back although told not to, and its reader may have signed out since.
+addEventListener("pagehide", ({ persisted }) => persisted && document.body.replaceChildren());
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

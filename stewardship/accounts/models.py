@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from itertools import count
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
@@ -20,11 +21,19 @@ class Token(models.Model):
     """When it was last used, to the minute."""
 
 
+def free_name(wanted: str) -> str:
+    """The name, with a number after it if an account has it."""
+    names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+    return next(name for name in names if not User.objects.filter(username__iexact=name).exists())
+
+
 def ensure_admin() -> tuple[User, str | None]:
     """The first admin and, if they were made just now with a generated password, that password."""
     if admin := User.objects.filter(is_superuser=True).order_by("pk").first():
         return admin, None
     given = os.environ.get("DJANGO_SUPERUSER_PASSWORD")
     password = given or secrets.token_urlsafe(12)
-    admin = User.objects.create_superuser(os.environ.get("DJANGO_SUPERUSER_USERNAME") or "admin", password=password)
+    # The provider's groups can take admin from the last admin, who keeps the name.
+    name = free_name(os.environ.get("DJANGO_SUPERUSER_USERNAME") or "admin")
+    admin = User.objects.create_superuser(name, password=password)
     return admin, None if given else password

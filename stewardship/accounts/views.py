@@ -1,4 +1,4 @@
-"""The pages for signing in, for a user's own password and tokens, and for managing accounts."""
+"""The pages for a user's own password and tokens, and for managing accounts."""
 
 import secrets
 from typing import TypeVar
@@ -8,18 +8,15 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
-from django.contrib.auth.views import LoginView
 from django.db import transaction
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRefresh
 
 from stewardship.accounts.access import Request, require_admin
 from stewardship.accounts.models import User
@@ -27,6 +24,7 @@ from stewardship.accounts.tokens import make_token, new_secret
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.review.assignments import release
+from stewardship.sign_in.ways import may_use_password
 
 _ROLES = ("member", "admin")
 _Form = TypeVar("_Form", bound=BaseForm)
@@ -48,19 +46,6 @@ class AccountForm(UserCreationForm):  # type: ignore[type-arg]
         help_texts = {"username": ""}
 
     field_order = ("username", "password1", "password2", "is_superuser")
-
-
-@login_not_required
-def sign_in(request: Request) -> HttpResponseBase:
-    if request.htmx:
-        # The session ended under an open page. Reloading it leads here, and back again afterwards.
-        return HttpResponseClientRefresh()
-    return LoginView.as_view(template_name="accounts/sign_in.html", redirect_authenticated_user=True)(request)
-
-
-def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
-    minutes = int(settings.AXES_COOLOFF_TIME.total_seconds() / 60)
-    return render(request, "accounts/locked_out.html", {"minutes": minutes}, status=429)
 
 
 @never_cache
@@ -95,14 +80,16 @@ def revoke_token(request: Request, token_id: int) -> HttpResponse:
 def accounts(request: Request) -> HttpResponse:
     require_admin(request.user)
     form = AccountForm(request.POST or None)
-    if form.is_valid():
+    if settings.PASSWORDS and form.is_valid():
         with transaction.atomic():
             user = form.save()
             log(None, request.user, Event.ACCOUNT, f"Created {user}", after="admin" if user.is_superuser else "active")
         messages.success(request, f"{user} can now sign in. Add them to a campaign on its Team page.")
         return redirect("accounts")
-    users = User.objects.order_by("-is_active", "username").prefetch_related("memberships__campaign")
-    return render(request, "accounts/accounts.html", {"form": _with_plain_help(form), "users": users})
+    users = User.objects.order_by("-is_active", "username").select_related("identity")
+    users = users.prefetch_related("memberships__campaign", "authenticator_set")
+    context = {"form": _with_plain_help(form), "users": users, "passwords": settings.PASSWORDS}
+    return render(request, "accounts/accounts.html", context)
 
 
 def account(request: Request, user_id: int) -> HttpResponse:
@@ -117,6 +104,9 @@ def account(request: Request, user_id: int) -> HttpResponse:
         before, user.is_superuser = _ROLES[user.is_superuser], wanted == "admin"
         _save_change(user, "is_superuser", request.user, before, wanted)
         messages.success(request, f"{user} is {'an admin' if user.is_superuser else 'no admin'} now.")
+        return redirect("accounts")
+    if user.is_active and not may_use_password(user):
+        messages.error(request, f"{user} does not sign in with a password.")
         return redirect("accounts")
     form = SetPasswordForm(user, request.POST or None)
     if not form.is_valid():

@@ -21,6 +21,8 @@ class Event(models.TextChoices):
     PEOPLE = "people", "People changed"
     CAMPAIGN = "campaign", "Campaign changed"
     ACCOUNT = "account", "Account changed"
+    SIGN_IN = "sign_in", "Sign-in"
+    SIGN_IN_FAILURE = "sign_in_failure", "Failed sign-in"
     CONNECTION = "connection", "Connection changed"
 
 

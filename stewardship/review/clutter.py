@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from django.core.cache import cache
+from django.core.cache import caches
 
 from matching.autoconfig import hints
 from matching.io import find_column
@@ -66,7 +66,7 @@ def _agreement(publication: Publication, run: Run) -> dict[str, float]:
         return {column: kappa for column, kappa in kappas.items() if kappa is not None}
 
     when = run.published_at.timestamp() if run.published_at else 0
-    return cache.get_or_set(f"column-agreement-{run.pk}-{when}", measure, None) or {}
+    return caches["process"].get_or_set(f"column-agreement-{run.pk}-{when}", measure, None) or {}
 
 
 def _kappa(pairs: Sequence[Sequence[str]]) -> float | None:

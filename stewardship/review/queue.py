@@ -1,6 +1,6 @@
 """Which tasks wait, and how many."""
 
-from django.core.cache import cache
+from django.core.cache import caches
 from django.db.models import Count, Exists, Q, QuerySet, Subquery
 
 from matching.cluster import REVIEW
@@ -58,5 +58,6 @@ def backlog(publication: Publication) -> dict[str, int]:
     # Checking each of a long queue's pairs would take longer than the rest of an answer, and few ever leave the band.
     name = f"overtaken-{publication.pk}-{publication.run_id}"
     is_long = counts[Queue.REVIEW] > _COUNTED_EXACTLY and not publication.incoming_id
+    cache = caches["process"]
     counts[Queue.REVIEW] -= (cache.get_or_set(name, overtaken, _SECONDS_REMEMBERED) or 0) if is_long else overtaken()
     return counts

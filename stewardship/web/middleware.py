@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 def protective_headers(get_response: Handler) -> Handler:
-    """Add the Content-Security-Policy, and forbid shared caches, since a response may hold record values.
+    """Add the Content-Security-Policy, and forbid every cache, or Back would show records after Sign out.
 
     Static files are answered before this.
     """
@@ -28,7 +28,7 @@ def protective_headers(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
-        patch_cache_control(response, private=True)
+        patch_cache_control(response, private=True, no_store=True)
         return response
 
     return middleware

@@ -1,4 +1,4 @@
-"""Make every form safe to send twice: by a double click, a reload, or Back and the same button.
+"""Make every form safe to send twice: by a double click, a reload, or the same button after a lost answer.
 
 Django masks the CSRF token anew for each page that it renders, so the token and the fields together identify one
 submission. The first request to store that digest is served, and the others get the redirect that it ended in.

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
@@ -39,7 +40,7 @@ class MemberForm(forms.Form):
         super().__init__(data)
         self.user: User | None = None
         self._by = by
-        if not by.is_superuser:
+        if not (by.is_superuser and settings.PASSWORDS):
             del self.fields["password"]
 
     def clean(self) -> None:
@@ -110,7 +111,7 @@ def people(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid():
         messages.success(request, f"{form.save(campaign)} can now work on this campaign.")
         return redirect("people", campaign.pk)
-    members = campaign.members.select_related("user").order_by("role", "user__username")
+    members = campaign.members.select_related("user", "grant").order_by("role", "user__username")
     return render(request, "campaigns/people.html", {"form": form, "members": members})
 
 

@@ -14,10 +14,20 @@ from tests.stewardship.scene import signed_in, text
 METHODS = ["GET", "HEAD", "OPTIONS", "TRACE", "PUT", "PATCH", "DELETE", "POST"]
 ROLES = ["viewer", "steward", "validator", "owner"]
 
-PUBLIC = {"health", "sign-in"}
-SIGNED_IN = {"campaigns", "sign-out", "joins", "own-account", "revoke-token", "api-docs"}
+SIGNING_IN = {
+    *("sign-in", "account_login", "mfa_authenticate", "to-provider", "openid_connect_callback"),
+    *("forgot-password", "reset-password", "invitation", "enter"),
+}
+OWN_SIGN_IN = {
+    *("mfa_index", "own-address", "connect-provider", "account_reauthenticate"),
+    *("mfa_activate_totp", "mfa_deactivate_totp", "mfa_add_webauthn", "mfa_remove_webauthn"),
+    *("mfa_view_recovery_codes", "mfa_generate_recovery_codes"),
+}
+PUBLIC = SIGNING_IN | {"health"}
+SIGNED_IN = OWN_SIGN_IN | {"campaigns", "sign-out", "joins", "own-account", "revoke-token", "api-docs"}
 ADMINS = {"create-campaign", "accounts", "account", "whole-log", "export-whole-log"}
 ADMINS |= {"connections", "connection", "delete-connection"}
+ADMINS |= {"sign-in-rules", "invite", "account-sign-in"}
 OWN_JOINS = {"join", "cancel-join", "delete-join", "join-result"}
 VIEWERS = {
     *("checks", "like-values", "held-changes"),
@@ -85,7 +95,7 @@ def address(name, scene, **more):
 
 def outcome(response):
     assert response.status_code < 500
-    assert "private" in response["Cache-Control"]
+    assert "private" in response["Cache-Control"] and "no-store" in response["Cache-Control"]
     assert response["Content-Security-Policy"].startswith("default-src 'self';")
     assert "unsafe" not in response["Content-Security-Policy"]
     if response.status_code == 401 or response.get("Location", "").startswith("/sign-in/?next="):

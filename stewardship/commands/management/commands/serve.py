@@ -14,6 +14,7 @@ from stewardship.accounts.models import ensure_admin
 from stewardship.commands.children import child_workers, further_web_processes
 from stewardship.commands.database import migrate, start_up_lock
 from stewardship.commands.demo import load_demo
+from stewardship.sign_in.ways import may_use_password
 from stewardship.web.server import serve
 
 
@@ -41,7 +42,9 @@ class Command(BaseCommand):
                     admin, password = ensure_admin()
             except OperationalError as error:
                 raise CommandError(f"The database cannot be used: {error}") from error
-            if password:
+            if not may_use_password(admin):
+                self._say(f"Sign in through the provider. If that fails, run the command: signin {admin}")
+            elif password:
                 self._say(f"Sign in as {admin} with the password {password} (shown only this once).")
             else:
                 self._say(f"Sign in as {admin}. To set a new password, run the command: changepassword {admin}")
