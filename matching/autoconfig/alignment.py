@@ -10,6 +10,7 @@ import polars as pl
 from matching.autoconfig.sheet import read_sheet
 from matching.io import find_column, header_key
 from matching.normalise import fold, read_dates
+from matching.survivorship import meaning_of
 
 LEAST_FIT = 0.5
 _OPEN_KINDS = ("text", "integer", "number", "identifier", "status", "date", "datetime")
@@ -52,6 +53,9 @@ def fit(one: Described, other: Described) -> float:
     """How well two columns go together. From `LEAST_FIT` on, they hold the same thing."""
     kinds = {one.kind, other.kind}
     if len(kinds) > 1 and not any(kinds <= group for group in _CONFUSABLE):
+        return 0
+    # A yes under "newsletter" is a no under "opt-out", however alike the values are.
+    if kinds <= set(_OPEN_KINDS) and {*map(meaning_of, one.headers)} != {*map(meaning_of, other.headers)}:
         return 0
     shared = len(one.words & other.words)
     overlap = shared / max(1, len(one.words) * len(other.words)) ** 0.5

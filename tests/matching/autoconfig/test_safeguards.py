@@ -85,6 +85,13 @@ def test_a_paired_opt_out_is_written_the_way_that_its_shared_name_points():
     assert safe(sources, sources=paired).golden["opt_out"].to_list() == ["yes"]
 
 
+@pytest.mark.parametrize("headers", [("newsletter", "opt_out"), ("active", "blocked")])
+def test_a_proposal_does_not_pair_flags_that_point_opposite_ways(headers):
+    rows = "1,Ravensworth Engineering,yes / 2,Corvane Tooling,no / 3,Wexcombe Dairies,yes / 4,Penhallow Marine,no"
+    sources = tables({name: f"id,company,{header} / {rows}" for name, header in zip("ab", headers, strict=True)})
+    assert set(headers) <= set(matching.match(sources, id_column="id").golden.columns)
+
+
 def test_an_account_without_an_iban_survives_whole_too():
     records = "id,same,bank_code,bank_account,holder / 1,a,37040044,532013000, / 2,a,60161301,319268190,Ann Roe"
     assert safe(records).golden["bank_account", "holder"].rows() == [("532013000", "")]
