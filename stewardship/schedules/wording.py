@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from stewardship.jobs.models import Job, State
@@ -24,7 +25,7 @@ def lines_of(occurrence: Occurrence) -> Iterator[Line]:
     begun = stages[: stages.index(occurrence.stage) + 1] if occurrence.stage else []
     begun = begun[:-1] if occurrence.error else begun
     if occurrence.missed:
-        yield Line(f"It caught up on {occurrence.missed:,} missed time{'s' * (occurrence.missed != 1)}.")
+        yield Line(f"It caught up on {occurrence.missed:,} missed time{pluralize(occurrence.missed)}.")
     if Stage.LOAD in begun:
         loads = list(map(_of_load, loads_of(occurrence)))
         yield from loads
@@ -56,7 +57,8 @@ def _of_load(load: Load) -> Line:
 
 def _of_run(run: Run) -> Line:
     address = reverse("run", args=[run.campaign_id, run.number])
-    counts = "{merges:,} merges and {splits:,} splits".format_map(run.regrouping) if run.regrouping else ""
+    found = [(run.regrouping[f"{noun}s"], noun) for noun in ("merge", "split") if run.regrouping]
+    counts = " and ".join(f"{count:,} {noun}{pluralize(count)}" for count, noun in found)
     if run.is_held:
         return Line(f"Run {run.number} would make {counts}, and waits for an owner.", address, waits=True)
     if run.job.state != State.DONE:
