@@ -83,6 +83,7 @@ INSTALLED_APPS = [
     "stewardship.label_io",
     "stewardship.databases",
     "stewardship.schedules",
+    "stewardship.notices",
     "stewardship.commands",
 ]
 MIDDLEWARE = [

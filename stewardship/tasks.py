@@ -24,6 +24,7 @@ from stewardship.joins import lifecycle as joins
 from stewardship.label_io import imports, uploads
 from stewardship.labels.batches import tidy_batches
 from stewardship.labels.decisions import APPLY_DECISIONS, request_applying
+from stewardship.notices import daily, events, outbox
 from stewardship.pipeline import comparison, decisions, publisher, screening, steps, updates
 from stewardship.pipeline.pace import Pace
 from stewardship.quality import mistakes, samples
@@ -152,12 +153,17 @@ def sweep() -> None:
 
 def start_chores() -> None:
     """Start the periodic chores, each in a thread so that a storage that hangs does not hold up the sweep."""
-    for chore, share in (
+    shares = (
         (sweep, 1 / 6),
         (keep_schedules, 1 / 15),
         (dead_files.delete_abandoned_files, 1),
         (dead_files.tidy_campaigns, 40),
-    ):
+        (events.find_events, 1 / 6),
+        (daily.write_days_messages, 1),
+        (outbox.send_due, 1 / 15),
+        (outbox.delete_old_notices, 40),
+    )
+    for chore, share in shares:
         Thread(target=_repeat, args=(chore, share * settings.STEP_STALE_SECONDS), daemon=True).start()
 
 

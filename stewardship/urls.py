@@ -30,6 +30,7 @@ urlpatterns = [
     path("healthz", health, name="health"),
     path("", include("stewardship.accounts.urls")),
     path("", include("stewardship.sign_in.urls")),
+    path("", include("stewardship.notices.urls")),
     *audit.site_patterns,
     *databases.site_patterns,
     path("campaigns/new/", overview.create_campaign, name="create-campaign"),

@@ -9,6 +9,7 @@ import polars as pl
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
 from stewardship.accounts.models import User
 from stewardship.audit.log import log
@@ -63,7 +64,7 @@ def _hand_over(ids: list[int], person: User | None, access: Access) -> int:
             tasks = tasks.filter(~Exists(answered), state__in=states)
             tasks.exclude(holder=None).exclude(holder=person).update(**_RELEASED)
         _log(access, tasks, "assignee__username", "Assigned", person or "the pool")
-        return tasks.update(assignee=person)
+        return tasks.update(assignee=person, assigned_at=timezone.now() if person else None)
 
 
 def _shares(campaign: Campaign, tasks: list[tuple[int, str]], people: Sequence[User]) -> dict[User | None, list[int]]:

@@ -89,6 +89,7 @@ class Task(models.Model):
     """The pair's score when it was last asked."""
     due = models.DateField(null=True)
     assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    assigned_at = models.DateTimeField(null=True)
     holder = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     held_until = models.DateTimeField(null=True)
 
@@ -97,6 +98,11 @@ class Task(models.Model):
         indexes = [
             models.Index(fields=["campaign", "state", "queue", "-priority", "-rank", "id"], name="task_queue"),
             models.Index(fields=["campaign", "due"], name="task_by_due_date"),
+            models.Index(
+                fields=["campaign", "assigned_at"],
+                name="task_by_assignment",
+                condition=models.Q(assigned_at__isnull=False),
+            ),
         ]
 
     def __str__(self) -> str:

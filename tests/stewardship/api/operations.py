@@ -12,8 +12,11 @@ from tests.stewardship.examples import RULES
 
 ANYONE, ADMINS = {"list_campaigns"}, {"add_campaign"}
 ADMINS |= {"list_connections", "add_connection", "change_connection", "delete_connection"}
+ADMINS |= {"list_webhooks", "add_webhook", "change_webhook", "delete_webhook", "replace_webhook_secret"}
+ADMINS |= {"try_webhook", "list_deliveries", "send_again"}
 NEEDS = {
     "viewer": {
+        *("get_topics", "set_topics"),
         *("get_checks", "list_violations", "list_like_values"),
         *("get_campaign", "list_runs", "get_run", "list_tasks", "get_task", "list_decisions", "list_labels"),
         *("list_entities", "get_entity", "look_up_records", "match_record", "list_changes"),
@@ -41,6 +44,9 @@ NEEDS = {
     },
 }
 BODIES = {
+    "set_topics": {"topics": []},
+    "add_webhook": {"url": "no address"},
+    "change_webhook": {"url": "no address"},
     **{name: {"name": "erp", "url": "no URL"} for name in ("add_connection", "change_connection")},
     "add_database_source": {"connection": "erp", "table": "suppliers", "source": "erp"},
     "add_destination": {"connection": "erp", "content": "golden", "table": "golden"},

@@ -67,6 +67,8 @@ OWNERS = {
     *("rules-versions", "version-download", "version-restore", "rules-answer", "adopt-teaching", "add-suggested-pass"),
     *("keep-settlement", "draw-sample", "draw-proof", "use-threshold", "decide-flags"),
 }
+SIGNED_IN |= {"notices"}
+ADMINS |= {"webhooks", "webhook", "try-webhook", "replace-webhook-secret", "delete-webhook", "send-again"}
 PAGES = PUBLIC | SIGNED_IN | ADMINS | OWN_JOINS | MEMBERS | OWNERS
 NEEDS = dict(zip(ROLES, [VIEWERS, STEWARDS, VALIDATORS, OWNERS], strict=True))
 POSTING_NEEDS = {"like-values": "steward", "held-changes": "steward", "tasks": "validator", "queues": "steward"}
