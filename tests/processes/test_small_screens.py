@@ -87,7 +87,9 @@ def test_no_page_scrolls_sideways_or_breaks_words(site, open_page, tmp_path):
     assert len(kinds) > 30
     assert not found, "\n".join(found)
 
-    page.get_by_role("heading").first.evaluate(
-        "heading => Object.assign(heading.style, { width: '1em', margin: '0 9in' })"
-    )
+
+def test_the_check_finds_a_page_that_is_too_wide_and_a_broken_word(site, open_page):
+    page = open_page()
+    page.goto("/sign-in/")
+    page.get_by_role("heading").evaluate("heading => Object.assign(heading.style, { width: '1em', margin: '0 9in' })")
     assert {fault.split()[4] for fault in faults_at(page, PHONE)} == {"scrolls", "breaks"}
