@@ -36,7 +36,7 @@ from matching.model import (
     score_shard,
 )
 from matching.normalise import NormalisedRecords, normalise
-from matching.patterns import signatures
+from matching.patterns import signatures_of
 from matching.rules import RuleSet, check_columns, infer_formats
 from matching.survivorship import Golden, Members, build_golden
 
@@ -223,7 +223,7 @@ def explained(prepared: Prepared, scored: pl.DataFrame) -> pl.DataFrame:
 def signed(prepared: Prepared, pairs: pl.DataFrame) -> pl.DataFrame:
     """Pairs with their `signature`, which only those below the merge threshold have."""
     doubtful = (pairs["score"] < points(prepared.rules.thresholds.merge)).arg_true()
-    found = signatures(prepared.normalised, *pair_ends(pairs.select("left", "right")[doubtful]))
+    found = signatures_of(prepared.normalised, *pair_ends(pairs.select("left", "right")[doubtful]))
     places = pl.repeat(None, pairs.height, dtype=pl.UInt32, eager=True).scatter(doubtful, np.arange(len(doubtful)))
     return pairs.with_columns(found.gather(places))
 

@@ -7,7 +7,7 @@ from matching.patterns.doubts import Doubts
 from matching.patterns.evidence import Evidence
 from matching.patterns.grouping import ENOUGH_ANSWERS, group
 from matching.patterns.settings import KeptPattern, kept_verdict
-from matching.patterns.signatures import BLANK, DIFFERENT, SAME, SIMILAR, Trait, signatures, traits_of
+from matching.patterns.signatures import BLANK, DIFFERENT, SAME, SIMILAR, Trait, signatures_of, traits_of
 
 __all__ = [
     "BLANK",
@@ -31,6 +31,6 @@ __all__ = [
     "group",
     "kept_verdict",
     "most_exceptions",
-    "signatures",
+    "signatures_of",
     "traits_of",
 ]

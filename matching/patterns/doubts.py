@@ -62,7 +62,7 @@ class Doubts:
     def cuts(self) -> tuple[list[Conditions], Flags]:
         """The ways to part the pairs in two, and a row for each that flags the pairs which meet it."""
         scores = self.pairs["score"].to_numpy()
-        edges = np.unique(np.quantile(scores, np.linspace(0.1, 0.9, 9)) // 100 * 100).astype(int) if len(scores) else []
+        edges = np.unique(np.quantile(scores, np.linspace(0.1, 0.9, 9)) // 100 * 100 if len(scores) else scores)
         by_letters = [(at, letters) for letters in _CUTS for at in range(len(self.traits))]
         cuts = [Conditions({self.traits[at].name: letters}) for at, letters in by_letters]
         flags = [self._has(*cut) for cut in by_letters] + [scores >= edge for edge in edges]
@@ -95,7 +95,7 @@ class Doubts:
         A name made from these is true of every pair.
         """
         sizes = [int((self.fitting([part]) & self.is_open).sum()) for part in pattern]
-        order = sorted(np.flatnonzero(sizes), key=lambda at: -sizes[at])
+        order = sorted((at for at, size in enumerate(sizes) if size), key=lambda at: -sizes[at])
         return [self._narrowed(pattern[at]) for at in order] or pattern[:1]
 
     def fenced(self, conditions: Conditions, *, is_same: bool) -> Conditions:

@@ -79,9 +79,8 @@ class Evidence:
         """Whether so many answers differ that more draws are unlikely to meet the tolerance."""
         from scipy.special import betainc
 
-        return (
-            self.exceptions > 0 and betainc(self.exceptions + 0.5, self.agreeing + 0.5, tolerance.expected) < _UNLIKELY
-        )
+        chance = float(betainc(self.exceptions + 0.5, self.agreeing + 0.5, tolerance.expected))
+        return self.exceptions > 0 and chance < _UNLIKELY
 
     def answers_needed(self, tolerance: Tolerance) -> int | None:
         """The fewest further answers that could meet the tolerance. None if answering all is about as quick."""

@@ -56,7 +56,7 @@ def traits_of(fields: Iterable[FieldSettings]) -> list[Trait]:
     return [Trait(field.name, field.type, part) for field in fields for part in ("", *_PARTS.get(field.type, ()))]
 
 
-def signatures(normalised: NormalisedRecords, left: Ints, right: Ints) -> pl.Series:
+def signatures_of(normalised: NormalisedRecords, left: Ints, right: Ints) -> pl.Series:
     """The signatures of some pairs of rows."""
     if not len(left):
         return pl.Series("signature", [], pl.String)

@@ -6,7 +6,7 @@ import matching
 from matching import pipeline
 from matching.cluster import SETTLED_DIFFERENT, SETTLED_SAME, no_labels
 from matching.io import Table
-from matching.patterns import signatures
+from matching.patterns import signatures_of
 
 RULES = """
 columns: {key: id}
@@ -52,7 +52,7 @@ def test_a_signature_says_what_agrees_in_each_field_and_part():
     )
     fields = "[{name: name, type: person_name}, {name: street, type: street}, {name: born, type: date}]"
     run = prepared(table, f"columns: {{key: id}}\nfields: {fields}\nrules: [{{name: r, compare: [{{field: name}}]}}]")
-    found = signatures(run.normalised, np.array([0, 0]), np.array([1, 2]))
+    found = signatures_of(run.normalised, np.array([0, 0]), np.array([1, 2]))
     letters = {trait.name: [one[at] for one in found] for at, trait in enumerate(run.rules.traits)}
     assert letters["name"] == letters["name.given"] == letters["street"] == letters["street.number"] == ["=", "x"]
     assert letters["name.surname"] == letters["street.name"] == ["=", "="]
