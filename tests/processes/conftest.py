@@ -47,6 +47,7 @@ def browser():
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        browser.executable = chromium
         yield browser
         browser.close()
 
