@@ -188,9 +188,12 @@ def test_mass_removal_is_refused_as_for_a_file(erp, load, how):
 
 
 @only_sqlite
+@pytest.mark.services
 def test_another_systems_rows_under_the_same_keys_are_refused_though_a_delta_was_asked_for(erp, load):
     load("--changed-at", "changed_at")
-    erp.run("UPDATE suppliers SET name = 'Other' || id, street = '', city = '', phone = '', changed_at = '2021-01-01'")
+    erp.run(
+        "UPDATE suppliers SET name = 'Other' || id, street = '', city = '', phone = '', note = '', changed_at = '2021'"
+    )
     with pytest.raises(CommandError, match="would overwrite 7 of the 7"):
         load("--changed-at", "changed_at")
 
