@@ -33,7 +33,15 @@ def test_no_token_a_session_a_revoked_token_and_a_deactivated_user_get_nothing(m
 def test_an_archived_campaign_is_read_and_not_changed(matched, api):
     matched.campaign.archived_at = timezone.now()
     matched.campaign.save()
-    kept = NEEDS["viewer"] | {"list_rule_sets", "get_rule_set", "list_loads", "get_load", "get_import", "get_databases"}
+    kept = NEEDS["viewer"] | {
+        "list_rule_sets",
+        "get_rule_set",
+        "list_loads",
+        "get_load",
+        "get_import",
+        "get_databases",
+        "list_flag_questions",
+    }
     kept |= {"list_schedules", "list_occurrences"}
     assert refused(statuses(api(matched.owner).client, matched)) == ADMINS.union(*NEEDS.values()) - kept
 
