@@ -58,6 +58,7 @@ def test_no_main_screen_breaks_a_rule(site, open_page, tmp_path):
     further += [f"patterns/{api.get('/patterns')['items'][0]['id']}/"]
     further += ["sources/titles/"]
     check(*(api.pages + path for path in further))
+    check("/webhooks/")
     page.goto(f"{api.pages}rules/")
     check(*links(page, "Steps"))
 

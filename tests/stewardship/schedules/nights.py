@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from stewardship.databases.destinations import add_destination
@@ -22,7 +23,7 @@ COPIES = "INSERT INTO suppliers SELECT id + 100, name, street, city, phone, note
 
 
 class Clock:
-    """It stands still, at first at the last midnight but one, so that no session ends within a test."""
+    """It stands still, at first at yesterday's midnight. Moving it ends no session."""
 
     def __init__(self, monkeypatch):
         self.now = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=1)
@@ -30,6 +31,7 @@ class Clock:
 
     def move(self, **time):
         self.now += timedelta(**time)
+        Session.objects.update(expire_date=self.now + timedelta(days=3))
 
 
 def settle():
