@@ -5,7 +5,7 @@ from matching.compare.comparer import MEASURED, Comparer, RecordComparer, method
 from matching.compare.conflicts import CONFLICTS
 from matching.compare.grades import CONFLICT, EQUAL, PARTIAL, SLIP, UNLIKE, UNSTATED, VARIANT, Grades
 from matching.compare.methods import METHODS, Comparison, Method, RuleComparison
-from matching.compare.ngrams import dot_products, gram_counts, tfidf_vectors
+from matching.compare.ngrams import counted_grams, dot_products, gram_counts, tfidf_vectors
 from matching.compare.phonetic import SOUNDEX_POSITIONS, metaphones, soundexes
 from matching.compare.similarity import rapidfuzz_measure
 
@@ -28,6 +28,7 @@ __all__ = [
     "Method",
     "RecordComparer",
     "RuleComparison",
+    "counted_grams",
     "dot_products",
     "gram_counts",
     "metaphones",

@@ -30,7 +30,7 @@ def street(normalised: NormalisedRecords, field: str) -> Grader:
     name, number, flat = (normalised.column(f"{field}.{part}") for part in ("name", "number", "flat"))
     number = number.derive(number.values.str.replace(r"^0+(\d)", "$1"))
     kinds = list(vocabulary.spellings("street_kinds"))
-    align = Alignment(name.values, vocabulary, Wording(optional=kinds))
+    align = Alignment(name.values, vocabulary, Wording(optional=kinds), normalised.census / field / "aligned")
     is_box = _of_rows(name, name.values == POST_BOX)
     has_letter = _of_rows(flat, flat.values.str.contains(r"^(?:[a-z]|bis|ter)(?: |$)"))
     # "rue" or "rue de la" is not a whole name, which a town could follow.

@@ -11,7 +11,7 @@ from matching.compare.names import different_given_names
 from matching.compare.spellings import Lexicon, without_digraphs
 from matching.compare.value_pairs import ends_with, first_that_holds, lengths, starts_with, typing_errors
 from matching.core import Flags, Floats, Ints, batch_slices, expand_counts, in_sorted, pair_codes
-from matching.normalise import UNSPACED, Column, Vocabulary, replace_words, substitute, where
+from matching.normalise import UNSPACED, Census, Column, Vocabulary, replace_words, substitute, where_found
 
 _MOST_WORDS, _MOST_CHARACTERS = 30, 250
 _WORDS_IN_A_BATCH = 200_000
@@ -67,7 +67,9 @@ class _Words:
 class Alignment:
     """Grades pairs of different names, given as positions among a column's distinct values."""
 
-    def __init__(self, values: pl.Series, vocabulary: Vocabulary, wording: Wording, whole: Flags | None = None) -> None:
+    def __init__(
+        self, values: pl.Series, vocabulary: Vocabulary, wording: Wording, census: Census, whole: Flags | None = None
+    ) -> None:
         """`whole` marks the names that are known not to be cut short."""
         self._wording = wording
         split = _comparable(values, vocabulary, wording).str.split(" ").list.head(_MOST_WORDS)
@@ -76,9 +78,9 @@ class Alignment:
         self._starts = np.cumsum(self._sizes) - self._sizes
         deciding = {word.replace(" ", ""): form for word, form in wording.deciding.items()}
         known = deciding | {word: word for word in wording.optional}
-        self._lexicon = Lexicon(words.values, np.bincount(words.codes), known)
+        self._lexicon = Lexicon(words.values, census.frequencies(words.values, np.bincount(words.codes)), known)
         self._are_two_people = different_given_names(words.values, vocabulary) if wording.names_people else None
-        self._weight = np.log1p(max(len(values), 1_000) / self._lexicon.counts)
+        self._weight = np.log1p(max(census.finding(len(values)), 1_000) / self._lexicon.counts)
         self._is_deciding = words.values.is_in(list(deciding)).to_numpy()
         self._is_optional = words.values.is_in(list(wording.optional)).to_numpy()
         self._may_be_and = words.values.is_in(_LETTERS_FOR_AND).to_numpy()
@@ -264,8 +266,8 @@ def _comparable(values: pl.Series, vocabulary: Vocabulary, wording: Wording) -> 
         some = substitute(substitute(some, r"(\pL)(\d\d|\d\b)", "$1 $2"), r"(\d\d|\b\d)(\pL)", "$1 $2")
         return substitute(some, r"\b0+(\d)", "$1")
 
-    names = where(names, names.str.contains(UNSPACED), by_ideograph)
-    names = where(names, names.str.contains("[0-9]"), by_digits)
+    names = where_found(names, UNSPACED, by_ideograph)
+    names = where_found(names, "[0-9]", by_digits)
     for letter, number in {"i": "1", "v": "5", "x": "10"}.items():
         names = substitute(names, f" {letter}$", f" {number}")
     standard = dict.fromkeys(vocabulary.spellings("linking_words"), "") | vocabulary.spellings("number_words")

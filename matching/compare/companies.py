@@ -19,7 +19,7 @@ def company_name(normalised: NormalisedRecords, field: str) -> Grader:
     name, alias = _on_one_list(_without_branch(normalised.column(field), branch), normalised.column(f"{field}.alias"))
     wording = Wording(vocabulary.spellings("deciding_words"), marks_decide=True, names_people=True)
     has_form = np.bincount(name.codes[form.present & name.present], minlength=len(name.values)) > 0
-    align = Alignment(name.values, vocabulary, wording, whole=has_form)
+    align = Alignment(name.values, vocabulary, wording, normalised.census / field / "aligned", whole=has_form)
     of_forms = _grades_of_forms(form.values, vocabulary)
     # As one column, in which a record's alias comes a whole file's length after its name.
     either, size = Column(np.append(name.codes, alias.codes), name.values), len(name.codes)
@@ -42,7 +42,9 @@ def company_name(normalised: NormalisedRecords, field: str) -> Grader:
 
 def text(normalised: NormalisedRecords, field: str) -> Grader:
     column, of_numbers = normalised.column(field), numbers(normalised, field)
-    align = Alignment(column.values, normalised.fields[field].vocabulary, Wording())
+    align = Alignment(
+        column.values, normalised.fields[field].vocabulary, Wording(), normalised.census / field / "aligned"
+    )
     return lambda left, right: [by_values(column, align, left, right), *of_numbers(left, right)]
 
 

@@ -1,6 +1,6 @@
 """Grade identifiers."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -22,11 +22,9 @@ def identifier(normalised: NormalisedRecords, field: str) -> Grader:
     column = _lenient(normalised, field) if kind == "identifier" else normalised.column(field)
     country = _countries(normalised, field, column)
 
-    @cache
-    def check_digits() -> CheckDigits:
-        rows = np.flatnonzero(column.present)
-        rows = rows[:: len(rows) // _SAMPLE + 1]
-        return CheckDigits(kind, _at(column, rows), _at(country, rows))
+    rows = np.flatnonzero(column.present)
+    rows = rows[:: len(rows) // _SAMPLE + 1]
+    codes, stating = (normalised.census / field / "sample").finding([_at(column, rows), _at(country, rows)])
 
     def by_spelling(one: Ints, other: Ints) -> Grades:
         return _by_spelling(column.values.gather(one), column.values.gather(other))
@@ -38,11 +36,21 @@ def identifier(normalised: NormalisedRecords, field: str) -> Grader:
         if len(slips := np.flatnonzero(grades == SLIP)):
             one, other = left[slips], right[slips]
             countries = _at(country, np.where(country.present[one], one, other))
-            are_real = list(map(check_digits().vouch_for, _at(column, one), _at(column, other), countries))
+            are_real = list(
+                map(
+                    _check_digits(kind, tuple(codes), tuple(stating)).vouch_for,
+                    _at(column, one),
+                    _at(column, other),
+                    countries,
+                )
+            )
             grades[slips[are_real]] = CONFLICT
         return [grades]
 
     return grade
+
+
+_check_digits = lru_cache(maxsize=20)(CheckDigits)
 
 
 def _at(column: Column, rows: Ints) -> list[str]:
@@ -63,7 +71,7 @@ def _lenient(normalised: NormalisedRecords, field: str) -> Column:
         whole = normalised.text(f"{field}.original").filter(as_floats).str.extract(AS_A_FLOAT)
         column = Column.of(where(column.text(), as_floats, lambda _: whole))
     codes, has_digits = column.values.str.strip_chars_start("0"), column.values.str.contains(r"\d")
-    if has_digits.sum() >= _MOSTLY * len(codes):
+    if (normalised.census / field / "has digits").finding(bool(has_digits.sum() >= _MOSTLY * len(codes))):
         codes = where(codes, ~has_digits, lambda words: words.str.head(0))
     return column.derive(codes)
 

@@ -51,7 +51,7 @@ class Method:
     bucket: Callable[[pl.Series], pl.Series] | None = None
     """Something that any two matching values share. A join then compares only within it."""
     of_records: Callable[[NormalisedRecords, "Comparison", Column], Similarity] | None = None
-    """Takes the place of `similarity` in a method that reads all the parts of a field, which a join does not have."""
+    """Takes the place of `similarity` in a method that reads more of the records than the values of one column."""
 
     @property
     def has_similarity(self) -> bool:
@@ -151,6 +151,7 @@ METHODS = {
         "Shared rare letter runs (TF-IDF)",
         "The cosine over runs of three letters, rare runs counting most, in any word order.",
         _of_values(ngrams.tfidf),
+        of_records=lambda normalised, one, column: ngrams.tfidf(column.values, normalised.census / one.field / "tfidf"),
     ),
     "token_set": Method(
         "One's words within the other's (token set)",

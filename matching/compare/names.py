@@ -142,12 +142,12 @@ def different_given_names(words: pl.Series, vocabulary: Vocabulary) -> Callable[
     """Tells which pairs of words, of any kind of name, are listed given names that cannot be one person's."""
     is_given = look_up_names(words, vocabulary)["given"].to_numpy()
     place, uses = np.cumsum(is_given) - 1, [np.zeros(is_given.sum(), np.int64)] * 2
-    names = Names(words.filter(is_given), vocabulary, uses, uses)
+    names = cache(lambda: Names(words.filter(is_given), vocabulary, uses, uses))
 
     def differ(left: Ints, right: Ints) -> Flags:
         found = is_given[left] & is_given[right]
         if found.any():
-            found[found] = names.given(place[left[found]], place[right[found]]) == CONFLICT
+            found[found] = names().given(place[left[found]], place[right[found]]) == CONFLICT
         return np.asarray(found)
 
     return differ

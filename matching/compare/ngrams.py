@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from matching.compare.similarity import MAX_FUZZY_CHARACTERS, Similarity
 from matching.core import Floats, Ints, batch_slices
+from matching.normalise import Census
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -15,11 +16,17 @@ if TYPE_CHECKING:
     Vectors = csr_matrix[np.float64]
     Counts = csr_matrix[np.int16]
 
+_AT_HAND = Census()
 _GRAMS_IN_A_BATCH, _VALUES_IN_A_BATCH = 1_000_000, 50_000
 
 
 def gram_counts(values: pl.Series, size: int) -> "Counts":
     """How often each value holds each run of `size` characters, with a space before and after every word."""
+    return counted_grams(values, size)[0]
+
+
+def counted_grams(values: pl.Series, size: int) -> tuple["Counts", pl.Series]:
+    """As `gram_counts`, with the run that each column stands for."""
     from scipy.sparse import csr_matrix, vstack
 
     kinds, parts = pl.DataFrame(schema={"gram": pl.Int64}), []
@@ -32,8 +39,10 @@ def gram_counts(values: pl.Series, size: int) -> "Counts":
         codes = found.join(kinds.with_row_index(), "gram", "left", maintain_order="left")["index"].to_numpy()
         cells = np.ones(len(codes), np.int16), (owner, codes.view(np.int32))
         parts.append(csr_matrix(cells, shape=(len(some), max(kinds.height, 1))))
+    if len(parts) == 1:
+        return parts[0], kinds["gram"]
     widened = [csr_matrix((p.data, p.indices, p.indptr), shape=(p.shape[0], max(kinds.height, 1))) for p in parts]
-    return csr_matrix(vstack(widened, format="csr"))
+    return csr_matrix(vstack(widened, format="csr")), kinds["gram"]
 
 
 def _grams(values: pl.Series, size: int) -> tuple[NDArray[np.int32], Ints]:
@@ -52,11 +61,12 @@ def _grams(values: pl.Series, size: int) -> tuple[NDArray[np.int32], Ints]:
     return owner[:count][keep], grams[keep]
 
 
-def tfidf_vectors(values: pl.Series) -> "Vectors":
+def tfidf_vectors(values: pl.Series, census: Census = _AT_HAND) -> "Vectors":
     """Trigram counts, weighted by smoothed inverse frequency among `values`, at unit length."""
-    vectors = gram_counts(values, 3).astype(np.float64)
-    term_frequency = np.bincount(vectors.indices, minlength=vectors.shape[1])
-    vectors.data *= (np.log((1 + len(values)) / (1 + term_frequency)) + 1)[vectors.indices]
+    counts, grams = counted_grams(values, 3)
+    vectors = counts.astype(np.float64)
+    term_frequency = census.frequencies(grams, np.bincount(vectors.indices, minlength=vectors.shape[1]))
+    vectors.data *= (np.log((1 + census.finding(len(values))) / (1 + term_frequency)) + 1)[vectors.indices]
     owner = np.repeat(np.arange(len(values)), np.diff(vectors.indptr))
     vectors.data /= np.sqrt(np.bincount(owner, vectors.data**2))[owner]
     return vectors
@@ -80,6 +90,6 @@ def qgram(values: pl.Series) -> Similarity:
     return lambda left, right: 2 * dot_products(vectors, left, right) / (sizes[left] + sizes[right])
 
 
-def tfidf(values: pl.Series) -> Similarity:
-    vectors = tfidf_vectors(values)
+def tfidf(values: pl.Series, census: Census = _AT_HAND) -> Similarity:
+    vectors = tfidf_vectors(values, census)
     return lambda left, right: dot_products(vectors, left, right).clip(max=1)

@@ -21,7 +21,7 @@ from matching.compare.grades import (
 from matching.compare.names import Names
 from matching.compare.words import edit_counts, on_distinct_pairs
 from matching.core import Flags, Ints
-from matching.normalise import MISSING, Column, NormalisedRecords, where
+from matching.normalise import MISSING, Census, Column, NormalisedRecords, where
 
 _Grade = Callable[[Ints, Ints], Grades]
 _MOSTLY = 0.7
@@ -75,18 +75,21 @@ class _PersonNames:
             np.append(at, np.int32(MISSING)).take(column.codes) for at, column in zip(positions, columns, strict=True)
         ]
         self._given, self._middle, self._surname = codes[0], _Compound(*codes[1:4]), _Compound(*codes[4:])
-        self._place_lone_words()
-        uses = (self._uses(part, len(words.values)) for part in (self._given, self._surname.whole))
+        census = normalised.census / field
+        self._place_lone_words(census / "lone words")
+        parts = {"given": self._given, "surname": self._surname.whole}
+        uses = (self._uses(part, words.values, census / name) for name, part in parts.items())
         self._names = Names(words.values, vocabulary, *uses)
 
-    def _place_lone_words(self) -> None:
+    def _place_lone_words(self, census: Census) -> None:
         """In a field of single words, Thomas is what the others are: all given names, or all surnames."""
         has_given, has_surname = self._given != MISSING, self._surname.whole != MISSING
         lone_given, lone_surname = has_given & ~has_surname, has_surname & ~has_given
-        lone = lone_given.sum() + lone_surname.sum()
-        if lone <= _MOSTLY * (has_given | has_surname).sum():
+        kinds = lone_given, lone_given | lone_surname, has_given | has_surname
+        given, lone, named = census.finding([int(kind.sum()) for kind in kinds])
+        if lone <= _MOSTLY * named:
             return
-        of_given_names = lone_given.sum() > _PLAINLY_GIVEN * lone
+        of_given_names = np.bool_(given > _PLAINLY_GIVEN * lone)
         further = has_given & (self._middle.whole == MISSING)
         self._given[lone_surname] = self._surname.first[lone_surname] if of_given_names else MISSING
         for middle, surname in zip(vars(self._middle).values(), vars(self._surname).values(), strict=True):
@@ -97,12 +100,12 @@ class _PersonNames:
                 surname[lone_given] = self._given[lone_given]
         self._given[lone_given & ~of_given_names] = MISSING
 
-    def _uses(self, part: Ints, size: int) -> tuple[Ints, Ints]:
+    def _uses(self, part: Ints, words: pl.Series, census: Census) -> tuple[Ints, Ints]:
         """How many records have each word as this part, and how many different full names."""
         by_name = np.full(len(self._full.values) + 1, MISSING, np.int32)
         by_name[self._full.codes] = part
-        records, names = (np.bincount(codes + 1, minlength=size + 1)[1:] for codes in (part, by_name))
-        return records, names
+        records, names = (np.bincount(codes + 1, minlength=len(words) + 1)[1:] for codes in (part, by_name))
+        return (census / "records").frequencies(words, records), (census / "names").frequencies(words, names)
 
     def grade(self, left: Ints, right: Ints) -> list[Grades]:
         given = _stated(self._names.given, self._given[left], self._given[right])

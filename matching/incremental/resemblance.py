@@ -1,9 +1,11 @@
 """Whether records are what someone was looking for, whatever the rules make of so few values."""
 
+import numpy as np
 import polars as pl
 
+from matching.core import Floats, Ints
 from matching.normalise import NormalisedRecords, fold
-from matching.search import code_cores, near_word
+from matching.search import code_cores, is_slip_of
 
 _IDENTIFIERS = ("identifier", "vat_number", "national_id", "iban")
 _MOST_WORDS = 30
@@ -25,26 +27,32 @@ def number_terms(normalised: NormalisedRecords) -> dict[str, pl.Series]:
     return terms
 
 
-def slips_from(one: NormalisedRecords, others: NormalisedRecords) -> pl.Series:
-    """For each of the others, how many of one record's words it has only with a typing error.
+def slips_between(normalised: NormalisedRecords, known: Ints, new: Ints) -> Floats:
+    """For pairs of rows, how many of the new record's words the known one has only with a typing error.
 
-    It is null for a record that lacks any of them, unless it has one of the record's identifiers.
+    It is infinite where that lacks any of them, unless it has one of the new record's identifiers.
     """
-    ours, theirs = number_terms(one), number_terms(others)
-    has_identifier, slips = pl.repeat(False, len(others), eager=True), list[pl.Series]()
-    for name, field in one.fields.items():
-        if (value := one.text(name).item()) is None:
-            continue
-        numbers = (ours[name].item() or "").split() if name in ours else []
-        is_same = pl.repeat(False, len(others), eager=True)
-        for number in numbers:
-            is_same |= theirs[name].str.split(" ").list.contains(number).fill_null(False)
-        has_identifier |= is_same & (field.type in _IDENTIFIERS)
-        # Cleaning drops or shortens words such as Limited and Street, but not their misspellings.
-        text = fold((others.text(name) + " " + others.text(f"{name}.original")).fill_null(""))
-        for word in fold(pl.Series([value])).item().split()[:_MOST_WORDS]:
-            is_exact = is_same | (" " + text + " ").str.contains(f" {word} ", literal=True)
-            is_near = pl.when(text.str.contains(near_word(word))).then(1)
-            slips.append(pl.select(pl.when(is_exact).then(0).otherwise(is_near)).to_series())
-    total = sum(slips[1:], slips[0]) if slips else pl.repeat(None, len(others), dtype=pl.Int32, eager=True)
-    return pl.select(slips=pl.when(has_identifier).then(0).otherwise(total)).to_series()
+    slips, is_asked, has_identifier = np.zeros(len(known)), np.zeros(len(known), bool), np.zeros(len(known), bool)
+    numbers = number_terms(normalised)
+    for name, field in normalised.fields.items():
+        column = normalised.column(name)
+        is_asked |= (asks := column.present[new])
+        is_same = column.codes[known] == column.codes[new]
+        if name in numbers:
+            sets = [set(text.split()) if text else set() for text in numbers[name].to_list()]
+            shares = np.array([not sets[a].isdisjoint(sets[b]) for a, b in zip(known, new, strict=True)], bool)
+            has_identifier |= shares & (field.type in _IDENTIFIERS)
+            is_same |= shares
+        # Most pairs fall out at the first field.
+        if len(at := np.flatnonzero(asks & ~is_same & np.isfinite(slips))):
+            # Cleaning drops or shortens words such as Limited and Street, but not their misspellings.
+            held = normalised.text(name, known[at]) + " " + normalised.text(f"{name}.original", known[at])
+            texts = fold(pl.concat([normalised.text(name, new[at]), held.fill_null("")])).to_list()
+            slips[at] += list(map(_slips, texts[: len(at)], texts[len(at) :]))
+    return np.where(has_identifier, 0, np.where(is_asked, slips, np.inf))
+
+
+def _slips(wanted: str, held: str) -> float:
+    words = held.split()
+    lacking = [word for word in wanted.split()[:_MOST_WORDS] if word not in words]
+    return len(lacking) if all(is_slip_of(word, words) for word in lacking) else np.inf

@@ -11,7 +11,7 @@ from matching.core import Flags, Floats, InputError, Ints, not_among
 from matching.io import Formats, Table
 from matching.normalise import FIELD_TYPES, FieldSettings, NormalisedRecords, Vocabulary, fold, infer_format
 
-JOIN_METHODS = {name: method for name, method in METHODS.items() if not method.of_records}
+JOIN_METHODS = {name: method for name, method in METHODS.items() if method.similarity or not method.of_records}
 
 
 @dataclass(frozen=True)

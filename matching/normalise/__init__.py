@@ -1,6 +1,7 @@
 """Normalise values for comparison. The originals are never changed."""
 
 from matching.normalise.addresses import POST_BOX
+from matching.normalise.census import Census, CensusTaker, TakenCensus
 from matching.normalise.check_digits import CheckDigits
 from matching.normalise.companies import company_name, is_dummy, is_marked
 from matching.normalise.constraints import ColumnReading, Constraint, broken_rules
@@ -30,10 +31,12 @@ from matching.normalise.text import (
     compact,
     fold,
     fold_letters,
+    having,
     replace_words,
     spellings,
     substitute,
     where,
+    where_found,
     word_list,
 )
 from matching.normalise.type_checks import CHECKS, validity
@@ -51,6 +54,8 @@ __all__ = [
     "UNSPACED",
     "WORD_LISTS",
     "AmbiguousFormatError",
+    "Census",
+    "CensusTaker",
     "CheckDigits",
     "Column",
     "ColumnReading",
@@ -61,6 +66,7 @@ __all__ = [
     "NormalisedRecords",
     "OneOrMore",
     "Placeholders",
+    "TakenCensus",
     "Vocabulary",
     "any_of",
     "broken_rules",
@@ -75,6 +81,7 @@ __all__ = [
     "fold",
     "fold_letters",
     "given_names",
+    "having",
     "infer_format",
     "is_dummy",
     "is_marked",
@@ -97,5 +104,6 @@ __all__ = [
     "time",
     "validity",
     "where",
+    "where_found",
     "word_list",
 ]

@@ -4,11 +4,24 @@ While a street is parsed, `_` joins a number to the word that explains it, as in
 house numbers then pass over it.
 """
 
+from functools import partial
+
 import polars as pl
 
 from matching.normalise.companies import CARE_OF
 from matching.normalise.identifiers import AS_A_FLOAT
-from matching.normalise.text import UNSPACED, Parts, any_of, extract, fold_letters, replace_words, substitute, where
+from matching.normalise.text import (
+    UNSPACED,
+    Parts,
+    any_of,
+    extract,
+    fold_letters,
+    having,
+    replace_words,
+    substitute,
+    where,
+    where_found,
+)
 from matching.normalise.vocabulary import Vocabulary
 
 POST_BOX = "po box"
@@ -49,13 +62,13 @@ _COMPASS = r"(?:[nsew]|[ns][ew])"
 def street(values: pl.Series, vocabulary: Vocabulary) -> Parts:
     """Give street words one spelling, drop c/o, and split off the street's name, the numbers and a postcode."""
     kind = any_of(vocabulary.spellings("street_kinds"))
-    text = vocabulary.folded(where(values, values.str.contains(r"[/\\#〒]|[A-Za-z\d]-\d"), _by_punctuation))
-    text = where(text, text.str.contains(UNSPACED), _spaced)
+    text = vocabulary.folded(where_found(values, r"[/\\#〒]|[A-Za-z\d]-\d", _by_punctuation))
+    text = where_found(text, UNSPACED, _spaced)
     text = substitute(text, r"([a-z]{2}(?:strasse|straat|str|weg|platz|laan))(\d)", "$1 $2")
     text = substitute(text, r"([a-z]{2})(strasse|straat|str|platz|plein|laan)\b", "$1 $2")
     text = _without_care_of(replace_words(text, vocabulary.spellings("street_words")), kind, vocabulary)
     text, local, code = _split_postcode(_joined(text, kind, vocabulary))
-    whole = where(text, text.str.contains("_", literal=True), lambda some: some.str.replace_all("_", " ", literal=True))
+    whole = where_found(text, "_", lambda some: some.str.replace_all("_", " ", literal=True))
     return {"": whole, **_parts(local, kind, vocabulary), "postcode": code, "outward": outward(code)}
 
 
@@ -83,7 +96,7 @@ def _without_care_of(text: pl.Series, kind: str, vocabulary: Vocabulary) -> pl.S
         starts = rf"{box} \d|\S+ {kind} \d+[a-z]?(?: \d|$)|{kind} \D+\d|\d+[a-z]? \pL\pL|\S+ \d"
         return some.str.replace(rf"{care_of}(?:\S+ )+?({starts})", "$1").str.strip_chars()
 
-    return where(text, text.str.contains(care_of[2:]), dropped)
+    return where_found(text, care_of[2:], dropped)
 
 
 def _joined(text: pl.Series, kind: str, vocabulary: Vocabulary) -> pl.Series:
@@ -104,7 +117,7 @@ def _split_postcode(text: pl.Series) -> tuple[pl.Series, pl.Series, pl.Series]:
     """Each address without its postcode, then also without a town that followed that, and the postcode."""
     found, local = pl.repeat(None, len(text), dtype=pl.String, eager=True), text.clone()
     for test, pattern in _POSTCODES:
-        if len(rows := (text.str.contains(test) & found.is_null()).arg_true()):
+        if len(rows := having(text, test)) and len(rows := rows.filter(found.gather(rows).is_null())):
             groups = text.gather(rows).str.extract_groups(pattern).struct.unnest()
             rows, (before, code, after) = rows.filter(groups.to_series(1).is_not_null()), groups.drop_nulls()
             found, text = found.scatter(rows, code), text.scatter(rows, before + after)
@@ -132,8 +145,9 @@ def _parts(text: pl.Series, kind: str, vocabulary: Vocabulary) -> Parts:
     follows = (before == "") | after.str.contains(f" {kind}(?: |$)") & ~before.str.contains(f"^{kind} | st$")
     name = after.zip_with(follows & (after != ""), before)
     # Where the kind comes first, as in rue St Denis, nothing shows the name's end. St may also be Saint.
-    goes_on = name.str.contains(f" {kind} ") & (~name.str.contains(f"^{kind} ") | name.str.starts_with("st "))
-    name = where(name, goes_on, lambda some: _to_kind(some, kind))
+    name = where_found(
+        name, f" {kind} ", lambda some: where(some, _ends_at_kind(some, kind), partial(_to_kind, kind=kind))
+    )
     name = where(name, joined, lambda some: some.str.replace_all("_", " ", literal=True))
     is_box = pl.lit(box.is_not_null() & (number == ""))
     digits, further = _split_number(number)
@@ -168,6 +182,10 @@ def _split_number(number: pl.Series) -> tuple[pl.Series, pl.Series]:
     further = number.str.strip_chars_start("0123456789")
     digits = pl.select(pl.lit(number).str.strip_suffix(pl.lit(further))).to_series()
     return digits, where(further, further != "", lambda some: _flat_numbers(some.str.replace(r"^o\b", "")))
+
+
+def _ends_at_kind(names: pl.Series, kind: str) -> pl.Series:
+    return ~names.str.contains(f"^{kind} ") | names.str.starts_with("st ")
 
 
 def _to_kind(names: pl.Series, kind: str) -> pl.Series:

@@ -1,10 +1,24 @@
 """Normalise the names of companies."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
+import numpy as np
 import polars as pl
 
-from matching.normalise.text import UNSPACED, Parts, any_of, extract, fold_letters, replace_words, substitute, where
+from matching.normalise.few import few
+from matching.normalise.text import (
+    UNSPACED,
+    Parts,
+    any_of,
+    extract,
+    fold_letters,
+    having,
+    replace_words,
+    substitute,
+    where,
+    where_found,
+)
 from matching.normalise.vocabulary import Vocabulary
 
 CARE_OF = r"\bc ?[/\\] ?o\b"
@@ -35,8 +49,10 @@ def _without_remarks(values: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     """Folded names without what is said about the account, and without whoever receives its post."""
     status = any_of(vocabulary.spellings("status_words"))
     set_apart = rf"{_set_apart(status)}|(\S.*?){CARE_OF}.*"
-    punctuated = values.str.contains(r"[)\]*#!>:_/\\]|- ")
-    name = vocabulary.folded(where(values, punctuated, lambda some: substitute(fold_letters(some), set_apart, "$1 ")))
+    punctuated = r"[)\]*#!>:_/\\]|- "
+    name = vocabulary.folded(
+        where_found(values, punctuated, lambda some: substitute(fold_letters(some), set_apart, "$1 "))
+    )
     name = replace_words(name, dict.fromkeys(vocabulary.spellings("markers"), ""))
     name = _cut(_cut(name, _SORTED_LAST), _POINTER)
     name = _cut(_cut(name, f" {any_of(vocabulary.spellings('care_of'))} .*"), f"(?: {status}| the)+$")
@@ -101,21 +117,27 @@ class _LegalForms:
         names = self._parted(names)
         stem, form = self.at_end(names)
         free = any_of(self._free)
-        found = names.filter(form == "").str.contains(f"(?:^| ){free} ")
-        if len(rows := (form == "").arg_true().filter(found)):
+        if len(found := having(names.filter(form == ""), f"(?:^| ){free} ")):
+            rows = (form == "").arg_true().gather(found)
             parts = names.gather(rows).str.extract_groups(f"^(|.*? )({free}) (.*)$").struct.unnest()
             before, written, after = parts
             stem, form = stem.scatter(rows, before + after), form.scatter(rows, self._standardised(written))
         return stem, form
 
     def at_end(self, names: pl.Series) -> tuple[pl.Series, pl.Series]:
-        stem = names.str.replace(f" {any_of(map(' ?'.join, self._standard))}$", "")
+        forms = list(self._standard)
+        if (some := few(names)) is not None:
+            # The pattern of all forms takes milliseconds to set up.
+            unspaced = "".join(f"{name}\n" for name in some).replace(" ", "")
+            if not (forms := [form for form in forms if f"{form}\n" in unspaced]):
+                return names.clone(), names.str.head(0)
+        stem = names.str.replace(f" {any_of(map(' ?'.join, forms))}$", "")
         ending = pl.select(pl.lit(names).str.strip_prefix(pl.lit(stem))).to_series()
         return stem, self._standardised(ending)
 
     def _standardised(self, written: pl.Series) -> pl.Series:
-        distinct = written.unique()
-        return written.replace(distinct, distinct.str.replace_all(" ", "", literal=True).replace(self._standard))
+        unspaced = {form: form.replace(" ", "") for form in written.unique().drop_nulls()}
+        return written.replace({form: self._standard.get(bare, bare) for form, bare in unspaced.items()} | {"": ""})
 
     def _parted(self, names: pl.Series) -> pl.Series:
         """Put spaces round the legal forms of scripts that have none."""
@@ -124,7 +146,12 @@ class _LegalForms:
         def parted(some: pl.Series) -> pl.Series:
             return some.str.replace(f" ?({forms}) ?", " $1 ").str.strip_chars()
 
-        return where(names, names.str.contains(rf"{UNSPACED}|\p{{Hangul}}"), parted)
+        return where_found(names, rf"{UNSPACED}|\p{{Hangul}}", parted)
+
+
+@lru_cache(maxsize=20)
+def _respelled(words: tuple[str, ...], spellings: tuple[tuple[str, str], ...]) -> list[str]:
+    return replace_words(pl.Series(words), dict(spellings)).to_list()
 
 
 def is_dummy(names: pl.Series, vocabulary: Vocabulary) -> pl.Series:
@@ -134,12 +161,12 @@ def is_dummy(names: pl.Series, vocabulary: Vocabulary) -> pl.Series:
     """
 
     def listed(*lists: str) -> Iterable[str]:
-        words = pl.Series([word for name in lists for word in vocabulary.spellings(name)])
-        return replace_words(words, vocabulary.spellings("company_words"))
+        words = tuple(word for name in lists for word in vocabulary.spellings(name))
+        return _respelled(words, tuple(vocabulary.spellings("company_words").items()))
 
     dummy, account = any_of(listed("dummy_words")), any_of(listed("account_words"))
-    found = names.str.contains(f"(?:^| ){dummy}(?: |$)").fill_null(False)
-    if len(rows := found.arg_true()):
+    found = pl.Series(names.name, np.zeros(len(names), bool))
+    if len(rows := having(names, f"(?:^| ){dummy}(?: |$)")):
         some, filler = names.gather(rows) + " ", rf"{dummy}|{account}|[a-z]|[0-9]+"
         # A country counts only beside a word for an account: "Sundry UK" may be a firm.
         placed = some.str.contains(f"^(?:(?:{filler}|{any_of(listed('countries'))}) )+$")

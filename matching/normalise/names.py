@@ -2,8 +2,11 @@
 
 from functools import lru_cache
 
+import numpy as np
 import polars as pl
 
+from matching.core import Flags
+from matching.normalise.few import FEW
 from matching.normalise.vocabulary import Vocabulary
 
 _GIVEN = ("female_names", "male_names", "unisex_names", "nicknames")
@@ -22,8 +25,19 @@ def surnames() -> list[str]:
 
 def look_up_names(words: pl.Series, vocabulary: Vocabulary) -> pl.DataFrame:
     """For each word, whether it is listed as a `given` name, as a `surname`, and as only `female` or only `male`."""
-    listed = _listed(tuple((name, tuple(vocabulary.added[name])) for name in _LISTS if name in vocabulary.added))
-    return words.to_frame("word").join(listed, on="word", how="left", maintain_order="left").fill_null(False)
+    added = tuple((name, tuple(vocabulary.added[name])) for name in _LISTS if name in vocabulary.added)
+    if len(words) <= FEW:
+        place, kinds = _by_word(added)
+        places = [place.get(word, -1) for word in words.to_list()]
+        return pl.DataFrame([words.rename("word"), *(pl.Series(name, flags[places]) for name, flags in kinds.items())])
+    return words.to_frame("word").join(_listed(added), on="word", how="left", maintain_order="left").fill_null(False)
+
+
+@lru_cache(maxsize=8)
+def _by_word(added: tuple[tuple[str, tuple[str, ...]], ...]) -> tuple[dict[str, int], dict[str, Flags]]:
+    """Each listed word's place in the columns, whose last place is for any other word. A join would read them all."""
+    words, *kinds = _listed(added)
+    return {word: at for at, word in enumerate(words)}, {one.name: np.append(one.to_numpy(), False) for one in kinds}
 
 
 @lru_cache(maxsize=8)

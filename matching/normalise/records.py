@@ -10,7 +10,9 @@ import polars as pl
 
 from matching.core import Flags, Ints, first_equal, threaded
 from matching.io import Formats, Records
+from matching.normalise.census import Census
 from matching.normalise.companies import is_dummy
+from matching.normalise.few import FEW
 from matching.normalise.placeholders import find_placeholders
 from matching.normalise.rewriting import filtered_out, rewritten
 from matching.normalise.settings import FieldSettings, Placeholders
@@ -31,6 +33,11 @@ class Column:
     @classmethod
     def of(cls, text: pl.Series) -> "Column":
         """Encode text, numbering the values in the order in which they first occur."""
+        if len(text) <= FEW and text.dtype == pl.String:
+            listed = text.to_list()
+            distinct = [value for value in dict.fromkeys(listed) if value is not None]
+            code = {value: at for at, value in enumerate(distinct)} | {None: MISSING}
+            return cls(np.array([code[value] for value in listed], np.int32), pl.Series("value", distinct, pl.String))
         values = text.drop_nulls().rename("value")
         first = first_equal(values)
         is_first = first == np.arange(len(first))
@@ -49,18 +56,20 @@ class Column:
 
     def spread(self, by_value: pl.Series) -> pl.Series:
         """Turn one item for each distinct value into one for each record."""
+        if len(self.codes) == len(by_value) == 1 and self.codes[0] == 0:
+            return by_value.clone()
         return by_value.gather(pl.Series(self.codes).cast(pl.UInt32, strict=False))
 
     def derive(self, by_value: pl.Series) -> "Column":
         """The column of something worked out from each distinct value. Empty text is missing."""
         if by_value.equals(self.values):
             return self
-        derived = Column.of(by_value.replace("", None))
+        derived = Column.of(by_value.replace("", None) if (by_value == "").any() else by_value)
         return Column(np.append(derived.codes, np.int32(MISSING)).take(self.codes), derived.values)
 
     def copied(self) -> "Column":
         """The column with a copy of its values, which frees the buffers of the steps that made them."""
-        return replace(self, values=self.values + "")
+        return replace(self, values=self.values + "") if len(self.codes) > FEW else self
 
     @cached_property
     def present(self) -> Flags:
@@ -83,6 +92,7 @@ class NormalisedRecords:
     _columns: dict[str, Column] = field(default_factory=dict)
     vectorisers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
     """The vectorisers that learned rules have built from these values, cached for as long as the values live."""
+    census: Census = field(default_factory=Census, repr=False)
 
     def __len__(self) -> int:
         return self._plain.height
@@ -90,7 +100,7 @@ class NormalisedRecords:
     @property
     def population(self) -> int:
         """How many records the term frequencies are counted among."""
-        return len(self)
+        return (self.census / "records").finding(len(self))
 
     @cached_property
     def frame(self) -> pl.DataFrame:
@@ -149,7 +159,8 @@ class NormalisedRecords:
     def term_frequencies(self, reference: str) -> Ints:
         """How many records hold each of a column's values."""
         column = self.column(reference)
-        return np.bincount(column.codes[column.present], minlength=len(column.values))
+        counts = np.bincount(column.codes[column.present], minlength=len(column.values))
+        return (self.census / reference / "values").frequencies(column.values, counts)
 
     def field_of(self, reference: str) -> FieldSettings:
         return self.fields[field_name(reference)]
@@ -239,12 +250,15 @@ def _normalised(
     parts = FIELD_TYPES[settings.type].clean(given.values, settings.vocabulary, formats)
     usable = ~placeholder & (given.values.str.strip_chars() != "")
     frame = pl.DataFrame({f"{name}.{part}" if part else name: text for part, text in parts.items()})
-    coded = {text.name: given.derive(text).copied() for text in frame.select(pl.when(pl.lit(usable)).then(pl.all()))}
-    plain = pl.select(
-        # Not spread from the distinct values, so that it shares its memory with the given ones.
-        pl.when(usable.gather(given.codes)).then(values).alias(f"{name}.original"),
-        placeholder.gather(given.codes).rename(f"{name}.placeholder"),
-    )
+    # Not spread from the distinct values, so that it shares its memory with the given ones.
+    original = values
+    if not usable.any():
+        frame, original = frame.clear(frame.height), values.clear(len(values))
+    elif not usable.all():
+        frame = frame.select(pl.when(pl.lit(usable)).then(pl.all()))
+        original = pl.select(pl.when(usable.gather(given.codes)).then(values)).to_series()
+    coded = {text.name: given.derive(text).copied() for text in frame}
+    plain = pl.DataFrame({f"{name}.original": original, f"{name}.placeholder": placeholder.gather(given.codes)})
     if settings.type in _MAY_BE_DUMMIES:
         dummy = is_dummy(parts[""], settings.vocabulary).fill_null(False) & usable
         if settings.type == "person_name" and dummy.any():

@@ -1,11 +1,13 @@
 """The folding that every kind of text gets, and the word lists that types draw on."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import polars as pl
 from anyascii import anyascii
+
+from matching.normalise.few import few, surely_lack
 
 Parts = dict[str, pl.Series]
 """A normalised value under the empty name, and what was split out of it under other names."""
@@ -17,32 +19,50 @@ _ROMAN = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in 
 
 def where(values: pl.Series, applies: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
     """Change only some values. Finding those that need it is often far cheaper than changing them all."""
+    if not applies.any():
+        return values
     rows = applies.arg_true()
-    return values.clone().scatter(rows, change(values.gather(rows))) if len(rows) else values
+    return values.clone().scatter(rows, change(values.gather(rows)))
+
+
+def where_found(values: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Change the values that have a pattern."""
+    return values if surely_lack(values, pattern) else where(values, values.str.contains(pattern), change)
+
+
+def having(values: pl.Series, pattern: str) -> pl.Series:
+    """The positions of the values that have a pattern."""
+    return pl.Series(dtype=pl.UInt32) if surely_lack(values, pattern) else values.str.contains(pattern).arg_true()
 
 
 def substitute(values: pl.Series, pattern: str, replacement: str) -> pl.Series:
     """Replace every match. Testing for a pattern is much cheaper than finding its groups, so that is done first."""
-    return where(values, values.str.contains(pattern), lambda some: some.str.replace_all(pattern, replacement))
+    return where_found(values, pattern, lambda some: some.str.replace_all(pattern, replacement))
 
 
 def extract(values: pl.Series, pattern: str, group: int = 1) -> pl.Series:
     """One of the pattern's groups, or null. It is quicker than `str.extract` where few values match."""
-    rows = values.str.contains(pattern).arg_true()
-    found = pl.repeat(None, len(values), dtype=pl.String, eager=True)
+    rows, found = having(values, pattern), pl.Series(dtype=pl.String).clear(len(values))
     return found.scatter(rows, values.gather(rows).str.extract(pattern, group)) if len(rows) else found
 
 
 def any_of(phrases: Iterable[str]) -> str:
     """A pattern for any of some folded phrases, which prefers the longest."""
+    return _any_of(tuple(phrases))
+
+
+@lru_cache(maxsize=200)
+def _any_of(phrases: tuple[str, ...]) -> str:
     return f"(?:{'|'.join(sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase)))})"
 
 
 def fold(values: pl.Series) -> pl.Series:
     """Lower case, without accents or punctuation. Letters of other scripts stay as they are."""
     text = fold_letters(values)
-    text = where(text, text.str.contains(".", literal=True), _without_full_stops)
-    return where(text, text.str.contains("[^a-z0-9 ]|  "), _without_punctuation).str.strip_chars()
+    if surely_lack(text, "[^a-z0-9 ]|  |^ | $"):
+        return text
+    text = where_found(text, r"\.", _without_full_stops)
+    return where_found(text, "[^a-z0-9 ]|  ", _without_punctuation).str.strip_chars()
 
 
 def _without_full_stops(text: pl.Series) -> pl.Series:
@@ -53,11 +73,12 @@ def _without_full_stops(text: pl.Series) -> pl.Series:
 
 def _without_punctuation(text: pl.Series) -> pl.Series:
     text = text.str.replace_many(["'", "’", "`", " & ", "&", ", "], ["", "", "", " and ", " and ", " "], leftmost=True)
-    remaining = text.str.contains("[^a-z0-9 ]|  ")
-    return where(text, remaining, lambda rest: rest.str.replace_all(r"[^\p{L}\p{N}\p{M}]+", " "))
+    return where_found(text, "[^a-z0-9 ]|  ", lambda rest: rest.str.replace_all(r"[^\p{L}\p{N}\p{M}]+", " "))
 
 
 def fold_letters(values: pl.Series) -> pl.Series:
+    if (some := few(values)) is not None and (joined := "".join(some)).isascii():
+        return values.clone() if joined == joined.lower() else values.str.to_lowercase()
     text = where(values, _beyond_ascii(values), lambda some: some.str.replace_many(_latin()))
     return where(text, _beyond_ascii(text), _without_accents).str.to_lowercase()
 
@@ -74,12 +95,20 @@ def _without_accents(values: pl.Series) -> pl.Series:
 def compact(values: pl.Series) -> pl.Series:
     """Letters and digits only."""
     text = fold_letters(values)
-    return where(text, text.str.contains("[^a-z0-9]"), lambda some: some.str.replace_all(r"[^\p{L}\p{N}\p{M}]+", ""))
+    return where_found(text, "[^a-z0-9]", lambda some: some.str.replace_all(r"[^\p{L}\p{N}\p{M}]+", ""))
 
 
 def replace_words(folded: pl.Series, normalised: Mapping[str, str]) -> pl.Series:
     """Replace whole words and phrases, the longest first."""
-    if not normalised:
+    if (listed := few(folded)) is not None:
+        text = f" {'  '.join(listed)} "
+        words = set(text.split(" "))
+        normalised = {
+            phrase: meant
+            for phrase, meant in normalised.items()
+            if phrase.partition(" ")[0] in words and f" {phrase} " in text
+        }
+    if all(phrase == meant for phrase, meant in normalised.items()):
         return folded
 
     def apart(phrase: str) -> str:

@@ -52,6 +52,8 @@ class Vocabulary:
 
     def folded(self, values: pl.Series) -> pl.Series:
         """Fold text, and replace its synonyms word by word."""
+        if not self.synonyms:
+            return fold(values)
         said, meant = (_folded(list(side)) for side in (self.synonyms, self.synonyms.values()))
         return replace_words(fold(values), {word: to for word, to in zip(said, meant, strict=True) if word})
 

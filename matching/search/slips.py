@@ -5,6 +5,8 @@ A word here is folded, and has only letters and digits.
 
 from collections.abc import Collection
 
+from rapidfuzz.distance import OSA
+
 SHORTEST, LONGEST = 3, 60
 """The lengths of the words in which a slip is forgiven."""
 # Anything beyond ASCII counts as a letter, since the class of all letters makes a pattern slow to compile.
@@ -43,3 +45,8 @@ def slips_of(word: str, alphabet: Collection[str]) -> set[str]:
         found |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
         found |= {head + letter + rest for letter in alphabet for rest in (tail, tail[1:])}
     return found - {word}
+
+
+def is_slip_of(word: str, others: Collection[str]) -> bool:
+    """Whether a word is at most one slip from any of some others."""
+    return SHORTEST <= len(word) <= LONGEST and any(OSA.distance(word, one, score_cutoff=1) <= 1 for one in others)

@@ -41,6 +41,7 @@ from stewardship.retention.dead_files import delete_superseded
 from stewardship.review.models import Task
 from stewardship.review.pair_tasks import add_tasks
 from stewardship.runs.files import RunFiles
+from stewardship.runs.indexes import write_index
 from stewardship.runs.models import Pair, Publication, Run
 from stewardship.runs.pairs import by_records, by_rows, pair_rows, scored_outside, stored_bands, worth_storing
 from stewardship.storage.generations import write_difference
@@ -95,6 +96,7 @@ def _write(
     for at, frame in enumerate(outputs.values()):
         files.output(at).write(frame)
     write_search_text(run, prepared.records)
+    write_index(run, prepared)
     tally_run(publication, run, prepared, attempt.guard)
     reports = [
         BlockingReport(**one | {"largest_blocks": [Block(**b) for b in one["largest_blocks"]]}) for one in run.passes

@@ -1,12 +1,19 @@
-"""Data frames as Parquet files. They go through Django's storage, so workers need share nothing else on disk."""
+"""Data frames as Parquet files, and arrays as NumPy's.
+
+They go through Django's storage, so workers need share nothing else on disk.
+"""
 
 import io
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import polars as pl
 from django.core.files.base import File
+from numpy.typing import NDArray
 
 from matching.core import threaded
 from stewardship.storage.backends import DRAFT_SUFFIX, UnreadableFile
@@ -16,7 +23,7 @@ FORMAT = 1
 """The format version in every file. Raise it when an earlier version of the program would misread what is written."""
 _FORMAT_KEY = "stewardship.format"
 _ROWS_IN_A_PART = 100_000
-_FRAME = re.compile(rf".+\.parquet{DRAFT_SUFFIX}")
+_FRAME = re.compile(rf".+\.(parquet|npy){DRAFT_SUFFIX}")
 
 
 @dataclass(frozen=True)
@@ -50,12 +57,34 @@ class Folder:
     def holds(self, name: str) -> bool:
         return own_storage().exists(self._file(name))
 
+    def write_array(self, name: str, array: NDArray[Any]) -> None:
+        data = io.BytesIO()
+        np.save(data, array, allow_pickle=False)
+        own_storage().save(self._array(name), File(data))
+
+    def read_array(self, name: str) -> NDArray[Any]:
+        """On a disk it is mapped into memory, so it opens at once and processes share it."""
+        path = self._array(name)
+        with own_storage().open(path) as file:
+            # Windows could not delete a file that is mapped.
+            is_mapped = isinstance(file.file, io.BufferedReader) and os.name == "posix"
+            try:
+                return np.asarray(np.load(str(file.name), "r") if is_mapped else np.load(io.BytesIO(file.read())))
+            except (OSError, ValueError, EOFError) as error:
+                raise UnreadableFile(f"{path} is damaged or unreadable") from error
+
+    def holds_array(self, name: str) -> bool:
+        return own_storage().exists(self._array(name))
+
+    def _array(self, name: str) -> str:
+        return f"{self.path}/{name}.npy"
+
     def contents(self) -> tuple[list[str], list[str]]:
         """The names of its folders and of its files."""
         return own_storage().listdir(self.path)
 
     def delete(self) -> None:
-        """Delete its Parquet files, and those of its folders. A file that someone else has put there stays."""
+        """Delete its frames and arrays, and those of its folders. A file that someone else has put there stays."""
         folders, files = self.contents()
         for name in folders:
             (self / name).delete()

@@ -80,7 +80,9 @@ class Model:
             alone = judged_alone(starting.starting_model().alone, piece, features)
             return alone.log_odds, alone.similarity, alone.opposed
 
-        log_odds, similarity, opposed = map(np.concatenate, zip(*threaded(judge, pairs.pieces()), strict=True))
+        log_odds, similarity, opposed = map(
+            np.concatenate, zip(*threaded(judge, pairs.pieces(), len(pairs.left)), strict=True)
+        )
         return ClosePairs(pairs.left, pairs.right, log_odds, similarity, opposed)
 
     def judge(self, pairs: ComparedPairs, linking: Linking | None) -> Judged:
@@ -101,7 +103,7 @@ class Model:
             inputs = correction_inputs(vectors, layout, features, context[:, some])
             return prior, bits, deserves_review(features), inputs
 
-        parts = zip(*threaded(judge, pairs.pieces()), strict=True)
+        parts = zip(*threaded(judge, pairs.pieces(), len(pairs.left)), strict=True)
         prior, raised, offered, inputs = (np.concatenate(part, axis=-1) for part in parts)
         return Judged(prior, raised, offered, inputs, likely_partners(alone) * (linking is None))
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from matching.compare import dot_products, gram_counts
+from matching.compare import counted_grams, dot_products
 from matching.core import Floats, Ints, batch_slices
-from matching.normalise import Column
+from matching.normalise import Census, Column
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -24,15 +24,16 @@ def rarity(term_frequency: Ints, records: int) -> Floats:
 class Tokens:
     """Sets of tokens weighted by inverse frequency, one for each row of `counts`."""
 
-    def __init__(self, counts: "csr_matrix[Any]") -> None:
+    def __init__(self, counts: "csr_matrix[Any]", tokens: pl.Series, census: Census) -> None:
         # A token weighs the same wherever it is, so a byte says all that a cell need say.
         self._held = type(counts)((counts.data != 0, counts.indices, counts.indptr), shape=counts.shape)
-        term_frequency = sum(
-            np.bincount(some, minlength=counts.shape[1]) for some in np.array_split(counts.indices, 16)
-        )
-        self._weights = np.log((1 + counts.shape[0]) / (0.5 + term_frequency)) ** 2
-        every = np.arange(counts.shape[0])
-        self._squares = np.concatenate([self._held[some] @ self._weights for some in np.array_split(every, 16)])
+        pieces, at_hand = 1 + counts.nnz // _TOKENS_IN_A_BATCH, np.zeros(counts.shape[1], np.int64)
+        for some in np.array_split(counts.indices, pieces):
+            at_hand += np.bincount(some, minlength=counts.shape[1])
+        self._weights = np.log((1 + census.finding(counts.shape[0])) / (0.5 + census.frequencies(tokens, at_hand))) ** 2
+        cuts = np.array_split(np.arange(counts.shape[0]), pieces)
+        parts = (self._held[some] for some in cuts) if pieces > 1 else [self._held]
+        self._squares = np.concatenate([part @ self._weights for part in parts])
 
     def overlap(self, left: Ints, right: Ints) -> tuple[Floats, Floats]:
         """The cosine, and how much of the lesser vector is in the other. NaN where either has no token."""
@@ -45,10 +46,10 @@ class Tokens:
 class Words:
     """The words of a column's values, each with its rarity among the records."""
 
-    def __init__(self, values: pl.Series, term_frequencies: Ints, records: int) -> None:
-        held = _token_matrix([values.str.split(" ")], [np.arange(len(values))])
+    def __init__(self, values: pl.Series, term_frequencies: Ints, records: int, census: Census) -> None:
+        held, words = _token_matrix([values.str.split(" ")], [np.arange(len(values))])
         self._held, self._sizes = held.astype(np.int8), np.diff(held.indptr)
-        self._rarity = rarity(term_frequencies @ held, records).astype(np.float32)
+        self._rarity = rarity(census.frequencies(words, term_frequencies @ held), records).astype(np.float32)
 
     def rarest(self, left: Ints, right: Ints) -> Floats:
         """The rarity of the rarest word that only the left value has, that only the right has, and that both have."""
@@ -60,20 +61,20 @@ class Words:
         return found.T.astype(np.float64)
 
 
-def letter_runs(values: pl.Series) -> Tokens:
+def letter_runs(values: pl.Series, census: Census) -> Tokens:
     """The values' character trigrams, ignoring spaces, since `ab 12` and `ab12` are written for the same thing."""
-    return Tokens(gram_counts(values.str.replace_all(" ", "", literal=True), 3))
+    return Tokens(*counted_grams(values.str.replace_all(" ", "", literal=True), 3), census)
 
 
-def listed(lists: Iterable[pl.Series], owners: Sequence[Ints]) -> Tokens:
+def listed(lists: Iterable[pl.Series], owners: Sequence[Ints], census: Census) -> Tokens:
     """A set of tokens for each record, pooled from several columns of token lists.
 
     For each column, `owners` has the position of each record's list in it, or MISSING.
     """
-    return Tokens(_token_matrix(lists, owners))
+    return Tokens(*_token_matrix(lists, owners), census)
 
 
-def _token_matrix(lists: Iterable[pl.Series], owners: Sequence[Ints]) -> "csr_matrix[Any]":
+def _token_matrix(lists: Iterable[pl.Series], owners: Sequence[Ints]) -> tuple["csr_matrix[Any]", pl.Series]:
     from scipy.sparse import csr_matrix
 
     # Each is numbered by itself first, so that only one is in memory as text.
@@ -89,4 +90,4 @@ def _token_matrix(lists: Iterable[pl.Series], owners: Sequence[Ints]) -> "csr_ma
         counts = counts + csr_matrix(held, shape=(len(sizes) + 1, width))[owner]
         start += len(tokens.values)
     counts.sum_duplicates()
-    return counts
+    return counts, shared.values

@@ -23,7 +23,7 @@ from matching.model.learned.layout import (
     encoded,
 )
 from matching.model.learned.tokens import Tokens, Words, letter_runs, listed, rarity
-from matching.normalise import FIELD_TYPES, MISSING, NormalisedRecords
+from matching.normalise import FIELD_TYPES, MISSING, Census, NormalisedRecords
 
 _Vectorise = Callable[[Ints, Ints], Bytes]
 
@@ -55,15 +55,16 @@ class _FieldVectoriser:
         reference = comparison.field + ".all" * ("all" in FIELD_TYPES[slot.type].parts if slot.type else 0)
         self._slot, self._column = slot, normalised.column(reference)
         values, (counts, records) = self._column.values, counted(normalised, reference)
+        census = normalised.census / reference
         self._rarity = encoded(rarity(counts, records))
         self._spelling = rapidfuzz_measure(values, OSA.normalized_similarity, longest=_CHARACTERS_SPELLED)
-        self._runs = letter_runs(values) if slot.type in _WORDY_TYPES else None
+        self._runs = letter_runs(values, census / "runs") if slot.type in _WORDY_TYPES else None
         has_words = slot.type != "coordinates" and values.str.contains(" ", literal=True).any()
-        self._words = Words(values, counts, records) if has_words else None
+        self._words = Words(values, counts, records, census / "words") if has_words else None
         self._grade = ASPECTS[slot.type].grader(normalised, comparison.field) if slot.aspects else None
         self._by_method = Comparer(comparison, normalised) if comparison.method else None
         self._amounts = None
-        if slot.type == "number" and len(values) >= _AMOUNTS_FROM:
+        if slot.type == "number" and (census / "distinct").finding(len(values)) >= _AMOUNTS_FROM:
             self._amounts = values.cast(pl.Float64, strict=False).abs().to_numpy()
 
     def __call__(self, left: Ints, right: Ints) -> Bytes:
@@ -119,24 +120,25 @@ class _RecordVectoriser:
 
     def __init__(self, references: Sequence[str], normalised: NormalisedRecords) -> None:
         columns = [normalised.column(name) for name in references]
-        self._words = listed((one.values.str.split(" ") for one in columns), [one.codes for one in columns])
+        lists, census = (one.values.str.split(" ") for one in columns), normalised.census / "whole records"
+        self._words = listed(lists, [one.codes for one in columns], census / "words")
         names = [name for name in references if name in normalised.fields]
         texts = [
             normalised.text(f"{n}.original") for n in names if normalised.fields[n].type in ("text", "company_name")
         ]
-        self._codes = _codes(texts or [pl.repeat("", len(normalised), eager=True)])
+        self._codes = _codes(texts or [pl.repeat("", len(normalised), eager=True)], census / "codes")
 
     def __call__(self, left: Ints, right: Ints) -> Bytes:
         return encoded(np.array([*self._words.overlap(left, right), self._codes.overlap(left, right)[1]]))
 
 
-def _codes(texts: Sequence[pl.Series]) -> Tokens:
+def _codes(texts: Sequence[pl.Series], census: Census) -> Tokens:
     """Words of letters and digits, such as model numbers, without the punctuation that varies in them."""
     rows = [text.str.contains(r"\d").arg_true() for text in texts]
     owners = [np.full(len(text), MISSING, np.int32) for text in texts]
     for owner, some in zip(owners, rows, strict=True):
         owner[some] = np.arange(len(some))
-    return listed((_coded_words(text.gather(some)) for text, some in zip(texts, rows, strict=True)), owners)
+    return listed((_coded_words(text.gather(some)) for text, some in zip(texts, rows, strict=True)), owners, census)
 
 
 def _coded_words(text: pl.Series) -> pl.Series:
@@ -181,4 +183,5 @@ def importances(comparisons: Sequence[Comparison], normalised: NormalisedRecords
         held = normalised.term_frequencies(reference)
         return float(held @ rarity(*counted(normalised, reference)) / max(held.sum(), 1))
 
-    return np.array([mean_rarity(one.field) for one in comparisons]).clip(min=0.02)
+    found = (normalised.census / "importances").finding([mean_rarity(one.field) for one in comparisons])
+    return np.array(found).clip(min=0.02)

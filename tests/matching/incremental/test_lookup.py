@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 import matching
-from matching.incremental.lookup import Lookup
+from matching.incremental import Lookup, RecordIndex
 from stewardship.commands.demo import made_up_suppliers
 from tests.matching.examples import prepare, rules
 
@@ -15,9 +15,13 @@ thresholds: {merge: 0.9, review: 0.6}
 """
 
 
+def lookup_of(prepared):
+    return Lookup(prepared.rules, RecordIndex.of(prepared))
+
+
 def found(values, source=None, **settings):
     prepared = prepare(PEOPLE, rules(RULES, **settings))
-    return Lookup(prepared)(values, source).with_columns(key=pl.col("row") + 1)
+    return lookup_of(prepared)([values], source).pairs.with_columns(key=pl.col("row") + 1)
 
 
 def test_candidates_come_best_first_with_the_rules_scores():
@@ -58,8 +62,11 @@ def test_a_learned_rule_finds_the_entity_of_a_record_that_was_held_back():
     new = suppliers.filter(~pl.col("entity").is_first_distinct()).head(6)
     known = suppliers.join(new, "id", "anti", maintain_order="left")
     learned = matching.match(known.drop("entity"), id_column="id").rules
-    lookup = Lookup(prepare(known.drop("entity"), learned))
-    best = [known["entity"].gather(lookup(record)["row"].head(1)).first() for record in new.drop("entity").to_dicts()]
+    lookup = lookup_of(prepare(known.drop("entity"), learned))
+    best = [
+        known["entity"].gather(lookup([record]).pairs["row"].head(1)).first()
+        for record in new.drop("entity").to_dicts()
+    ]
     assert (new["entity"] == pl.Series(best)).sum() >= 5
 
 
@@ -87,4 +94,4 @@ FIRMS = """id,name,phone,code
 def test_a_typing_error_or_another_spelling_finds_the_record_though_strict_rules_give_it_nothing(values, keys):
     fields = {"name": "company_name", "phone": "phone", "code": "identifier"}
     strict = rules(fields=fields, compare=[{"field": name, "method": "exact"} for name in fields])
-    assert (Lookup(prepare(FIRMS, strict))(values)["row"] + 1).to_list() == keys
+    assert (lookup_of(prepare(FIRMS, strict))([values]).pairs["row"] + 1).to_list() == keys

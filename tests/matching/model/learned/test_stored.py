@@ -5,7 +5,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import matching
-from matching.incremental.lookup import Lookup
+from matching.incremental import Lookup, RecordIndex
 from tests.matching.examples import prepare
 from tests.matching.learning.invented import answer, companies
 from tests.release.inputs import STORED
@@ -44,9 +44,9 @@ def test_a_model_of_the_first_release_is_fitted_again_with_a_warning_about_its_l
 def test_a_lookup_answers_while_the_model_of_the_first_release_waits_to_be_fitted():
     prepared = prepare(RECORDS, matching.read_rules(FIRST_RELEASE).with_key("id"))
     assert prepared.rules.needs_fitting
-    lookup, entity = Lookup(prepared), dict(FIRMS["id", "entity"].rows())
+    lookup, entity = Lookup(prepared.rules, RecordIndex.of(prepared)), dict(FIRMS["id", "entity"].rows())
     for record in RECORDS.head(5).to_dicts():
-        best = lookup(record | {"id": "", "name": record["name"].upper()}).row(0, named=True)
+        best = lookup([record | {"id": "", "name": record["name"].upper()}]).pairs.row(0, named=True)
         assert entity[prepared.records.ids["source_key"][best["row"]]] == entity[record["id"]]
         assert best["score"] > 5_000
 

@@ -1,0 +1,83 @@
+"""What comparing two records needs to know of all the others: term frequencies, and a few findings on each column.
+
+Code that counts among the records at hand passes its result through a census. In a run those are all the records, and
+the result stands. A lookup has only a few at hand, and gets what was counted among all.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar, cast
+from zlib import crc32
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from matching.core import Ints
+
+_Finding = TypeVar("_Finding")
+_COUNT = np.uint64(2**24 - 1)
+"""An entry of a table has a term's frequency in these bits, and its hash in the others."""
+
+
+@dataclass(frozen=True)
+class Census:
+    """The census of records that are all at hand. `census / name` is its part on one subject."""
+
+    subject: str = ""
+
+    def __truediv__(self, name: str) -> Self:
+        return replace(self, subject=f"{self.subject}/{name}")
+
+    def frequencies(self, terms: pl.Series, at_hand: Ints) -> Ints:
+        """The frequencies of distinct terms among all records, given those among the records at hand."""
+        return at_hand
+
+    def finding(self, at_hand: _Finding) -> _Finding:
+        """What holds for all records, given what holds for those at hand. It must be plain JSON."""
+        return at_hand
+
+    def _hashed(self, terms: pl.Series) -> NDArray[np.uint64]:
+        return np.asarray(terms.hash(crc32(self.subject.encode())).to_numpy() & ~_COUNT)
+
+
+@dataclass(frozen=True)
+class CensusTaker(Census):
+    """Keeps what passes through it, but for the terms that occur once, which are most."""
+
+    findings: dict[str, Any] = field(default_factory=dict)
+    _tables: dict[str, NDArray[np.uint64]] = field(default_factory=dict)
+
+    def frequencies(self, terms: pl.Series, at_hand: Ints) -> Ints:
+        repeated = np.flatnonzero(at_hand[: len(terms)] > 1)
+        counts = np.minimum(at_hand[repeated].astype(np.uint64), _COUNT)
+        self._tables[self.subject] = self._hashed(terms.gather(repeated)) | counts
+        return at_hand
+
+    def finding(self, at_hand: _Finding) -> _Finding:
+        self.findings[self.subject] = at_hand
+        return at_hand
+
+    def table(self) -> NDArray[np.uint64]:
+        return np.sort(np.concatenate([np.zeros(0, np.uint64), *self._tables.values()]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TakenCensus(Census):
+    """Answers from what a taker kept, as if one more record had each term.
+
+    That is exact for the terms that a new record shares with another, and does not depend on which others are at hand.
+    """
+
+    findings: dict[str, Any]
+    table: NDArray[np.uint64]
+
+    def frequencies(self, terms: pl.Series, at_hand: Ints) -> Ints:
+        counts = np.minimum(at_hand, 1).astype(np.int64)
+        if len(self.table) and len(terms):
+            hashes = self._hashed(terms)
+            entries = self.table[np.searchsorted(self.table, hashes).clip(max=len(self.table) - 1)]
+            counts = np.where(entries & ~_COUNT == hashes, (entries & _COUNT).astype(np.int64), counts)
+        return np.asarray(counts + (counts > 0))
+
+    def finding(self, at_hand: _Finding) -> _Finding:
+        return cast(_Finding, self.findings.get(self.subject, at_hand))

@@ -1,0 +1,69 @@
+"""A lookup reads a few records of a stored index, and must still judge as a run over all of them would."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+import matching
+from matching import pipeline
+from matching.incremental import ABSENT, Lookup, RecordIndex
+from stewardship.commands.demo import made_up_suppliers
+from tests.matching.examples import prepare, rules
+
+WRITTEN = """
+fields: {name: company_name, street: street}
+compare: [{field: name, method: tfidf}, {field: street, method: knowledge}]
+blocking: {passes: [{name: street, key: street}]}
+"""
+
+
+@pytest.fixture(scope="module")
+def suppliers():
+    made = made_up_suppliers(1_500).with_columns(id=pl.int_range(pl.len()).cast(pl.String))
+    return made.drop("source", "entity"), (~made["entity"].is_first_distinct()).arg_true().head(40).to_numpy()
+
+
+@pytest.mark.parametrize("learned", [False, True])
+def test_scores_are_close_to_those_of_a_run_and_the_same_alone_as_in_a_batch(suppliers, learned):
+    every, held_back = suppliers
+    staying = np.setdiff1d(np.arange(every.height), held_back)
+    rule_set = matching.match(every, id_column="id").rules if learned else rules(WRITTEN)
+    known, whole = prepare(every[staying], rule_set), prepare(every, rule_set)
+    lookup, new = Lookup(known.rules, RecordIndex.of(known)), every[held_back].to_dicts()
+    pairs = lookup(new).pairs
+    candidates, _ = pipeline.block(whole)
+    scores, _ = pipeline.finish(whole, candidates, [pipeline.score(whole, candidates)])
+    ends = held_back[pairs["new"]], staying[pairs["row"]]
+    both = pairs.with_columns(left=np.minimum(*ends), right=np.maximum(*ends)).join(scores.kept, ["left", "right"])
+    apart = (both["score"] - both["score_right"]).abs()
+    print(both.height, apart.mean(), apart.quantile(0.9), apart.max())
+    assert both.height >= 20
+    assert apart.mean() < 200
+    for at in (0, 17):
+        assert lookup([new[at]]).pairs["row", "score"].equals(pairs.filter(new=at)["row", "score"])
+
+
+def test_an_updated_index_has_the_terms_and_records_of_a_new_one(suppliers):
+    every, rule_set = suppliers[0].head(200), rules(WRITTEN)
+    earlier, now = prepare(every[5:198], rule_set), prepare(every.filter(pl.col("id") != "50"), rule_set)
+    was = np.array([row - 5 if 5 <= row < 198 else ABSENT for row in range(200) if row != 50])
+    updated = RecordIndex.of(earlier).updated(now, was)
+    assert np.array_equal(updated.terms.entries, RecordIndex.of(now).terms.entries)
+    assert updated.records(np.arange(199)).equals(now.normalised.frame)
+
+
+def test_any_text_comes_back_from_the_index_in_its_own_record():
+    names = ['a "b", c', "line\nbreak", "unit\x1fand\x1erecord", "", "end\r"]
+    prepared = prepare(
+        pl.DataFrame({"id": list("12345"), "name": names}), rules(fields={"name": "text"}, compare=[{"field": "name"}])
+    )
+    found = RecordIndex.of(prepared).records(np.array([4, 3, 2, 1, 0]))["name.original"].to_list()
+    assert found == ["end\r", None, "unit\ufffdand\ufffdrecord", "line\nbreak", 'a "b", c']
+
+
+def test_common_words_find_the_record_that_has_them_all(monkeypatch):
+    monkeypatch.setattr("matching.incremental.retrieval._MOST_READ", 120)
+    names = [f"ann x{at}" for at in range(100)] + [f"lee y{at}" for at in range(150)] + ["ann lee"]
+    frame = pl.DataFrame({"id": list(map(str, range(len(names)))), "name": names})
+    prepared = prepare(frame, rules(fields={"name": "text"}, compare=[{"field": "name", "method": "token_set"}]))
+    assert Lookup(prepared.rules, RecordIndex.of(prepared))([{"name": "Lee Ann"}]).pairs["row"][0] == 250
