@@ -1,12 +1,13 @@
 """Personal tokens for the API. A token is long and random, so a fast hash keeps it as safe as a slow one would."""
 
+import re
 import secrets
 from datetime import timedelta
 from hashlib import sha256
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
+from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from stewardship.accounts.models import Token, User
@@ -39,7 +40,28 @@ def new_secret(user: User, seed: str) -> str | None:
 
 def user_of(secret: str) -> User | None:
     """The active user whom a token's secret belongs to, if any. It also records that the token was used."""
-    token = Token.objects.filter(digest=_digest(secret), user__is_active=True).select_related("user").first()
+    return _user_by(_digest(secret))
+
+
+def reconciliation_key(secret: str, campaign_id: int) -> str | None:
+    """What stands in for a token in addresses, which get stored and shared. It opens one campaign's reconciliation."""
+    token = Token.objects.filter(digest=_digest(secret)).first()
+    return _key(token, campaign_id) if token else None
+
+
+def user_of_reconciliation_key(key: str, campaign_id: int) -> User | None:
+    named = re.match(r"stwr_([0-9]{1,18})_", key)
+    token = Token.objects.filter(pk=int(named[1])).first() if named else None
+    return _user_by(token.digest) if token and constant_time_compare(key, _key(token, campaign_id)) else None
+
+
+def _key(token: Token, campaign_id: int) -> str:
+    signature = salted_hmac("reconciliation", f"{token.digest} {campaign_id}", algorithm="sha256")
+    return f"stwr_{token.pk}_{urlsafe_base64_encode(signature.digest())}"
+
+
+def _user_by(digest: str) -> User | None:
+    token = Token.objects.filter(digest=digest, user__is_active=True).select_related("user").first()
     if token and (token.used_at is None or timezone.now() - token.used_at > timedelta(minutes=1)):
         Token.objects.filter(pk=token.pk).update(used_at=timezone.now())
     return token.user if token else None

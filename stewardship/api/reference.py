@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-Schema = dict[str, Any]
+from stewardship.api.examples import Schema, example
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def reference(schema: Schema) -> dict[str, Any]:
             status, response = next(iter(one["responses"].items()))
             gives = [word for body in response.get("content", {}).values() for word in _kind(body["schema"])]
             about = {"method": method.upper(), "address": address, "given": given, "status": status, "gives": gives}
-            sections[one["tags"][0]].append(one | about)
+            sections[one["tags"][0]].append(one | about | {"example": example(method.upper(), address, one, shapes)})
     return {
         "sections": dict(sections),
         "shapes": [(name, _values(one), one.get("enum")) for name, one in sorted(shapes.items())],

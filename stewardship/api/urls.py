@@ -1,10 +1,12 @@
 """The API's routes, the status that each kind of error gets, and the reference page."""
 
 from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest, PermissionDenied, RequestDataTooBig
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
@@ -24,6 +26,7 @@ from stewardship.api import (
     imports,
     labels,
     loads,
+    log,
     lookup,
     notices,
     patterns,
@@ -35,6 +38,8 @@ from stewardship.api import (
     tasks,
 )
 from stewardship.api.access import TokenAuth
+from stewardship.api.reconciliation import operations as reconciliation
+from stewardship.api.reconciliation.access import View, from_any_origin
 from stewardship.api.reference import reference
 from stewardship.labels.decisions import Refused
 
@@ -64,8 +69,10 @@ for module in (
     checks,
     relations,
     lookup,
+    reconciliation,
     feed,
     exports,
+    log,
 ):
     api.add_router("", module.router)
 
@@ -104,10 +111,24 @@ def unknown(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"detail": "There is no such route. See /api/docs."}, status=404)
 
 
+def _naming_its_methods(view: View) -> View:
+    @wraps(view)
+    def answer(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        response = view(request, **arguments)
+        if response.status_code != 405:
+            return response
+        detail = f"This route takes {' or '.join(sorted(response['Allow'].split(', ')))}, not {request.method}."
+        return JsonResponse({"detail": detail}, status=405, headers={"Allow": response["Allow"]})
+
+    return answer
+
+
 _operations = api.urls
 for pattern in _operations[0]:
     assert isinstance(pattern, URLPattern)
     # They ask for a token instead of a session.
-    login_not_required(pattern.callback)
+    pattern.callback = login_not_required(_naming_its_methods(pattern.callback))
+    if "/reconcile" in str(pattern.pattern):
+        pattern.callback = from_any_origin(pattern.callback)
 
 urlpatterns = [path("docs", docs, name="api-docs"), path("", _operations), re_path("", unknown)]

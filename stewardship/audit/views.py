@@ -12,6 +12,7 @@ from django.shortcuts import render
 
 from matching.results import timestamp
 from stewardship.accounts.access import Request, require_admin
+from stewardship.accounts.models import User
 from stewardship.audit.forms import LogFilter
 from stewardship.audit.log import log
 from stewardship.audit.models import Entry, Event
@@ -27,7 +28,7 @@ _ENTRIES_AT_ONCE = 2_000
 
 
 @dataclass(frozen=True)
-class _Line:
+class Line:
     entry: Entry
     left: str
     right: str
@@ -58,16 +59,21 @@ def export_whole_log(request: Request) -> HttpResponseBase:
 def _page(request: Request, campaign_id: int | None) -> HttpResponse:
     filters = LogFilter(request.GET)
     page = Paginator(filters.entries(campaign_id).order_by("-pk"), _PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"filters": filters, "page": page, "lines": list(_lines(page)), "id": campaign_id}
+    context = {"filters": filters, "page": page, "lines": list(lines(page)), "id": campaign_id}
     return render(request, "audit/log.html", context | {"base": "campaigns/base.html" if campaign_id else "base.html"})
 
 
 def _export(request: Request, campaign_id: int | None) -> HttpResponseBase:
-    log(campaign_id, request.user, Event.EXPORT, "Exported the audit log")
-    return table_download(request, "log", _COLUMNS, _exported_rows(LogFilter(request.GET).entries(campaign_id)))
+    return table_download(request, "log", *log_export(campaign_id, LogFilter(request.GET), request.user))
 
 
-def _lines(entries: Iterable[Entry]) -> Iterator[_Line]:
+def log_export(campaign_id: int | None, filters: LogFilter, by: User) -> tuple[list[str], Iterator[list[object]]]:
+    """The header and the rows."""
+    log(campaign_id, by, Event.EXPORT, "Exported the audit log")
+    return _COLUMNS, _exported_rows(filters.entries(campaign_id))
+
+
+def lines(entries: Iterable[Entry]) -> Iterator[Line]:
     remaining = iter(entries)
     while some := list(islice(remaining, _ENTRIES_AT_ONCE)):
         ids = {record for entry in some for record in (entry.left, entry.right) if record}
@@ -75,14 +81,14 @@ def _lines(entries: Iterable[Entry]) -> Iterator[_Line]:
         reasons = logged_reasons(some)
         for entry in some:
             left, right = (str(named.get(pk, f"record {pk}")) if pk else "" for pk in (entry.left, entry.right))
-            yield _Line(
+            yield Line(
                 entry, left, right, f"{entry.after}: {reasons[entry.pk]}" if entry.pk in reasons else entry.after
             )
 
 
 def _exported_rows(entries: QuerySet[Entry]) -> Iterator[list[object]]:
     """The entries as rows under `_COLUMNS`, the oldest first."""
-    for line in _lines(entries.order_by("pk").iterator(_ENTRIES_AT_ONCE)):
+    for line in lines(entries.order_by("pk").iterator(_ENTRIES_AT_ONCE)):
         one = line.entry
         who = [one.pk, timestamp(one.at.astimezone(UTC)), one.campaign_id, one.by and one.by.username]
         yield [*who, one.event, one.what, line.left, line.right, one.entity_id, one.before, line.after]

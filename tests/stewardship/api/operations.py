@@ -10,12 +10,14 @@ from django.test import Client
 from tests.stewardship.api.caller import pair
 from tests.stewardship.examples import RULES
 
-ANYONE, ADMINS = {"list_campaigns"}, {"add_campaign"}
+ANYONE, ADMINS = {"list_campaigns"}, {"add_campaign", "list_whole_log", "export_whole_log"}
 ADMINS |= {"list_connections", "add_connection", "change_connection", "delete_connection"}
 ADMINS |= {"list_webhooks", "add_webhook", "change_webhook", "delete_webhook", "replace_webhook_secret"}
 ADMINS |= {"try_webhook", "list_deliveries", "send_again"}
 NEEDS = {
     "viewer": {
+        *("list_log", "export_log", "get_reconciliation_address", "get_reconciliation", "reconcile", "preview_entity"),
+        *("suggest_entities", "suggest_properties", "suggest_types", "propose_properties"),
         *("get_topics", "set_topics"),
         *("get_checks", "list_violations", "list_like_values"),
         *("get_campaign", "list_runs", "get_run", "list_tasks", "get_task", "list_decisions", "list_labels"),
