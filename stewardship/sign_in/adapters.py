@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy
 from stewardship.accounts.models import User
 from stewardship.sign_in.entry import welcome
 from stewardship.sign_in.sessions import BEGAN
+from stewardship.sign_in.throttle import log_refusal
 from stewardship.sign_in.ways import Way
 
 _TOO_MANY = gettext_lazy("There were too many wrong tries. Wait a quarter of an hour, or ask an admin.")
@@ -39,6 +40,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         response: HttpResponse = super().post_login(request, user, **login)
         welcome(request, response, user, Way(login["signal_kwargs"]["way"]))
         return response
+
+    def authentication_failed(self, request: HttpRequest, **credentials: str) -> None:
+        log_refusal(request, credentials["username"])
 
     def is_reauthentication_required(self, **context: Any) -> bool:
         """Someone who has only just signed in is not asked for their password again."""

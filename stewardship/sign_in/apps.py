@@ -7,5 +7,5 @@ class SignInConfig(AppConfig):
     name = "stewardship.sign_in"
 
     def ready(self) -> None:
-        for with_receivers in ("sessions", "factors", "throttle"):
+        for with_receivers in ("sessions", "factors"):
             import_module(f"{self.name}.{with_receivers}")

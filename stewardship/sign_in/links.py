@@ -30,7 +30,8 @@ class Link:
         """`site` is the installation's address, for where the settings name none."""
         key = signing.dumps([user.pk, _Tokens().make_token(user)], salt=self.route)
         base = f"https://{settings.SECURE_SSL_HOST}" if settings.PUBLIC_URL else site.rstrip("/")
-        return base + reverse(self.route, args=[key])
+        # In the query, which is never logged, as a path is when its page fails.
+        return base + reverse(self.route, query={"key": key})
 
     def user_of(self, key: str) -> User | None:
         try:

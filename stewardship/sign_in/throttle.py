@@ -10,8 +10,6 @@ from ipaddress import IPv6Address
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.signals import user_login_failed
-from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -67,12 +65,9 @@ def remember_browser(response: HttpResponse, user: User) -> None:
     response.set_signed_cookie(_BROWSER_COOKIE, str(address), salt=user.username, max_age=_BROWSER_KEPT, **flags)
 
 
-@receiver(user_login_failed)
-def _log_refusal(credentials: Mapping[str, Any], request: Any = None, **_: object) -> None:
-    """This follows the receiver of django-axes, which notes on the request what it has counted."""
-    if request is None:
-        return
-    user = User.objects.filter(username=credentials.get("username")).first()
+def log_refusal(request: Any, name: str) -> None:
+    """Log a password that was refused, by what django-axes has noted on the request."""
+    user = User.objects.filter(username=name).first()
     if not was_checked(request):
         log_cheap_failure(request, user, "the name is locked at this address")
         return

@@ -52,6 +52,7 @@ class SignInForm(AuthenticationForm):
         try:
             return super().clean()
         except forms.ValidationError:
+            throttle.log_refusal(self.request, name)
             if throttle.was_checked(self.request):
                 throttle.note_guess(name, password)
             raise

@@ -41,23 +41,23 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
-def reset_password(request: HttpRequest, key: str) -> HttpResponse:
-    user = RESET.user_of(key)
+def reset_password(request: HttpRequest) -> HttpResponse:
+    user = RESET.user_of(request.GET.get("key", ""))
     return _choose_password(request, user, is_invited=False) if user else _void(request)
 
 
 @login_not_required
-def invitation(request: HttpRequest, key: str) -> HttpResponse:
-    if not (user := INVITATION.user_of(key)):
+def invitation(request: HttpRequest) -> HttpResponse:
+    if not (user := INVITATION.user_of(request.GET.get("key", ""))):
         return _void(request)
     if settings.OIDC and "connect" in request.POST:
-        return leave_to_connect(request, invitation=key)
+        return leave_to_connect(request, invitation=request.GET["key"])
     return _choose_password(request, user, is_invited=True)
 
 
 @login_not_required
-def enter(request: HttpRequest, key: str) -> HttpResponse:
-    if not (user := COMMAND.user_of(key)):
+def enter(request: HttpRequest) -> HttpResponse:
+    if not (user := COMMAND.user_of(request.GET.get("key", ""))):
         return _void(request)
     if request.method == "POST":
         return admit(request, user, Way.COMMAND)

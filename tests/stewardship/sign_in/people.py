@@ -44,7 +44,7 @@ def with_code(code, name="ada"):
 
 
 def link_in(text):
-    return re.search(r"https?://[^/\s]+(/sign-in/\S+/)", text)[1]
+    return re.search(r"https?://[^/\s]+(/sign-in/\w+/\?key=\S+)", text)[1]
 
 
 def logged(*events):
