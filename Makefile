@@ -31,7 +31,7 @@ test-all: install
 
 # Gives the exported labels to the real Splink and dedupe, which have an environment of their own.
 test-peers: install .venv/peers/installed
-	PEERS_PYTHON="$(CURDIR)/.venv/peers/bin/python" $(BIN)/python -m pytest -q tests/peers/exports.py
+	PEERS_PYTHON="$(CURDIR)/.venv/peers/bin/python" $(BIN)/python -m pytest -q tests/peers/exports.py tests/peers/reconciliation.py
 
 install: .venv/installed
 

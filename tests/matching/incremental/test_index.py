@@ -20,7 +20,9 @@ blocking: {passes: [{name: street, key: street}]}
 @pytest.fixture(scope="module")
 def suppliers():
     made = made_up_suppliers(1_500).with_columns(id=pl.int_range(pl.len()).cast(pl.String))
-    return made.drop("source", "entity"), (~made["entity"].is_first_distinct()).arg_true().head(40).to_numpy()
+    return made.drop("source", "entity"), (
+        ~made["entity"].is_first_distinct() & made["entity"].is_last_distinct()
+    ).arg_true().head(40).to_numpy()
 
 
 @pytest.mark.parametrize("learned", [False, True])
@@ -36,7 +38,14 @@ def test_scores_are_close_to_those_of_a_run_and_the_same_alone_as_in_a_batch(sup
     ends = held_back[pairs["new"]], staying[pairs["row"]]
     both = pairs.with_columns(left=np.minimum(*ends), right=np.maximum(*ends)).join(scores.kept, ["left", "right"])
     apart = (both["score"] - both["score_right"]).abs()
-    print(both.height, apart.mean(), apart.quantile(0.9), apart.max())
+    print(
+        both.height,
+        apart.median(),
+        ((both["score"] >= 9000) != (both["score_right"] >= 9000)).sum(),
+        apart.mean(),
+        apart.quantile(0.9),
+        apart.max(),
+    )
     assert both.height >= 20
     assert apart.mean() < 200
     for at in (0, 17):
