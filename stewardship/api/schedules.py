@@ -98,8 +98,9 @@ def list_schedules(request: Request, campaign_id: int) -> object:
 def set_schedule(request: Request, campaign_id: int, name: Text, sent: ScheduleChange) -> object:
     """Add a schedule, or change the one of this name."""
     campaign = allowed(request, campaign_id, Role.OWNER).campaign
-    given = sent.model_dump(include={"when", "time_zone"}) | {"stages": sent.steps, "paused": sent.is_paused}
-    return Schedule.of(changes.set_schedule(campaign, name, request.user, **given))
+    given = sent.model_dump(include={"when", "time_zone"})
+    saved = changes.set_schedule(campaign, name, request.user, stages=sent.steps, paused=sent.is_paused, **given)
+    return Schedule.of(saved)
 
 
 @router.delete(_SCHEDULE, response={204: None})

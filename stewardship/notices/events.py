@@ -66,8 +66,8 @@ def _failures(since: datetime) -> None:
         data = {"destination": write.destination_id}
         announce(write.destination.campaign, "write.failed", write.job_id, data, write.job.ended_at)
     for one in Occurrence.objects.filter(outcome=Outcome.FAILED, ended_at__gte=since, **_IN_USE).exclude(error=""):
-        data = {"schedule": one.schedule_id, "occurrence": one.pk, "step": one.stage}
-        announce(one.campaign, "schedule.failed", one.pk, data, one.ended_at)
+        about = {"schedule": one.schedule_id, "occurrence": one.pk, "step": one.stage}
+        announce(one.campaign, "schedule.failed", one.pk, about, one.ended_at)
 
 
 def _waits(since: datetime) -> None:
