@@ -19,6 +19,7 @@ def is_tied(user: User) -> bool:
 
 
 def may_sign_in(user: User) -> bool:
+    """Every way in asks this."""
     return user.is_active
 
 

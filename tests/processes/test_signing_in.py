@@ -200,7 +200,7 @@ def test_back_after_signing_out_shows_no_records(site, browser):
         page.goto("/static/css/base.css")
         page.evaluate("window.kept = true")
         page.goto("/sign-in/")
-        page.evaluate("history.back()")
+        shown(protocol, "history.back()")
         eventually(lambda: shown(protocol, "window.kept"))
 
         page = sign_in(ordinary.new_page(base_url=site.url))
@@ -209,7 +209,7 @@ def test_back_after_signing_out_shows_no_records(site, browser):
         expect(page.get_by_text("Norcross").first).to_be_visible()
         press(page, "Sign out")
         expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
-        page.evaluate("history.back()")
+        shown(protocol, "history.back()")
         eventually(lambda: "entities" in shown(protocol, "document.querySelector('main') && location.href"))
         said = shown(protocol, "document.body.innerText")
         assert ("Norcross" in said, "Password" in said) == (False, True)

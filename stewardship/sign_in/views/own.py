@@ -56,9 +56,9 @@ def own_sign_in(request: Request) -> HttpResponse:
 
 
 @require_POST
-@with_a_password
-@reauthentication_required  # type: ignore[untyped-decorator]
+@reauthentication_required(enabled=lambda request: has_password(request.user))  # type: ignore[untyped-decorator]
 def own_address(request: Request) -> HttpResponse:
+    """A link to reset the password goes there, so a stolen session alone must not change it."""
     form = AddressForm(request.POST)
     if not form.is_valid():
         return _page(request, form)
