@@ -20,6 +20,7 @@ _SENT: dict[str, Schema] = {
     "match_record": {"values": {"name": "Oakes Timber Ltd", "city": "Hull"}},
     "override_values": {"values": {"name": {"typed": "Oakes Timber Ltd"}}},
     "reconcile": {"queries": json.dumps(_QUERIES)},
+    "set_schedule": {"when": "every day at 02:00", "time_zone": "Europe/London"},
     "suggest_entities": {"prefix": "Oak"},
     "suggest_properties": {"prefix": "ci"},
 }

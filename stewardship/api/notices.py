@@ -23,7 +23,7 @@ class Topics(Sent):
 
 
 class NewWebhook(Sent):
-    url: Text
+    url: Text = Field(examples=["https://example.com/hooks/stewardship"])
     campaign: Id | None = Field(None, description="Null for every campaign.")
     topics: list[Topic] = list(Topic)
     is_paused: bool = False
