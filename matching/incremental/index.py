@@ -20,10 +20,9 @@ from matching.incremental.terms import TermIndex, Terms
 from matching.normalise import CensusTaker, NormalisedRecords, TakenCensus
 from matching.pipeline import Prepared
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it when the terms, the census or the cleaned columns change. A stored index is then made again."""
-_BETWEEN_VALUES, _AFTER_A_RECORD = "\x1f", "\x1e"
-_LAST = ".last"
+_AFTER_A_RECORD = "\x1e"
 _TYPES = {"String": pl.String, "Boolean": pl.Boolean, "Int64": pl.Int64}
 _SAMPLE, _LETTERS = 1_000, 80
 _MOST_DRIFT = 0.05
@@ -108,10 +107,7 @@ class RecordIndex:
             return pl.DataFrame(schema=schema)
         text, ends = self.arrays["text"].data, self.arrays["ends"]
         lines = b"".join(map(text.__getitem__, map(slice, ends[rows].tolist(), ends[rows + 1].tolist())))
-        schema[_LAST] = pl.Boolean
-        return pl.read_csv(
-            lines, has_header=False, schema=schema, separator=_BETWEEN_VALUES, eol_char=_AFTER_A_RECORD, quote_char=None
-        ).drop(_LAST)
+        return pl.read_csv(lines, has_header=False, schema=schema, eol_char=_AFTER_A_RECORD)
 
 
 def _made_by() -> list[int]:
@@ -120,13 +116,11 @@ def _made_by() -> list[int]:
 
 def _as_text(frame: pl.DataFrame) -> tuple[NDArray[np.uint8], Ints]:
     """The records one after the other, and where each starts and the last ends."""
-    marks, written = [_BETWEEN_VALUES, _AFTER_A_RECORD], io.BytesIO()
-    marked = frame.select(pl.col(pl.String).str.contains_any(marks).any())
-    frame = frame.with_columns(pl.col(one.name).str.replace_many(marks, ["\ufffd"] * 2) for one in marked if one.item())
-    # The reader would take a carriage return at the end of the last column for part of the end of the record.
-    frame.with_columns(pl.lit(None, pl.Boolean).alias(_LAST)).write_csv(
-        written, include_header=False, separator=_BETWEEN_VALUES, line_terminator=_AFTER_A_RECORD, quote_style="never"
+    marked, written = frame.select(pl.col(pl.String).str.contains(_AFTER_A_RECORD, literal=True).any()), io.BytesIO()
+    frame = frame.with_columns(
+        pl.col(one.name).str.replace_all(_AFTER_A_RECORD, "\ufffd") for one in marked if one.item()
     )
+    frame.write_csv(written, include_header=False, line_terminator=_AFTER_A_RECORD, quote_style="non_numeric")
     text = np.frombuffer(written.getbuffer(), np.uint8)
     return text, np.append(0, np.flatnonzero(text == ord(_AFTER_A_RECORD)) + 1)
 

@@ -90,7 +90,7 @@ def _made_up(schema: Schema, name: str, shapes: dict[str, Schema], depth: int = 
 
 def _plain(schema: Schema, name: str) -> Any:
     if schema.get("type") in ("integer", "number"):
-        low = schema.get("minimum", schema.get("exclusiveMinimum", 0))
+        low = schema.get("minimum") or schema.get("exclusiveMinimum") or 0
         high = schema.get("maximum", schema.get("exclusiveMaximum"))
         if schema["type"] == "number" and high is not None:
             return (low + high) / 2

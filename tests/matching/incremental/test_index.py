@@ -38,16 +38,9 @@ def test_scores_are_close_to_those_of_a_run_and_the_same_alone_as_in_a_batch(sup
     ends = held_back[pairs["new"]], staying[pairs["row"]]
     both = pairs.with_columns(left=np.minimum(*ends), right=np.maximum(*ends)).join(scores.kept, ["left", "right"])
     apart = (both["score"] - both["score_right"]).abs()
-    print(
-        both.height,
-        apart.median(),
-        ((both["score"] >= 9000) != (both["score_right"] >= 9000)).sum(),
-        apart.mean(),
-        apart.quantile(0.9),
-        apart.max(),
-    )
     assert both.height >= 20
     assert apart.mean() < 200
+    assert apart.median() < 20
     for at in (0, 17):
         assert lookup([new[at]]).pairs["row", "score"].equals(pairs.filter(new=at)["row", "score"])
 
@@ -67,7 +60,7 @@ def test_any_text_comes_back_from_the_index_in_its_own_record():
         pl.DataFrame({"id": list("12345"), "name": names}), rules(fields={"name": "text"}, compare=[{"field": "name"}])
     )
     found = RecordIndex.of(prepared).records(np.array([4, 3, 2, 1, 0]))["name.original"].to_list()
-    assert found == ["end\r", None, "unit\ufffdand\ufffdrecord", "line\nbreak", 'a "b", c']
+    assert found == ["end\r", None, "unit\x1fand\ufffdrecord", "line\nbreak", 'a "b", c']
 
 
 def test_common_words_find_the_record_that_has_them_all(monkeypatch):

@@ -31,7 +31,8 @@ def from_a_newer_version(scene, monkeypatch):
 
 
 def test_every_file_of_a_run_carries_the_format(matched, storage):
-    stored = [path for path in (storage / "runs").rglob("*") if path.is_file()]
+    # The index has a format of its own, and is made again where that differs.
+    stored = [path for path in (storage / "runs").rglob("*") if path.is_file() and not path.match("index-*.npy")]
     assert {pl.read_parquet_metadata(path)["stewardship.format"] for path in stored} == {"1"}
 
 
