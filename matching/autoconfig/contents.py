@@ -1,7 +1,7 @@
 """What every column holds, whether or not the rules compare it: its type, and whether a change to it is guarded."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -23,6 +23,8 @@ class Contents:
     """The columns whose values can be checked, each with its type in `CHECKS`."""
     guarded: dict[str, str]
     """The columns that hold bank details or tax ids, each with its kind as `Meanings` takes it."""
+    sensitive: list[str] = field(default_factory=list)
+    """The columns that hold bank accounts, national ids or birth dates."""
 
 
 def find_contents(values: pl.DataFrame, rules: RuleSet, uses: Mapping[str, str] | None = None) -> Contents:
@@ -31,9 +33,9 @@ def find_contents(values: pl.DataFrame, rules: RuleSet, uses: Mapping[str, str] 
     chosen = {find_column(names, name): use for name, use in (uses or {}).items() if use in KINDS}
     kinds = {name: chosen.get(name, seen[name]) for name in names}
     types = {name: KINDS[kind].type for name, kind in kinds.items() if kind not in _PARTS}
-    for field in reversed(rules.fields):
-        if field.type in CHECKS and (len(field.read_from) == 1 or field.type in ("phone", "email")):
-            types |= {column: field.type for name in field.read_from if (column := find_column(names, name))}
+    for one in reversed(rules.fields):
+        if one.type in CHECKS and (len(one.read_from) == 1 or one.type in ("phone", "email")):
+            types |= {column: one.type for name in one.read_from if (column := find_column(names, name))}
     keys = {find_column(names, key) for key in (rules.columns.key, *(one.key for one in rules.sources)) if key}
     guarded = {name: kind for name in names if (kind := _guarded_kind(name, types.get(name), seen[name]))}
     if {"iban", "account"} & set(guarded.values()):
@@ -44,7 +46,24 @@ def find_contents(values: pl.DataFrame, rules: RuleSet, uses: Mapping[str, str] 
         guarded |= {name: "holder" for name in names if hints(name, "payee")}
     types |= {name: kind for name, kind in guarded.items() if kind == "iban" and types.get(name) not in CHECKS}
     checked = {name: types[name] for name in names if types.get(name) in CHECKS}
-    return Contents(checked, {name: guarded[name] for name in names if name in guarded})
+    sensitive = [name for name in names if _is_sensitive(name, {seen[name], kinds[name], guarded.get(name)}, rules)]
+    return Contents(checked, {name: guarded[name] for name in names if name in guarded}, sensitive)
+
+
+def _is_sensitive(name: str, kinds: set[str | None], rules: RuleSet) -> bool:
+    """Any one sign is enough: a kind, the header, or the type or name of a field that reads the column."""
+    readers = [one for one in rules.fields if find_column(one.read_from, name)]
+    kinds, titles = kinds | {one.type for one in readers}, [name, *(one.name for one in readers)]
+    if kinds & {"iban", "account", "birth_date"}:
+        return True
+    # A company's number is in a public register.
+    if "national_id" in kinds and not hints(name, "company_number"):
+        return True
+    return any(
+        (hints(title, "birth") and not any(hints(title, other) for other in ("place", "country", "name")))
+        or (hints(title, "personal_id") and not hints(title, "about_a_value"))
+        for title in titles
+    )
 
 
 def _guarded_kind(name: str, type_name: str | None, seen: str) -> str | None:

@@ -44,6 +44,10 @@ _HINTS = {
     "payee": r"holder|payee|beneficia|inhaber|\bkoinh\b|titula(?:ire|r)|tenaamstelling|(?:account|acct) name",
     "tax_id": r"\b(?:vat|tax|ust|tva|iva|btw|mwst|gst|steuer) ?(?:id|no\b|nr\b|num|reg|ref)|^(?:vat|tva|btw)$"
     r"|\b(?:tin|gstin|nif|cif|nip|cnpj|cpf|cuit|abn|utr|stceg|stcd\d)\b|partita iva|codice fiscale",
+    "personal_id": r"\b(?:ssn|nino|nhs|pesel|bsn|dni|nif|cpf|tin|snils|aadhaar|cnp)(?:id|no|nr)?\b|passport"
+    r"|soc(?:ial)? ?sec|national ?(?:id|insurance)|identity (?:card|no|num)|codice fiscale|personnummer",
+    "company_number": r"\b(?:company|commercial|trade|business) (?:no|nr|num|reg)|handelsregister"
+    r"|\b(?:duns|lei|siren|siret|kvk|cvr|cnpj|abn|regon|ogrn|ico|org ?nr)\b",
     "about_a_value": r"\b(?:date|datum|status|type|rate|flag|count|country|valid|verified|checked|changed|updated)\b",
     "official": r"\b(?:vat|tax|ein|tin|duns|lei|ssn|soc sec|nino|passport|siren|siret|ust|abn|cnpj|cpf|nif|npi|nhs)"
     r"(?:id|no|nr)?\b|registration|national|steuer|social security|company (?:no|number)"

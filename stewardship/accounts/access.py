@@ -17,3 +17,5 @@ class Request(HttpRequest):
 def require_admin(user: User) -> None:
     if not user.is_superuser:
         raise PermissionDenied("Only an admin can do this.")
+    if user.token and user.token.is_limited:
+        raise PermissionDenied("A token that is limited to campaigns or to reading cannot do an admin's work.")

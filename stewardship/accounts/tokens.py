@@ -1,33 +1,79 @@
-"""Personal tokens for the API. A token is long and random, so a fast hash keeps it as safe as a slow one would."""
+"""Tokens for the API. A token is long and random, so a fast hash keeps it as safe as a slow one would."""
 
 import re
 import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
+from matching.core import InputError
 from stewardship.accounts.models import Token, User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
 
 _SHOWN_FOR = timedelta(minutes=2)
+MOST_DAYS = 3_650
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a token has less than its user."""
+
+    campaign_ids: Sequence[int] = ()
+    """With none, it reaches all the user's campaigns, also later ones."""
+    is_read_only: bool = False
+    days: int | None = None
+
+    def __str__(self) -> str:
+        told = [f"campaign {pk}" for pk in self.campaign_ids] + ["read-only"] * self.is_read_only
+        return ", ".join(told + ([f"expires after {self.days:,} day{'s' * (self.days != 1)}"] if self.days else []))
+
+
+_UNLIMITED = Limits()
 
 
 @transaction.atomic
-def make_token(user: User, name: str, seed: str | None = None) -> str:
-    """Issue a token, log that under its owner's name, and return the secret."""
-    log(None, user, Event.ACCOUNT, f"Made the token “{name}”")
-    return issue_token(user, name, seed)
+def make_service_account(name: str, by: User | None) -> User:
+    account = User(username=User.normalize_username(name), is_service=True)
+    account.set_unusable_password()
+    try:
+        account.clean_fields()
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages)) from None
+    if User.objects.filter(username__iexact=account.username).exists():
+        raise InputError(f"There is already an account named {account}.")
+    account.save()
+    log(None, by, Event.ACCOUNT, f"Created {account}", after="service account")
+    return account
 
 
-def issue_token(user: User, name: str, seed: str | None = None) -> str:
+@transaction.atomic
+def make_token(
+    user: User, name: str, seed: str | None = None, limits: Limits = _UNLIMITED, by: User | None = None
+) -> str:
+    """Issue a token, and return the secret. It is logged under its owner's name, unless an admin made it."""
+    whose = f" for {user}" if by and by != user else ""
+    log(None, by or user, Event.ACCOUNT, f"Made the token “{name}”{whose}", after=limits)
+    return issue_token(user, name, seed, limits)
+
+
+def issue_token(user: User, name: str, seed: str | None = None, limits: Limits = _UNLIMITED) -> str:
     """Store a token's digest and return its secret. A `seed` must be as hard to guess as a secret."""
     secret = _secret(seed or secrets.token_urlsafe(32))
-    user.tokens.create(name=name, digest=_digest(secret))
+    user.tokens.create(
+        name=name,
+        digest=_digest(secret),
+        campaign_ids=sorted(set(limits.campaign_ids)) or None,
+        is_read_only=limits.is_read_only,
+        expires_at=timezone.now() + timedelta(limits.days) if limits.days else None,
+    )
     return secret
 
 
@@ -39,7 +85,7 @@ def new_secret(user: User, seed: str) -> str | None:
 
 
 def user_of(secret: str) -> User | None:
-    """The active user whom a token's secret belongs to, if any. It also records that the token was used."""
+    """The active user whom a token's secret belongs to, with that `token`. It also records that it was used."""
     return _user_by(_digest(secret))
 
 
@@ -62,9 +108,12 @@ def _key(token: Token, campaign_id: int) -> str:
 
 def _user_by(digest: str) -> User | None:
     token = Token.objects.filter(digest=digest, user__is_active=True).select_related("user").first()
-    if token and (token.used_at is None or timezone.now() - token.used_at > timedelta(minutes=1)):
+    if token is None or token.is_expired:
+        return None
+    if token.used_at is None or timezone.now() - token.used_at > timedelta(minutes=1):
         Token.objects.filter(pk=token.pk).update(used_at=timezone.now())
-    return token.user if token else None
+    token.user.token = token
+    return token.user
 
 
 def _secret(seed: str) -> str:

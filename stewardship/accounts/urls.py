@@ -7,4 +7,5 @@ urlpatterns = [
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
     path("accounts/", views.accounts, name="accounts"),
     path("accounts/<int:user_id>/", views.account, name="account"),
+    path("accounts/<int:user_id>/tokens/", views.service_account, name="service-account"),
 ]

@@ -26,6 +26,15 @@ def allowed(request: Request, campaign_id: int, role: Role = Role.VIEWER) -> Acc
     """
     access = access_to(campaign_id, request.user)
     access.require(role, changing=request.method != "GET" and role != Role.VIEWER)
+    # For the log of who has seen sensitive values.
+    vars(request)["access"] = access
+    return access
+
+
+def exporting(request: Request, campaign_id: int) -> Access:
+    """The caller's access to a campaign, if they have the right to export."""
+    access = allowed(request, campaign_id)
+    access.require_exporting()
     return access
 
 

@@ -34,6 +34,8 @@ class Campaign(BaseModel):
     id: int
     name: str
     role: Role = Field(description="Yours.")
+    masked: list[str] = Field(description="The columns whose values you get masked.")
+    may_export: bool
     is_archived: bool
     run: int | None = Field(description="The number of the published run.")
     unapplied_decisions: int = Field(description="Those that the entities do not show yet.")
@@ -46,6 +48,8 @@ class Campaign(BaseModel):
             id=campaign.pk,
             name=campaign.name,
             role=access.role,
+            masked=sorted(access.masked),
+            may_export=access.exports,
             is_archived=campaign.archived_at is not None,
             run=publication.run.number if publication.run else None,
             unapplied_decisions=campaign.decisions(manager="made").filter(pk__gt=publication.last_decision).count(),

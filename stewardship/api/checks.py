@@ -6,14 +6,16 @@ from pydantic import BaseModel, Field
 from stewardship.accounts.access import Request
 from stewardship.api.access import allowed, published
 from stewardship.api.schemas import Batch, Done, Id, Page, Paging, Sent, Text, page_of
+from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Role
+from stewardship.campaigns.values import shown
 from stewardship.checks import queue
 from stewardship.checks.corrections import Correction, correct_like_values
 from stewardship.checks.inspection import set_checks
 from stewardship.entities.contents import ColumnSettings, column_settings, contents_of, guarded_columns
 from stewardship.entities.corrections import LONGEST_TYPED_VALUE
 from stewardship.entities.faults import LONGEST_REASON
-from stewardship.runs.models import Publication, Run
+from stewardship.runs.models import Publication
 
 router = Router(tags=["Checks"])
 _CHECKS, _VIOLATIONS = "/campaigns/{int:campaign_id}/checks", "/campaigns/{int:campaign_id}/violations"
@@ -64,23 +66,25 @@ class LikeCorrection(Sent):
 
 @router.get(_CHECKS, response=Checks)
 def get_checks(request: Request, campaign_id: int) -> object:
-    return _checks(*published(allowed(request, campaign_id).campaign))
+    return _checks(allowed(request, campaign_id))
 
 
 @router.patch(_CHECKS, response=Checks)
 def change_checks(request: Request, campaign_id: int, sent: NewChecks) -> object:
     access = allowed(request, campaign_id, Role.OWNER)
     set_checks(access, published(access.campaign)[1], sent.columns)
-    return _checks(*published(access.campaign))
+    return _checks(access)
 
 
 @router.get(_VIOLATIONS, response=Page[Violation])
 def list_violations(request: Request, campaign_id: int, filters: Query[ViolationFilters]) -> object:
     """List the golden values that break a constraint."""
-    publication = Publication.of(allowed(request, campaign_id).campaign)
+    access = allowed(request, campaign_id)
+    publication = Publication.of(access.campaign)
     found = queue.violations(publication)
     if filters.column is not None:
         is_whole = filters.value is None
+        access.require_seeing([] if is_whole else [filters.column])
         found = (
             found.filter(column=filters.column)
             if is_whole
@@ -90,7 +94,12 @@ def list_violations(request: Request, campaign_id: int, filters: Query[Violation
         found.select_related("golden"),
         filters,
         lambda some: [
-            Violation(entity_id=one.golden.entity_id, column=one.column, value=one.value, rules=one.rules.split())
+            Violation(
+                entity_id=one.golden.entity_id,
+                column=one.column,
+                value=shown(access, one.column, one.value, exact=True),
+                rules=one.rules.split(),
+            )
             for one in some
         ],
     )
@@ -99,11 +108,17 @@ def list_violations(request: Request, campaign_id: int, filters: Query[Violation
 @router.get(f"{_VIOLATIONS}/groups", response=Page[LikeValues])
 def list_like_values(request: Request, campaign_id: int, paging: Query[Paging]) -> object:
     """List those values once each, whatever their case and spacing."""
-    publication = Publication.of(allowed(request, campaign_id).campaign)
+    access = allowed(request, campaign_id)
+    publication = Publication.of(access.campaign)
     later = queue.tallies_after(queue.violations(publication), paging.after)
     rows = list(later[: paging.limit + 1])
     items = [
-        LikeValues(column=one.first.column, value=one.first.value, count=one.count, faults=one.faults)
+        LikeValues(
+            column=one.first.column,
+            value=shown(access, one.first.column, one.first.value, exact=True),
+            count=one.count,
+            faults=one.faults,
+        )
         for one in queue.groups_of(publication, rows[: paging.limit])
     ]
     return {"items": items, "next": rows[-2]["first"] if len(rows) > paging.limit else None}
@@ -116,8 +131,13 @@ def correct_violations(request: Request, campaign_id: int, sent: LikeCorrection)
     return Done(action=correct_like_values(correction, allowed(request, campaign_id, Role.STEWARD)).pk)
 
 
-def _checks(publication: Publication, run: Run) -> Checks:
+def _checks(access: Access) -> Checks:
+    publication, run = published(access.campaign)
     stored, types, guarded = column_settings(publication.campaign, run), contents_of(run).types, guarded_columns(run)
+    for name in access.masked.intersection(stored):
+        stored[name] = stored[name].model_copy(
+            update={"allowed": [shown(access, name, one) for one in stored[name].allowed]}
+        )
     settings = ((name, stored.get(name, ColumnSettings())) for name in run.columns)
     columns = {
         name: CheckedColumn(type=own.type or types.get(name, "text"), is_guarded=name in guarded, settings=own)

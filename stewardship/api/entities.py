@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from matching.core import InputError
 from stewardship.accounts.access import Request
-from stewardship.api.access import allowed, published
+from stewardship.api.access import allowed, exporting, published
 from stewardship.api.entity_schemas import Entity, Member, entities_by_id
 from stewardship.api.schemas import DEFAULT_LIMIT, Batch, Done, Id, Limit, RecordName, Sent, Text, members_named
 from stewardship.api.task_schemas import ChosenValue
@@ -58,10 +58,12 @@ class Override(Sent):
 
 @router.get("/campaigns/{int:campaign_id}/entities", response=Entities)
 def list_entities(request: Request, campaign_id: int, filters: Query[EntityFilters]) -> object:
-    publication, _ = published(allowed(request, campaign_id).campaign)
+    """Search the entities. Without `q` it lists them all, which takes the right to export."""
+    access = (allowed if filters.q else exporting)(request, campaign_id)
+    publication, _ = published(access.campaign)
     selection, exact = select(publication, filters.model_dump()), None
     if filters.q:
-        hits = search(publication, filters.q)
+        hits = search(publication, filters.q, access)
         ids = (hits.entity_ids if selection is None else selection.those_of(hits.entity_ids))[: filters.limit]
         exact = len(set(ids).intersection(hits.exact))
     elif selection is not None:
@@ -69,7 +71,7 @@ def list_entities(request: Request, campaign_id: int, filters: Query[EntityFilte
     else:
         later = golden_records(publication).filter(entity_id__gt=filters.after).order_by("entity_id")
         ids = list(later.values_list("entity_id", flat=True)[: filters.limit + 1])
-    found = entities_by_id(publication, ids[: filters.limit])
+    found = entities_by_id(publication, ids[: filters.limit], access)
     return Entities(
         items=[found[one] for one in ids[: filters.limit] if one in found],
         next=ids[-2] if len(ids) > filters.limit else None,
@@ -81,9 +83,10 @@ def list_entities(request: Request, campaign_id: int, filters: Query[EntityFilte
 @router.get(_ENTITY, response=Entity)
 def get_entity(request: Request, campaign_id: int, entity_id: str) -> object:
     """Read an entity. An id that a merge has retired gives the entity that it leads to, under its own `id`."""
-    publication, _ = published(allowed(request, campaign_id).campaign)
+    access = allowed(request, campaign_id)
+    publication, _ = published(access.campaign)
     present = find_entity(publication, entity_id).id
-    return entities_by_id(publication, [present])[present]
+    return entities_by_id(publication, [present], access)[present]
 
 
 @router.post(f"{_ENTITY}/split", response=Done)

@@ -7,6 +7,8 @@ from typing import Self
 from pydantic import BaseModel, Field
 
 from stewardship.api.schemas import RecordName, fraction
+from stewardship.campaigns.access import Access
+from stewardship.campaigns.values import shown_record
 from stewardship.entities.entity import WITH_SURVIVOR, golden_values
 from stewardship.entities.guard.changes import held_columns
 from stewardship.entities.models import Membership, crosswalk, golden_records
@@ -34,7 +36,7 @@ class Entity(BaseModel):
     held: list[str] = Field(description="The columns that keep an old value, as their change has not been accepted.")
 
 
-def entities_by_id(publication: Publication, ids: Collection[str]) -> dict[str, Entity]:
+def entities_by_id(publication: Publication, ids: Collection[str], access: Access) -> dict[str, Entity]:
     """The published entities with these ids. An id that is not in use is left out."""
     assert publication.run
     members = defaultdict(list)
@@ -43,7 +45,7 @@ def entities_by_id(publication: Publication, ids: Collection[str]) -> dict[str, 
     return {
         one.entity_id: Entity(
             id=one.entity_id,
-            values=golden_values(one, publication.run),
+            values=shown_record(access, golden_values(one, publication.run)),
             members=members[one.entity_id],
             held=held_columns(one.surviving_values),
         )

@@ -5,7 +5,7 @@ from ninja import Query, Router
 from pydantic import Field
 
 from stewardship.accounts.access import Request
-from stewardship.api.access import allowed, published
+from stewardship.api.access import allowed, exporting, published
 from stewardship.api.labels import LabelFilters
 from stewardship.api.schemas import Text, filters_checked
 from stewardship.entities.exports import crosswalk_export, golden_export
@@ -33,11 +33,11 @@ def export_labels(request: Request, campaign_id: int, wanted: Query[LabelExport]
 
 @router.get("/campaigns/{int:campaign_id}/exports/crosswalk.csv")
 def export_crosswalk(request: Request, campaign_id: int) -> StreamingHttpResponse:
-    publication, run = published(allowed(request, campaign_id).campaign)
+    publication, run = published(exporting(request, campaign_id).campaign)
     return exact_download("crosswalk", *crosswalk_export(publication, run, request.user))
 
 
 @router.get("/campaigns/{int:campaign_id}/exports/golden.csv")
 def export_golden_records(request: Request, campaign_id: int) -> StreamingHttpResponse:
-    publication, run = published(allowed(request, campaign_id).campaign)
-    return exact_download("golden", *golden_export(publication, run, request.user))
+    access = exporting(request, campaign_id)
+    return exact_download("golden", *golden_export(*published(access.campaign), request.user, access.masked))

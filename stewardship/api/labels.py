@@ -29,7 +29,6 @@ from stewardship.labels.corrections import label_pairs
 from stewardship.labels.forms import LabelFilter
 from stewardship.labels.models import Origin, Relation, Verdict
 from stewardship.review.answers import undo
-from stewardship.runs.models import Publication
 
 router = Router(tags=["Decisions and labels"])
 _DETAILS = ("left__source", "right__source", "rule_set")
@@ -122,8 +121,8 @@ def undo_action(request: Request, campaign_id: int, action_id: int) -> object:
 @router.get("/campaigns/{int:campaign_id}/labels", response=Page[Label])
 def list_labels(request: Request, campaign_id: int, filters: Query[PagedLabelFilters]) -> object:
     """List the labels, which are the decisions that hold at present."""
-    campaign = allowed(request, campaign_id).campaign
-    labels = filters_checked(LabelFilter(filters.model_dump(mode="json"))).labels(Publication.of(campaign))
-    holding = models.Decision.stored.filter(campaign=campaign, label__in=labels)
+    access = allowed(request, campaign_id)
+    labels = filters_checked(LabelFilter(filters.model_dump(mode="json"))).labels(access)
+    holding = models.Decision.stored.filter(campaign=access.campaign, label__in=labels)
     found = holding.select_related("label", *_DETAILS).defer("rule_set__yaml")
     return page_of(found, filters, lambda some: [Label.of(one, is_stale=one.label.is_stale) for one in some])

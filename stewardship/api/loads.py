@@ -11,10 +11,12 @@ from matching.io import Formats, Layout
 from stewardship.accounts.access import Request
 from stewardship.api.access import allowed
 from stewardship.api.schemas import Page, Paging, Text, page_of
+from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Role
 from stewardship.jobs.models import State
 from stewardship.runs import lifecycle
 from stewardship.runs import models as runs
+from stewardship.runs.summaries import shown_summary
 from stewardship.sources import models as sources
 from stewardship.sources.loads import start_load
 from stewardship.sources.risks import MAX_REMOVED
@@ -74,11 +76,11 @@ class Run(BaseModel):
     summary: dict[str, Any] = Field(description="As the summary.json of the command `match`.")
 
     @classmethod
-    def of(cls, run: runs.Run) -> Self:
+    def of(cls, run: runs.Run, access: Access) -> Self:
         told = {name: getattr(run, name) for name in ("number", "purpose", "published_at", "is_held", "regrouping")}
         # Stored as a list, because PostgreSQL reorders the keys of an object.
         outputs = {output["name"]: output["rows"] for output in run.summary.get("outputs", [])}
-        told["summary"] = run.summary and run.summary | {"outputs": outputs}
+        told["summary"] = run.summary and shown_summary(run, access) | {"outputs": outputs}
         rule_set = run.rule_set.number if run.rule_set else None
         return cls(**told, state=State(run.job.state), error=run.job.error, rule_set=rule_set)
 
@@ -110,10 +112,9 @@ def get_load(request: Request, campaign_id: int, load_id: int) -> object:
 
 @router.get("/campaigns/{int:campaign_id}/runs", response=Page[Run])
 def list_runs(request: Request, campaign_id: int, paging: Query[Paging]) -> object:
-    found = (
-        allowed(request, campaign_id).campaign.runs.select_related("job", "rule_set").defer("yaml", "rule_set__yaml")
-    )
-    return page_of(found, paging, lambda some: list(map(Run.of, some)))
+    access = allowed(request, campaign_id)
+    found = access.campaign.runs.select_related("job", "rule_set").defer("yaml", "rule_set__yaml")
+    return page_of(found, paging, lambda some: [Run.of(one, access) for one in some])
 
 
 @router.post("/campaigns/{int:campaign_id}/runs", response={202: Run})
@@ -122,17 +123,19 @@ def start_run(request: Request, campaign_id: int, full: bool = False) -> object:
 
     Unless it is `full`, it matches only what has changed, where it can.
     """
-    campaign = allowed(request, campaign_id, Role.OWNER).campaign
-    return Status(202, Run.of(lifecycle.start_run(campaign, request.user, full=full)))
+    access = allowed(request, campaign_id, Role.OWNER)
+    return Status(202, Run.of(lifecycle.start_run(access.campaign, request.user, full=full), access))
 
 
 @router.get("/campaigns/{int:campaign_id}/runs/{int:number}", response=Run)
 def get_run(request: Request, campaign_id: int, number: int) -> object:
-    return Run.of(get_object_or_404(allowed(request, campaign_id).campaign.runs.select_related("job"), number=number))
+    access = allowed(request, campaign_id)
+    return Run.of(get_object_or_404(access.campaign.runs.select_related("job"), number=number), access)
 
 
 @router.post("/campaigns/{int:campaign_id}/runs/{int:number}/cancel", response=Run)
 def cancel_run(request: Request, campaign_id: int, number: int) -> object:
-    found = allowed(request, campaign_id, Role.OWNER).campaign.runs
+    access = allowed(request, campaign_id, Role.OWNER)
+    found = access.campaign.runs
     lifecycle.cancel_run(get_object_or_404(found, number=number), request.user)
-    return Run.of(found.get(number=number))
+    return Run.of(found.get(number=number), access)

@@ -1,5 +1,6 @@
 """The operations that read the audit log."""
 
+from collections.abc import Collection
 from datetime import date, datetime
 from typing import Any
 
@@ -8,7 +9,7 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from stewardship.accounts.access import Request, require_admin
-from stewardship.api.access import allowed
+from stewardship.api.access import allowed, exporting
 from stewardship.api.schemas import Page, Paging, Text, filters_checked, page_of
 from stewardship.audit.forms import LogFilter
 from stewardship.audit.models import Event
@@ -46,12 +47,14 @@ class LogEntry(BaseModel):
 @router.get("/campaigns/{int:campaign_id}/log", response=Page[LogEntry])
 def list_log(request: Request, campaign_id: int, filters: Query[LogFilters], paging: Query[Paging]) -> object:
     """A campaign's audit log, the oldest entry first."""
-    return _page(allowed(request, campaign_id).campaign.pk, filters, paging)
+    access = allowed(request, campaign_id)
+    return _page(campaign_id, filters, paging, access.masked)
 
 
 @router.get("/campaigns/{int:campaign_id}/exports/log.csv")
 def export_log(request: Request, campaign_id: int, filters: Query[LogFilters]) -> HttpResponseBase:
-    return exact_download("log", *log_export(allowed(request, campaign_id).campaign.pk, filters.form(), request.user))
+    access = exporting(request, campaign_id)
+    return exact_download("log", *log_export(campaign_id, filters.form(), request.user, access.masked))
 
 
 @router.get("/log", response=Page[LogEntry])
@@ -67,8 +70,8 @@ def export_whole_log(request: Request, filters: Query[LogFilters]) -> HttpRespon
     return exact_download("log", *log_export(None, filters.form(), request.user))
 
 
-def _page(campaign_id: int | None, filters: LogFilters, paging: Paging) -> dict[str, Any]:
-    return page_of(filters.form().entries(campaign_id), paging, lambda some: list(map(_shown, lines(some))))
+def _page(campaign_id: int | None, filters: LogFilters, paging: Paging, masked: Collection[str] = ()) -> dict[str, Any]:
+    return page_of(filters.form().entries(campaign_id), paging, lambda some: list(map(_shown, lines(some, masked))))
 
 
 def _shown(line: Line) -> LogEntry:

@@ -9,6 +9,8 @@ from matching.core import InputError
 from stewardship.accounts.access import Request
 from stewardship.api.access import allowed, published
 from stewardship.api.schemas import RecordName, Sent, Text
+from stewardship.campaigns.access import Access
+from stewardship.campaigns.values import shown_record
 from stewardship.entities.contents import guarded_columns
 from stewardship.entities.entity import WITH_SURVIVOR, WITH_VALUES, golden_values
 from stewardship.entities.matches import Match, matching_records
@@ -43,16 +45,19 @@ class Candidates(BaseModel):
 @router.post("/campaigns/{int:campaign_id}/match", response=Candidates)
 def match_record(request: Request, campaign_id: int, sent: NewRecord) -> object:
     """Find and score the candidates for one record, by the published run's rules. Nothing is stored."""
-    publication, run = published(allowed(request, campaign_id).campaign)
+    access = allowed(request, campaign_id)
+    publication, run = published(access.campaign)
     if sent.source is not None and sent.source not in run.shared_names:
         raise InputError(f"source: there is no source {sent.source!r}. There are: {', '.join(run.shared_names)}.")
     values = {column: value or "" for column, value in sent.values.items()}
-    found = matching_records(run, values, sent.source, sent.limit)
+    found = matching_records(run, values, sent.source, sent.limit, access)
     members = Membership.objects.at(publication.generation).filter(record__in=[one.record_id for one in found])
     by_record = {one.record_id: one for one in members.select_related(*WITH_VALUES)}
     guarded = _guarded_values(publication, run, {one.entity_id for one in by_record.values()})
     return Candidates(
-        items=[_candidate(by_record[one.record_id], one, guarded) for one in found if one.record_id in by_record]
+        items=[
+            _candidate(by_record[one.record_id], one, guarded, access) for one in found if one.record_id in by_record
+        ]
     )
 
 
@@ -65,12 +70,12 @@ def _guarded_values(publication: Publication, run: Run, ids: set[str]) -> dict[s
     return {entity_id: {name: values[name] for name in columns} for entity_id, values in golden.items()}
 
 
-def _candidate(member: Membership, match: Match, guarded: dict[str, dict[str, str]]) -> Candidate:
+def _candidate(member: Membership, match: Match, guarded: dict[str, dict[str, str]], access: Access) -> Candidate:
     return Candidate.model_validate(
         {
             **RecordName.of(member.record).model_dump(),
             **{name: getattr(match, name) for name in ("score", "band", "rule", "veto", "similarity")},
             "entity_id": member.entity_id,
-            "values": match.run.values_of(member.version) | guarded.get(member.entity_id, {}),
+            "values": shown_record(access, match.run.values_of(member.version) | guarded.get(member.entity_id, {})),
         }
     )

@@ -62,7 +62,7 @@ class SavedQueue(BaseModel):
     by: str
     filters: Conditions
     waiting: dict[str, int] | None = Field(
-        description="Its tasks, by the queue that they wait in. Null if its filters no longer fit the campaign."
+        description="Its tasks, by their queue. Null if its filters no longer fit the campaign, or are masked."
     )
 
     @classmethod
@@ -70,7 +70,7 @@ class SavedQueue(BaseModel):
         form = QueueFilter.of(queue, publication, access)
         scores = {name: round(float(queue.filters[name]) / 100, 4) for name in _SCORES if name in queue.filters}
         filters, waiting = (
-            Conditions.model_validate(queue.filters | scores),
+            Conditions.model_validate(queue.filters | scores | {"value": form.shown_value}),
             form.backlog() if form.is_valid() else None,
         )
         return cls(id=queue.pk, name=queue.name, by=queue.by.username, filters=filters, waiting=waiting)

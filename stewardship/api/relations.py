@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from matching.relations import TIES
 from stewardship.accounts.access import Request
-from stewardship.api.access import allowed, published
+from stewardship.api.access import allowed, exporting, published
 from stewardship.api.schemas import RecordName
 from stewardship.entities.entity import find_entity
 from stewardship.labels.models import Relation
@@ -53,5 +53,5 @@ def list_relations(request: Request, campaign_id: int, entity_id: str) -> object
 
 @router.get("/campaigns/{int:campaign_id}/exports/relations.csv")
 def export_relations(request: Request, campaign_id: int) -> StreamingHttpResponse:
-    publication, run = published(allowed(request, campaign_id).campaign)
+    publication, run = published(exporting(request, campaign_id).campaign)
     return exact_download("relations", *relations_export(publication, run, request.user))

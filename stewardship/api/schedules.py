@@ -143,14 +143,16 @@ def discard_load(request: Request, campaign_id: int, load_id: int) -> object:
 @router.post(f"{_CAMPAIGN}/runs/{{int:number}}/publish", response={202: Run})
 def publish_run(request: Request, campaign_id: int, number: int) -> object:
     """Publish a scheduled run that waits. Its schedule then goes on."""
-    found = allowed(request, campaign_id, Role.OWNER).campaign.runs
+    access = allowed(request, campaign_id, Role.OWNER)
+    found = access.campaign.runs
     publish_held(get_object_or_404(found, number=number), request.user)
-    return Status(202, Run.of(found.get(number=number)))
+    return Status(202, Run.of(found.get(number=number), access))
 
 
 @router.post(f"{_CAMPAIGN}/runs/{{int:number}}/discard", response=Run)
 def discard_run(request: Request, campaign_id: int, number: int) -> object:
     """Discard a scheduled run that waits."""
-    found = allowed(request, campaign_id, Role.OWNER).campaign.runs
+    access = allowed(request, campaign_id, Role.OWNER)
+    found = access.campaign.runs
     discard_held(get_object_or_404(found, number=number), request.user)
-    return Run.of(found.get(number=number))
+    return Run.of(found.get(number=number), access)

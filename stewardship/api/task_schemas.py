@@ -6,8 +6,9 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, Field, StrictBool
 
 from matching.core import InputError
-from stewardship.accounts.models import User
 from stewardship.api.schemas import Id, RecordName, Sent, Text, fraction
+from stewardship.campaigns.access import Access
+from stewardship.campaigns.values import shown, shown_record
 from stewardship.entities.corrections import LONGEST_TYPED_VALUE, Choice
 from stewardship.entities.faults import LONGEST_REASON
 from stewardship.entities.guard.descriptions import Description, describe_changes
@@ -17,6 +18,7 @@ from stewardship.review.models import Queue, Reason, State
 from stewardship.review.questions import Question
 from stewardship.review.replies import ChangeReply, GoldenReply, GroupReply, PairReply, Reply
 from stewardship.review.views.context import visible_remarks
+from stewardship.review.views.pairs import masked_agreement
 
 PriorityName = Literal["high", "normal", "low"]
 TASK_DETAILS = ("assignee", "left__source", "right__source")
@@ -90,9 +92,12 @@ class HeldChange(BaseModel):
     faults: list[str] = Field(description="What is wrong with the new value in itself.")
 
     @classmethod
-    def of(cls, one: Description) -> Self:
+    def of(cls, one: Description, access: Access) -> Self:
+        def value(text: str) -> str:
+            return shown(access, one.column, text, exact=True)
+
         old = [
-            EarlierValue(entity_id=was.entity_id, value=was.text, records=list(map(RecordName.of, was.records)))
+            EarlierValue(entity_id=was.entity_id, value=value(was.text), records=list(map(RecordName.of, was.records)))
             for was in one.earlier
         ]
         sources = [
@@ -105,11 +110,14 @@ class HeldChange(BaseModel):
             for giver in one.givers
             for load in [giver.version.load]
         ]
-        return cls(column=one.column, kept=one.kept, new=one.new, old=old, sources=sources, faults=one.faults)
+        return cls(
+            column=one.column, kept=value(one.kept), new=value(one.new), old=old, sources=sources, faults=one.faults
+        )
 
 
 class WholeTask(Task):
     records: list[ShownRecord] = Field(description="As they are now. Empty if there is nothing left to ask.")
+    agreement: dict[str, str] = Field(description="For a pair's masked fields and columns: same, different or blank.")
     seen: list[int] = Field(description="Send it back with the answer.")
     columns: list[str] = Field(description="For a golden record, those in which a value is to be chosen.")
     withheld: list[Withheld] = Field(description="Values that may be other records'. To claim one, type it.")
@@ -118,21 +126,30 @@ class WholeTask(Task):
     comments: list[Remark]
 
     @classmethod
-    def shown(cls, task: models.Task, question: Question | None, user: User) -> Self:
-        said, comments = visible_remarks(task, user)
+    def shown(cls, task: models.Task, question: Question | None, access: Access) -> Self:
+        said, comments = visible_remarks(task, access.user)
         members = zip(question.members, question.values, strict=True) if question else ()
         withheld = question.entity.withheld if question and question.entity else []
         changes = describe_changes(question.entity, question.changes) if question and question.entity else []
         return cls.of(
             task,
-            changes=list(map(HeldChange.of, changes)),
+            changes=[HeldChange.of(one, access) for one in changes],
             records=[
-                ShownRecord(source=one.record.source.name, key=one.record.key, version=one.version_id, values=values)
+                ShownRecord(
+                    source=one.record.source.name,
+                    key=one.record.key,
+                    version=one.version_id,
+                    values=shown_record(access, values),
+                )
                 for one, values in members
             ],
+            agreement=masked_agreement(question, access) if question else {},
             seen=question.seen if question else [],
             columns=question.columns if question and question.entity else [],
-            withheld=[Withheld(column=one.column, value=one.value or "") for one in withheld],
+            withheld=[
+                Withheld(column=one.column, value=shown(access, one.column, one.value or "", exact=True))
+                for one in withheld
+            ],
             answers=[Remark(by=one.answer.by.username, at=one.answer.at, text=str(one.reply)) for one in said],
             comments=[Remark(by=one.by.username, at=one.at, text=one.text) for one in comments],
         )

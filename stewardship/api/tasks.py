@@ -120,7 +120,7 @@ def take_task(request: Request, campaign_id: int, wanted: Query[NextTask]) -> ob
         raise InputError("Audit and teaching tasks are handed out in their own order, and take no filter.")
     among = filters_checked(filters).condition if filters else None
     question = take_next(publication, request.user, wanted.queue, among=among)
-    return WholeTask.shown(question.task, question, request.user) if question else Status(204, None)
+    return WholeTask.shown(question.task, question, access) if question else Status(204, None)
 
 
 @router.get(_TASK, response=WholeTask)
@@ -172,4 +172,4 @@ def add_comment(request: Request, campaign_id: int, task_id: int, sent: NewComme
 
 def _whole(access: Access, task_id: int) -> WholeTask:
     task = get_object_or_404(access.campaign.tasks.select_related(*TASK_DETAILS), pk=task_id)
-    return WholeTask.shown(task, question_of(task, Publication.of(access.campaign)), access.user)
+    return WholeTask.shown(task, question_of(task, Publication.of(access.campaign)), access)

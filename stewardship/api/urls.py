@@ -30,6 +30,7 @@ from stewardship.api import (
     lookup,
     notices,
     patterns,
+    protection,
     quality,
     queues,
     relations,
@@ -60,6 +61,7 @@ for module in (
     notices,
     tasks,
     patterns,
+    protection,
     queues,
     labels,
     imports,
@@ -90,7 +92,9 @@ def _faults(error: Exception) -> str:
 
 
 _answer_error(
-    AuthenticationError, 401, lambda _: "Send a token from your account page, as `Authorization: Bearer TOKEN`."
+    AuthenticationError,
+    401,
+    lambda _: "Send a token from your account page that has not expired, as `Authorization: Bearer TOKEN`.",
 )
 _answer_error(PermissionDenied, 403)
 _answer_error(Http404, 404)

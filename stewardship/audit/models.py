@@ -17,6 +17,7 @@ class Event(models.TextChoices):
     SAMPLE = "sample", "Audit sample"
     IMPORT = "import"
     EXPORT = "export"
+    REVEAL = "reveal", "Sensitive values seen"
     ERASURE = "erasure"
     PEOPLE = "people", "People changed"
     CAMPAIGN = "campaign", "Campaign changed"

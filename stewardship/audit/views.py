@@ -1,6 +1,6 @@
 """The audit log as a page and as a download, with its records named."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC
 from itertools import islice
@@ -37,7 +37,7 @@ class Line:
 
 @for_members
 def campaign_log(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
-    return _page(request, campaign.pk)
+    return _page(request, campaign.pk, request.access.masked)
 
 
 def whole_log(request: Request) -> HttpResponse:
@@ -48,7 +48,8 @@ def whole_log(request: Request) -> HttpResponse:
 
 @for_members
 def export_campaign_log(request: CampaignRequest, campaign: Campaign) -> HttpResponseBase:
-    return _export(request, campaign.pk)
+    request.access.require_exporting()
+    return _export(request, campaign.pk, request.access.masked)
 
 
 def export_whole_log(request: Request) -> HttpResponseBase:
@@ -56,29 +57,31 @@ def export_whole_log(request: Request) -> HttpResponseBase:
     return _export(request, None)
 
 
-def _page(request: Request, campaign_id: int | None) -> HttpResponse:
+def _page(request: Request, campaign_id: int | None, masked: Collection[str] = ()) -> HttpResponse:
     filters = LogFilter(request.GET)
     page = Paginator(filters.entries(campaign_id).order_by("-pk"), _PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"filters": filters, "page": page, "lines": list(lines(page)), "id": campaign_id}
+    context = {"filters": filters, "page": page, "lines": list(lines(page, masked)), "id": campaign_id}
     return render(request, "audit/log.html", context | {"base": "campaigns/base.html" if campaign_id else "base.html"})
 
 
-def _export(request: Request, campaign_id: int | None) -> HttpResponseBase:
-    return table_download(request, "log", *log_export(campaign_id, LogFilter(request.GET), request.user))
+def _export(request: Request, campaign_id: int | None, masked: Collection[str] = ()) -> HttpResponseBase:
+    return table_download(request, "log", *log_export(campaign_id, LogFilter(request.GET), request.user, masked))
 
 
-def log_export(campaign_id: int | None, filters: LogFilter, by: User) -> tuple[list[str], Iterator[list[object]]]:
+def log_export(
+    campaign_id: int | None, filters: LogFilter, by: User, masked: Collection[str] = ()
+) -> tuple[list[str], Iterator[list[object]]]:
     """The header and the rows."""
     log(campaign_id, by, Event.EXPORT, "Exported the audit log")
-    return _COLUMNS, _exported_rows(filters.entries(campaign_id))
+    return _COLUMNS, _exported_rows(filters.entries(campaign_id), masked)
 
 
-def lines(entries: Iterable[Entry]) -> Iterator[Line]:
+def lines(entries: Iterable[Entry], masked: Collection[str]) -> Iterator[Line]:
     remaining = iter(entries)
     while some := list(islice(remaining, _ENTRIES_AT_ONCE)):
         ids = {record for entry in some for record in (entry.left, entry.right) if record}
         named = Record.objects.select_related("source").in_bulk(ids)
-        reasons = logged_reasons(some)
+        reasons = logged_reasons(some, masked)
         for entry in some:
             left, right = (str(named.get(pk, f"record {pk}")) if pk else "" for pk in (entry.left, entry.right))
             yield Line(
@@ -86,9 +89,9 @@ def lines(entries: Iterable[Entry]) -> Iterator[Line]:
             )
 
 
-def _exported_rows(entries: QuerySet[Entry]) -> Iterator[list[object]]:
+def _exported_rows(entries: QuerySet[Entry], masked: Collection[str]) -> Iterator[list[object]]:
     """The entries as rows under `_COLUMNS`, the oldest first."""
-    for line in lines(entries.order_by("pk").iterator(_ENTRIES_AT_ONCE)):
+    for line in lines(entries.order_by("pk").iterator(_ENTRIES_AT_ONCE), masked):
         one = line.entry
         who = [one.pk, timestamp(one.at.astimezone(UTC)), one.campaign_id, one.by and one.by.username]
         yield [*who, one.event, one.what, line.left, line.right, one.entity_id, one.before, line.after]

@@ -14,6 +14,20 @@ from stewardship.jobs.models import Job
 parsed_rules = lru_cache(maxsize=32)(partial(parse_rules, limits=NO_LIMITS))
 
 
+class Role(models.TextChoices):
+    OWNER = "owner"
+    VALIDATOR = "validator"
+    STEWARD = "steward"
+    VIEWER = "viewer"
+
+
+class Right(models.TextChoices):
+    """What a campaign gives from some role up, and to single members."""
+
+    SENSITIVE = "sensitive", "seeing sensitive values"
+    EXPORT = "export", "exporting"
+
+
 class Campaign(models.Model):
     name = models.CharField(max_length=100)
     mode = models.CharField(max_length=10, choices={name: mode.title for name, mode in MODES.items()}, default="dedupe")
@@ -27,6 +41,14 @@ class Campaign(models.Model):
     """What some columns are called on screens."""
     column_checks = models.JSONField(default=dict)
     """What an owner demands of some columns: see `entities/contents.py`."""
+    column_sensitivity = models.JSONField(default=dict)
+    """Whether some columns are sensitive, as an owner said."""
+    found_sensitive = models.JSONField(default=list)
+    """The columns in which any run has found bank accounts, national ids or birth dates."""
+    masks_found = models.BooleanField(default=True)
+    sensitive_from = models.CharField(max_length=10, choices=Role, default=Role.VALIDATOR)
+    export_from = models.CharField(max_length=10, choices=Role, default=Role.VALIDATOR)
+    """With `sensitive_from`, the lowest role that has each `Right`."""
     needs_validation = models.BooleanField(default=False)
     double_percent = models.PositiveSmallIntegerField(default=0)
     """The share of pairs that two stewards answer, blind to each other."""
@@ -51,6 +73,11 @@ class Campaign(models.Model):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone or settings.TIME_ZONE)
 
+    @property
+    def sensitive_columns(self) -> frozenset[str]:
+        found = dict.fromkeys(self.found_sensitive, self.masks_found)
+        return frozenset(name for name, is_so in (found | self.column_sensitivity).items() if is_so)
+
     def lock(self) -> None:
         """Until the transaction ends, keep others from deciding or from changing the rules."""
         Campaign.objects.select_for_update(no_key=True).get(pk=self.pk)
@@ -73,17 +100,12 @@ class Campaign(models.Model):
         return {name: title for name, title in of_fields.items() if title} | titles
 
 
-class Role(models.TextChoices):
-    OWNER = "owner"
-    VALIDATOR = "validator"
-    STEWARD = "steward"
-    VIEWER = "viewer"
-
-
 class Member(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role, default=Role.STEWARD)
+    rights = models.JSONField(default=list)
+    """Each `Right` that they have whatever their role."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_role_a_campaign")]

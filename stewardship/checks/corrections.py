@@ -43,6 +43,7 @@ class Correction:
 def correct_like_values(correction: Correction, access: Access) -> Action:
     """Override the value in each entity. All take effect in one transaction, however many are written before it."""
     access.require_deciding_alone()
+    access.require_seeing([correction.column])
     action = Action(campaign=access.campaign, kind=Action.Kind.OVERRIDE, by=access.user)
     write_batch(_Correcting(action, correction))
     return action

@@ -70,8 +70,11 @@ def faults_in_words(publication: Publication, violation: Violation) -> list[str]
     assert publication.run
     settings = column_settings(publication.campaign, publication.run).get(violation.column, ColumnSettings())
     reading = reading_of(publication.run, violation.column, settings)
+    is_sensitive = violation.column in publication.campaign.sensitive_columns
     return [
-        fault_in_words(rule, settings, reading.type) for rule in violation.rules.split() if settings.has(rule, reading)
+        fault_in_words(rule, settings, reading.type, is_sensitive)
+        for rule in violation.rules.split()
+        if settings.has(rule, reading)
     ]
 
 

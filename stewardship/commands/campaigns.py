@@ -19,7 +19,7 @@ class CampaignCommand(PlainCommand):
     @usable_database()
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            campaign = _find(str(options["campaign"]))
+            campaign = find_campaign(str(options["campaign"]))
             if campaign.deletion_id or (campaign.archived_at and self.changes_campaign):
                 raise InputError(f"{campaign} is archived, so nothing in it can change. An owner can restore it.")
             return super().execute(*args, **options | {"campaign": campaign})
@@ -27,7 +27,7 @@ class CampaignCommand(PlainCommand):
             raise CommandError(inert(str(error))) from error
 
 
-def _find(wanted: str) -> Campaign:
+def find_campaign(wanted: str) -> Campaign:
     known = list(Campaign.objects.order_by("pk"))
     found = [one for one in known if str(one.pk) == wanted] or [one for one in known if one.name == wanted]
     if len(found) != 1:

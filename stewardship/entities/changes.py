@@ -92,6 +92,7 @@ def override(
     shown: Mapping[str, str] | None = None,
 ) -> Action:
     """Record a steward's choices of golden values. `refuse_if_changed` describes `seen` and `shown`."""
+    access.require_seeing(choices)
     action = begin(access, Action.Kind.OVERRIDE)
     choose_values(action, _as_seen(entity, seen, shown), choices, Origin.SEARCH)
     return action

@@ -18,9 +18,12 @@ TESTS: dict[str, Callable[[pl.Series, str], pl.Series]] = {
 }
 
 
-def records_where(run: Run, column: str, test: str, wanted: str) -> list[int]:
-    """The ids of all the records whose value in a column passes one of `TESTS`. With no column, any value may."""
-    return _records_where(run, run.published_at, column, test, wanted)
+def records_where(run: Run, column: str, test: str, wanted: str, masked: frozenset[str] = frozenset()) -> list[int]:
+    """The ids of all the records whose value in a column passes one of `TESTS`.
+
+    With no column, any value may that is not in the `masked` ones.
+    """
+    return _records_where(run, run.published_at, column, test, wanted, masked)
 
 
 def folded(values: pl.Series) -> pl.Series:
@@ -28,9 +31,13 @@ def folded(values: pl.Series) -> pl.Series:
 
 
 @lru_cache(maxsize=16)
-def _records_where(run: Run, published_at: object, column: str, test: str, wanted: str) -> list[int]:
+def _records_where(
+    run: Run, published_at: object, column: str, test: str, wanted: str, masked: frozenset[str]
+) -> list[int]:
     work, text = RunFiles(run).work, folded(pl.Series([wanted])).item()
     values = work.read("values")
-    columns = [values.get_column(column)] if column else values.get_columns()
+    columns = [values.get_column(column)] if column else [one for one in values if one.name not in masked]
+    if not columns:
+        return []
     passes = pl.select(pl.any_horizontal(TESTS[test](folded(one), text) for one in columns)).to_series()
     return work.read("ids")["record"].filter(passes).to_list()

@@ -1,15 +1,19 @@
 """What a run's columns hold, and what the campaign's owner has said and demands of each."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 from typing import Annotated
 
 import polars as pl
+from django.db import transaction
 from pydantic import Field
 
 from matching.autoconfig import Contents, find_contents
 from matching.core import OneOf
 from matching.io import find_column
 from matching.normalise import CHECKS, FIELD_TYPES, ColumnReading, Constraint
+from stewardship.audit.log import log
+from stewardship.audit.models import Event
 from stewardship.campaigns.models import Campaign
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Run
@@ -48,8 +52,38 @@ def describe_columns(run: Run, values: pl.DataFrame, earlier: Run | None) -> Non
     for name, one in settings.items():
         if one.guarded is False and not (run.changes and name in before):
             guarded.pop(name, None)
+    note_sensitive(run, found.sensitive, earlier)
     run.contents = asdict(Contents(found.types, guarded))
     Run.objects.filter(pk=run.pk).update(contents=run.contents)
+
+
+@transaction.atomic
+def note_sensitive(run: Run, found: Collection[str], earlier: Run | None) -> None:
+    """Keep with the campaign which of a run's columns are sensitive, before any of their values is published.
+
+    None is ever dropped, as earlier versions still hold its values. A column stays sensitive under a new name.
+    """
+    run.campaign.lock()
+    campaign = Campaign.objects.get(pk=run.campaign_id)
+    before, chosen = campaign.sensitive_columns, campaign.column_sensitivity
+    for old, new in _renamed(run, earlier, before):
+        if old in before:
+            chosen[new] = True
+    campaign.found_sensitive = sorted({*campaign.found_sensitive, *found})
+    campaign.save(update_fields=["found_sensitive", "column_sensitivity"])
+    if added := sorted(campaign.sensitive_columns - before):
+        log(campaign.pk, None, Event.CAMPAIGN, f"Found sensitive columns in run {run.number}", after=", ".join(added))
+
+
+def _renamed(run: Run, earlier: Run | None, marked: Collection[str]) -> set[tuple[str, str]]:
+    """Each earlier name of a column with its name in this run, where the two differ."""
+    names = {(name, find_column(run.columns, name) or name) for name in marked}
+    for source, shared in earlier.shared_names.items() if earlier else ():
+        now = run.shared_names.get(source, {})
+        names |= {(old, now[own]) for name, old in shared.items() if (own := find_column(list(now), name))}
+    # A new spelling counts once. After that, an owner's word on the new name holds.
+    known = earlier.columns if earlier else None
+    return {(old, new) for old, new in names if old != new and (known is None or old in known or new not in known)}
 
 
 def contents_of(run: Run) -> Contents:

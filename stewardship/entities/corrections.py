@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from stewardship.audit.log import log
 from stewardship.audit.models import Entry, Event
 from stewardship.campaigns.models import Campaign
+from stewardship.campaigns.values import MASK
 from stewardship.entities.entity import Entity, shown_values
 from stewardship.entities.faults import LONGEST_REASON, faults_of
 from stewardship.entities.guard.clearances import take_back_clearances
@@ -83,6 +84,8 @@ def check_typed(campaign: Campaign, run: Run, column: str, choice: Choice) -> li
         return []
     if (length := len(choice.typed)) > LONGEST_TYPED_VALUE:
         raise Amendable(f"The typed {column} has {length:,} characters; the limit is {LONGEST_TYPED_VALUE:,}.")
+    if MASK in choice.typed:
+        raise Amendable(_("Nothing was saved, because that is a mask and no %(column)s.") % {"column": column})
     if len(choice.reason) > LONGEST_REASON:
         raise Amendable(_("A reason can have up to %(limit)s characters.") % {"limit": LONGEST_REASON})
     faults = faults_of(campaign, run, column, choice.typed)
@@ -188,9 +191,10 @@ def in_the_log(one: Override | None) -> str:
     return named + " that overrules a check" * bool(one.overruled)
 
 
-def logged_reasons(entries: Iterable[Entry]) -> dict[int, str]:
+def logged_reasons(entries: Iterable[Entry], masked: Collection[str]) -> dict[int, str]:
     """By entry, the reason for overruling a check. It may quote a record, so it is stored where erasure reaches it."""
     told = ((one.pk, _OVERRULING.fullmatch(one.after)) for one in entries if one.event == Event.OVERRIDE)
     ids = {entry: int(found[1]) for entry, found in told if found}
-    reasons = dict(Override.objects.filter(pk__in=ids.values()).exclude(reason="").values_list("pk", "reason"))
+    excused = Override.objects.filter(pk__in=ids.values()).exclude(reason="").exclude(column__in=masked)
+    reasons = dict(excused.values_list("pk", "reason"))
     return {entry: reasons[pk] for entry, pk in ids.items() if pk in reasons}

@@ -1,7 +1,7 @@
 """Entities for other systems: the crosswalk and golden records of a generation, and the feed of changes."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC
 
@@ -11,6 +11,8 @@ from matching.results import GOLDEN_COLUMNS, timestamp, unclashed_names
 from stewardship.accounts.models import User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
+from stewardship.campaigns.reveals import log_exported
+from stewardship.campaigns.values import masked
 from stewardship.entities.models import (
     GoldenRecord,
     Membership,
@@ -54,9 +56,11 @@ def crosswalk_export(publication: Publication, run: Run, user: User | None) -> E
     return ["source", "source_key", "entity_id", "score", "rule", "is_survivor", "run_at"], rows()
 
 
-def golden_export(publication: Publication, run: Run, user: User | None) -> Export:
+def golden_export(publication: Publication, run: Run, user: User | None, hidden: Collection[str] = ()) -> Export:
+    """The values of the `hidden` columns are masked."""
     log(run.campaign_id, user, Event.EXPORT, f"Exported the golden records of run {run.number}")
-    reader = _Reader(run)
+    log_exported(publication.campaign, user, "the golden records", set(run.columns) - set(hidden))
+    reader, hidden = _Reader(run), set(run.columns).intersection(hidden)
 
     def rows() -> Iterator[Sequence[object]]:
         survivor = [f"survivor__{name}" for name in ("record__source__name", "record__key", "load", "cells")]
@@ -70,6 +74,7 @@ def golden_export(publication: Publication, run: Run, user: User | None) -> Expo
             golden = values | {
                 column: surviving["value"] for column, surviving in read_surviving_values(surviving_values).items()
             }
+            golden |= {column: masked(golden[column] or "") for column in hidden}
             yield (entity_id, size, reader.source(source, values), key, *golden.values())
 
     return [*GOLDEN_COLUMNS, *unclashed_names(run.columns, GOLDEN_COLUMNS)], rows()

@@ -84,7 +84,7 @@ def choice_rows(
                 is_overridden=is_overridden,
                 is_outdated=is_outdated,
                 is_withheld=bool(withheld),
-                fingerprint=fingerprint(golden[column]),
+                fingerprint=fingerprint(column, golden[column]),
                 faults=list(faults.values()),
                 reason=given.reason,
             )

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from stewardship.campaigns.access import Access
-from stewardship.campaigns.values import shown
+from stewardship.campaigns.values import masked, shown
 from stewardship.entities.entity import Entity
 from stewardship.entities.models import Clearance, Generation, Membership, Override
 from stewardship.labels.models import Action, Decision, SettledPair, Verdict
@@ -101,10 +101,16 @@ def _actions(entity: Entity, records: set[int], access: Access) -> Iterable[Even
 def _change(entity: Entity, chosen: Override, access: Access) -> str:
     """Describe an override. A value that has gone with other records is not shown, since it is theirs."""
     overrides, is_split = entity.all_overrides, chosen.decision.action.kind == Action.Kind.SPLIT
+    # Nobody can mark a column that the records no longer have.
+    is_masked = chosen.column in access.masked or (bool(access.masked) and chosen.column not in entity.run.columns)
+
+    def quoted(value: str) -> str:
+        return f"“{masked(value) if is_masked else shown(access, chosen.column, value)}”"
+
     if chosen.value is None:
         after = _("a value that was erased") if chosen.holders else _("the rules' choice")
     else:
-        value = shown(access, chosen.column, chosen.value)
-        after = f"“{value}”" if overrides.holders(chosen) else _("a value of records that have left")
-    after += f", overruling a check: {chosen.reason}" if chosen.reason and overrides.holders(chosen) else ""
-    return after if is_split else f"“{shown(access, chosen.column, chosen.before)}” → {after}"
+        after = quoted(chosen.value) if overrides.holders(chosen) else _("a value of records that have left")
+    if chosen.reason and overrides.holders(chosen):
+        after += ", overruling a check" if is_masked else f", overruling a check: {chosen.reason}"
+    return after if is_split else f"{quoted(chosen.before)} → {after}"

@@ -9,7 +9,9 @@ import numpy as np
 import polars as pl
 
 from matching.core import Ints
+from matching.io import shared_names
 from matching.model import FULL, NO_VETO, points
+from stewardship.campaigns.access import Access
 from stewardship.entities.models import Membership, crosswalk
 from stewardship.runs.indexes import indexed
 from stewardship.runs.models import Publication, Run
@@ -62,20 +64,24 @@ class EntityMatch:
     """Whether a run would put the new record into this entity without asking."""
 
 
-def matching_records(run: Run, values: Mapping[str, str], source: str | None, limit: int) -> list[Match]:
+def matching_records(
+    run: Run, values: Mapping[str, str], source: str | None, limit: int, access: Access
+) -> list[Match]:
     """The best first."""
-    index = indexed(run)
+    _refuse_masked(run, [values], source, access)
+    index = indexed(run, access.masked)
     pairs = index.lookup([values], source, limit).pairs.head(limit)
     return [Match(run, pair) for pair in _with_ids(pairs, index.records).to_dicts()]
 
 
 def matching_entities(
-    publication: Publication, records: Sequence[Mapping[str, str]], limit: int
+    publication: Publication, records: Sequence[Mapping[str, str]], limit: int, access: Access
 ) -> list[list[EntityMatch]]:
     """For each record, the entities that it may belong to, the best first."""
     run = publication.run
     assert run
-    index, merge = indexed(run), points(run.rules.thresholds.merge)
+    _refuse_masked(run, records, None, access)
+    index, merge = indexed(run, access.masked), points(run.rules.thresholds.merge)
     found = index.lookup(records, None, limit)
     # Every record that would merge is read, since a second entity among them makes the first one doubtful.
     is_read = (pl.int_range(pl.len()).over("new") < _RECORDS_FOR_AN_ENTITY * limit) | (pl.col("score") >= merge)
@@ -95,6 +101,14 @@ def matching_entities(
         [EntityMatch(one, match, at in joining and sole[at] == one) for one, match in entities.items()][:limit]
         for at, entities in enumerate(best)
     ]
+
+
+def _refuse_masked(run: Run, records: Sequence[Mapping[str, str]], source: str | None, access: Access) -> None:
+    """Such a value is not compared. Were it passed over in silence, a namesake would seem to match."""
+    rename = run.rules.source(source).rename if source else {}
+    for values in records if access.masked else ():
+        names = shared_names(list(values), rename, run.columns, "The record")
+        access.require_seeing(name for name, value in zip(names, values.values(), strict=True) if value.strip())
 
 
 def _with_ids(pairs: pl.DataFrame, records: Ints) -> pl.DataFrame:

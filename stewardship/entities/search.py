@@ -9,6 +9,7 @@ import polars as pl
 from matching.incremental import ABSENT
 from matching.io import Records
 from matching.search import TEXT_COLUMNS, find, search_texts
+from stewardship.campaigns.access import Access
 from stewardship.entities.models import Membership, entity_ids
 from stewardship.entities.overrides import overrides_by_entity
 from stewardship.runs.files import RunFiles
@@ -64,9 +65,10 @@ def _texts(records: Records) -> pl.DataFrame:
     return records.ids.select("record").hstack(search_texts([records.ids["source_key"], *records.values]))
 
 
-def search(publication: Publication, wanted: str) -> Found:
+def search(publication: Publication, wanted: str, access: Access) -> Found:
+    """It finds nothing by a value that is masked for this member."""
     wanted = _tidied(wanted)
-    hits, (typed, typed_near) = _in_records(publication, wanted), _in_typed_values(publication, wanted)
+    hits, (typed, typed_near) = _in_records(publication, wanted, access), _in_typed_values(publication, wanted, access)
     members = Membership.objects.at(publication.generation).filter(record__in=hits.exact + hits.near)
     entity_of = dict(members.values_list("record", "entity_id"))
     exact, near = ([entity_of[one] for one in some if one in entity_of] for some in (hits.exact, hits.near))
@@ -74,12 +76,12 @@ def search(publication: Publication, wanted: str) -> Found:
     return Found(list(first), [one for one in dict.fromkeys(near + typed_near) if one not in first], hits.is_cut_short)
 
 
-def find_records(publication: Publication, wanted: str) -> tuple[list[int], bool]:
+def find_records(publication: Publication, wanted: str, access: Access) -> tuple[list[int], bool]:
     """The ids of the records that a filter's search finds, the best first, and whether there were more.
 
     Nothing marks a near hit in a filtered list, so there are some only where there is no exact one.
     """
-    hits = _in_records(publication, _tidied(wanted), enough=1)
+    hits = _in_records(publication, _tidied(wanted), access, enough=1)
     return hits.exact or hits.near, hits.is_cut_short
 
 
@@ -87,13 +89,14 @@ def _tidied(wanted: str) -> str:
     return wanted.replace("\0", "").strip()
 
 
-def _in_records(publication: Publication, wanted: str, enough: int = MOST_RECORDS) -> _Hits:
+def _in_records(publication: Publication, wanted: str, access: Access, enough: int = MOST_RECORDS) -> _Hits:
     """Search the records. An id or a key comes before any value."""
     assert publication.run
     named = list(entity_ids(publication).filter(entity_id=wanted.upper()).values_list("anchor", flat=True))
     keyed = Record.objects.filter(source__in=list(publication.campaign.sources.all()), key=wanted)
     named += keyed.order_by("pk").values_list("pk", flat=True)
-    hits = _among(_search_text(publication.run, publication.run.published_at), wanted, enough)
+    run = publication.run
+    hits = _among(_search_text(run, run.published_at, access.masked.intersection(run.columns)), wanted, enough)
     return _Hits(named + hits.exact, hits.near, hits.is_cut_short)
 
 
@@ -105,9 +108,10 @@ def _among(texts: pl.DataFrame, wanted: str, enough: int) -> _Hits:
     return _Hits(exact, near, found.height > MOST_RECORDS)
 
 
-def _in_typed_values(publication: Publication, wanted: str) -> tuple[list[str], list[str]]:
+def _in_typed_values(publication: Publication, wanted: str, access: Access) -> tuple[list[str], list[str]]:
     """The exact and the near hits among the values that stewards have typed, which no record has."""
     typed = publication.campaign.overrides.filter(source_record=None, is_undone=False, value__isnull=False)
+    typed = typed.exclude(column__in=access.masked)
     rows = pl.DataFrame(list(typed.values_list("pk", "value")), {"record": pl.Int64, "value": pl.String}, orient="row")
     if rows.is_empty():
         return [], []
@@ -120,7 +124,12 @@ def _in_typed_values(publication: Publication, wanted: str) -> tuple[list[str], 
     return exact, near
 
 
-@lru_cache(maxsize=2)
-def _search_text(run: Run, published_at: object) -> pl.DataFrame:
+@lru_cache(maxsize=3)
+def _search_text(run: Run, published_at: object, masked: frozenset[str]) -> pl.DataFrame:
+    if masked:
+        work = RunFiles(run).work
+        ids = work.read("ids")
+        clear = (column for column in work.read("values") if column.name not in masked)
+        return ids.select("record").hstack(search_texts([ids["source_key"], *clear]))
     stored = _stored_text(run)
     return write_search_text(run, RunFiles(run).prepared().records) if stored is None else stored

@@ -1,8 +1,8 @@
 """Refuse a change to an entity that is no longer as the steward saw it."""
 
 from collections.abc import Collection, Iterator, Mapping
-from hashlib import sha256
 
+from django.utils.crypto import salted_hmac
 from django.utils.text import Truncator
 
 from stewardship.entities.entity import Entity, shown_values
@@ -17,9 +17,12 @@ class Amendable(Refused):
     """A refusal after which the form is shown again with what was entered, so that it can be amended."""
 
 
-def fingerprint(value: str) -> str:
-    """A digest that a form sends back in place of a value that it showed, since browsers alter line ends."""
-    return sha256(value.encode()).hexdigest()[:16]
+def fingerprint(column: str, value: str) -> str:
+    """A digest that a form sends back in place of a value that it showed, since browsers alter line ends.
+
+    It is keyed, and differs by column, so that nobody can try out what a masked value is.
+    """
+    return salted_hmac(f"shown {column}", value, algorithm="sha256").hexdigest()[:16]
 
 
 def refuse_if_changed(entity: Entity, seen: Collection[int], shown: Mapping[str, str] | None = None) -> None:
@@ -48,7 +51,8 @@ def _of_members(entity: Entity, seen: set[int]) -> Iterator[str]:
 def _of_values(entity: Entity, shown: Mapping[str, str]) -> Iterator[str]:
     values = shown_values(entity)
     for column in shown:
-        if column in values and fingerprint(values[column]) != shown[column]:
+        if column in values and fingerprint(column, values[column]) != shown[column]:
             value = f"“{Truncator(values[column]).chars(100)}”" if values[column] else "blank"
+            value = "another" if column in entity.publication.campaign.sensitive_columns else value
             by = f", set by {entity.overrides[column].decision.steward}" if column in entity.overrides else ""
             yield f"{column} is now {value}{by}"

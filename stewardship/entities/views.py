@@ -69,7 +69,7 @@ def listing(
 ) -> dict[str, Any]:
     run, wanted = publication.run, wanted.replace("\0", "").strip()
     assert run
-    golden, found = golden_records(publication), search(publication, wanted) if wanted else None
+    golden, found = golden_records(publication), search(publication, wanted, request.access) if wanted else None
     ids: Any = golden.filter(size__gt=1).order_by("-size", "entity_id").values_list("entity_id", flat=True)
     if found:
         ids = [one for one in found.entity_ids if one != but]
@@ -158,12 +158,14 @@ def _blocks(members: int, rows: list[GoldenRow]) -> list[slice]:
 
 @for_members
 def export_crosswalk(request: CampaignRequest, campaign: Campaign) -> HttpResponseBase:
+    request.access.require_exporting()
     return table_download(request, "crosswalk", *crosswalk_export(*_published(campaign), request.user))
 
 
 @for_members
 def export_golden(request: CampaignRequest, campaign: Campaign) -> HttpResponseBase:
-    return table_download(request, "golden", *golden_export(*_published(campaign), request.user))
+    request.access.require_exporting()
+    return table_download(request, "golden", *golden_export(*_published(campaign), request.user, request.access.masked))
 
 
 def _published(campaign: Campaign) -> tuple[Publication, Run]:
@@ -258,5 +260,7 @@ def override(request: CampaignRequest, campaign: Campaign, entity_id: str) -> Ht
             return redirect("entity", campaign.pk, entity.id)
         except Refused as error:
             entity, refusal = find_entity(Publication.of(campaign), entity_id), error
-    rows = choice_rows(entity, entity.members(), ordered_columns(entity.run), choices, may_keep=True)
-    return render(request, "entities/override.html", {"entity": entity, "rows": rows, "refusal": refusal})
+    columns, masked = ordered_columns(entity.run), request.access.masked
+    rows = choice_rows(entity, entity.members(), [one for one in columns if one not in masked], choices, may_keep=True)
+    context = {"entity": entity, "rows": rows, "unseen": [campaign.title_of(one) for one in columns if one in masked]}
+    return render(request, "entities/override.html", context | {"refusal": refusal})

@@ -4,17 +4,24 @@ import json
 from contextlib import suppress
 from hashlib import blake2b
 
+from django.utils.crypto import salted_hmac
+
 from matching.core import InputError
 from matching.io import find_column, header_key, shared_names
+from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign
+from stewardship.campaigns.values import masked
+from stewardship.runs.models import Publication
 from stewardship.sources.models import Load
 from stewardship.sources.tables import current_loads
 
 SOURCE, KEY = "source", "source_key"
+_KEYED = "k"
 
 
 class Columns:
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, reader: Access | None = None) -> None:
+        """Without a `reader`, no value is masked."""
         version, current = campaign.latest_rule_set(), current_loads(campaign)
         self._rules = version.rules if version else None
         self.sources = [load.source for load in current if load.source]
@@ -30,6 +37,17 @@ class Columns:
         self._loads = {load.pk: (load.columns, self._shared(load)) for load in loads}
         named = self._rules and self._rules.columns.source
         self.source_column = find_column(self.names, named) if named else None
+        self.masked = self._masked_for(reader, current) if reader and not reader.sees_unpublished else set()
+
+    def _masked_for(self, reader: Access, current: list[Load]) -> set[str]:
+        """Today's rules can name a column anew, so only what the published run knows to be harmless is shown."""
+        run, found = Publication.of(reader.campaign).run, set(reader.masked)
+        for load in current:
+            published = run.shared_names.get(str(load.source), {}) if run else {}
+            for own, name in zip(*self._loads[load.pk], strict=True):
+                if own not in published or published[own] in reader.masked:
+                    found.add(name)
+        return found.intersection(self.names) - set(self.keys.values())
 
     @property
     def identify(self) -> bool:
@@ -38,9 +56,19 @@ class Columns:
 
     def values(self, load: int, cells: str) -> dict[str, str]:
         own = dict(zip(self._loads[load][1], json.loads(cells), strict=True))
-        return {name: own.get(name, "") for name in self.names}
+        return {name: masked(own.get(name, "")) if name in self.masked else own.get(name, "") for name in self.names}
 
     def fingerprint(self, load: int, cells: str) -> str:
+        """A digest that names a version. It is keyed if a masked value could be tried out against it."""
+        return self._keyed(load, cells) if self.masked else self._plain(load, cells)
+
+    def has_fingerprint(self, load: int, cells: str, given: str) -> bool:
+        return given == (self._keyed if given.startswith(_KEYED) else self.fingerprint)(load, cells)
+
+    def _keyed(self, load: int, cells: str) -> str:
+        return _KEYED + salted_hmac("version", self._plain(load, cells), algorithm="sha256").hexdigest()[:12]
+
+    def _plain(self, load: int, cells: str) -> str:
         """A digest that names a version in any installation.
 
         Its first letter keeps spreadsheets from reading a number.

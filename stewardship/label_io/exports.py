@@ -15,10 +15,12 @@ from django.http import StreamingHttpResponse
 from matching.cluster import connected_components
 from matching.core import Ints
 from matching.evaluation import LEFT_OUT, split_pairs
+from matching.io import find_column
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign
+from stewardship.campaigns.reveals import log_exported
 from stewardship.entities.models import crosswalk
 from stewardship.label_io.columns import Columns
 from stewardship.label_io.formats.table import FORMATS, Format
@@ -84,14 +86,17 @@ def export_labels(
     source_column: str = SOURCE_COLUMN,
 ) -> Export:
     """Export labels as a file or, with `split`, a zip of parts. Unless `exact`, a CSV is safe in a spreadsheet."""
+    access.require_exporting()
     campaign, shape = access.campaign, FORMATS[format_name]
     # Only a column `origin` can tell an implied pair from an answer.
     labels = labels if shape.has_origins else labels.filter(IS_ANSWERED)
-    chosen = Selection.of(labels.filter(campaign=campaign), Columns(campaign))
+    chosen = Selection.of(labels.filter(campaign=campaign), columns := Columns(campaign, access))
     chosen = replace(chosen.only(*shape.verdicts), id_column=id_column, source_column=source_column)
     count = chosen.rows.height
     after = f"{count:,} label{'s' * (count != 1)}" + (f", split with the seed {split.seed}" if split else "")
     log(campaign.pk, access.user, Event.EXPORT, f"Exported labels as {shape.title}", after=after)
+    given = columns.names if shape.has_values else [find_column(columns.names, id_column) or ""]
+    log_exported(campaign, access.user, "labels", set(given) - columns.masked if count else ())
     stem = "labels" if format_name == shape.extension else f"labels-{format_name}"
     if split is None:
         return Export(f"{stem}.{shape.extension}", _TYPES[shape.extension], _written(shape, chosen, exact=exact))

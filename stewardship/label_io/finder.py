@@ -12,6 +12,7 @@ from django.db.models import F
 
 from matching.core import InputError
 from matching.io import find_column, without_guard
+from stewardship.campaigns.values import MASK
 from stewardship.label_io.answers import Named
 from stewardship.label_io.columns import Columns
 from stewardship.sources.models import RecordVersion, Source
@@ -142,7 +143,7 @@ class Finder:
     def _seen(self, record: _Record, named: Named) -> int | None:
         values = self._values(named)
         for pk, load, cells in record.versions:
-            if named.version and self._columns.fingerprint(load, cells) != named.version.lower():
+            if named.version and not self._columns.has_fingerprint(load, cells, named.version.lower()):
                 continue
             if not values or _among(self._columns.values(load, cells), dict(values)) == values:
                 return pk
@@ -150,7 +151,8 @@ class Finder:
 
     def _values(self, named: Named) -> _Values:
         own = {shared: value for name, value in named.values.items() if (shared := self._shared(name))}
-        return _among(own, sorted(own))
+        # A mask says nothing of a record, and a file must not be a way to try out masked values.
+        return _among(own, sorted(name for name in own if name not in self._columns.masked and own[name] != MASK))
 
     def _read_keys(self, source: Source, keys: set[str]) -> None:
         versions = RecordVersion.objects.filter(record__source=source, since__lte=source.generation)

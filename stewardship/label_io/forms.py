@@ -15,7 +15,6 @@ from stewardship.label_io.formats.table import FORMATS
 from stewardship.label_io.models import Import
 from stewardship.label_io.selection import ID_COLUMN, SOURCE_COLUMN
 from stewardship.labels.forms import LabelFilter
-from stewardship.runs.models import Publication
 from stewardship.web.uploads import TableField
 
 _SHARES = ("60/20/20", "70/15/15", "80/10/10")
@@ -51,7 +50,7 @@ class ExportForm(LabelFilter):
         return name
 
     def export(self, access: Access, *, exact: bool) -> Export:
-        labels, given = self.labels(Publication.of(access.campaign)), self.cleaned_data
+        labels, given = self.labels(access), self.cleaned_data
         names = {name: given[name] for name in ("id_column", "source_column")}
         return export_labels(access, labels, given["format"] or "csv", split=self.wanted_split, exact=exact, **names)
 

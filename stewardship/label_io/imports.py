@@ -125,7 +125,7 @@ def _opened(attempt: Attempt) -> tuple[Import, Access, LabelFile]:
         raise InputError(f"{upload.by} can no longer import labels into this campaign.") from None
     with default_storage.open(upload.file) as stored:
         data = stored.read()
-    return upload, access, read_file(access.campaign, data, upload.file_name, Options(**upload.options).sources)
+    return upload, access, read_file(access, data, upload.file_name, Options(**upload.options).sources)
 
 
 def _stored(report: Report) -> dict[str, Any]:

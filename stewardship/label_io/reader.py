@@ -12,7 +12,7 @@ from matching.core import InputError
 from matching.evaluation import VETOED, WIDER, Design, find_design
 from matching.io import Given, Layout, Table, decode, json_objects, objects_table, parse_table, without_guard
 from matching.model import points
-from stewardship.campaigns.models import Campaign
+from stewardship.campaigns.access import Access
 from stewardship.label_io.answers import Answer, Named, verdict_of
 from stewardship.label_io.columns import Columns
 from stewardship.label_io.finder import Finder, Found, NamedSource
@@ -80,9 +80,9 @@ class LabelFile:
     problems: list[Problem] = field(default_factory=list)
 
 
-def read_file(campaign: Campaign, data: bytes, name: str, sources: Mapping[str, str]) -> LabelFile:
+def read_file(access: Access, data: bytes, name: str, sources: Mapping[str, str]) -> LabelFile:
     """Read a file's answers. A faulty row becomes a problem, and a fault of the whole file raises `InputError`."""
-    table, columns = label_table(data, name), Columns(campaign)
+    table, columns = label_table(data, name), Columns(access.campaign, access)
     if not columns.sources:
         raise InputError("Labels are about records, and the campaign has none yet. Load its sources first.")
     pairs = read_answers(table, columns)

@@ -8,6 +8,7 @@ from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Campaign
+from stewardship.campaigns.reveals import log_exported
 from stewardship.entities.models import Membership
 from stewardship.label_io.columns import Columns
 from stewardship.label_io.formats.ours import PAIR, VERSIONS
@@ -26,12 +27,15 @@ def unanswered(campaign: Campaign) -> QuerySet[Draw]:
 
 def sample_sheet(access: Access) -> tuple[list[str], Iterator[list[str]]]:
     """The spreadsheet's header and rows. It has no score, stratum or chance, which would sway the answer."""
-    columns, draws = Columns(access.campaign), list(unanswered(access.campaign).values_list("left", "right", "design"))
+    access.require_exporting()
+    columns = Columns(access.campaign, access)
+    draws = list(unanswered(access.campaign).values_list("left", "right", "design"))
     members = Membership.objects.at(Publication.of(access.campaign).generation)
     wanted = ("record", "record__source__name", "record__key", "version__load", "version__cells")
     queries = narrowed(members, "record", {end for *ends, _ in draws for end in ends})
     records = {record: Side(*rest) for rows in queries for record, *rest in rows.values_list(*wanted)}
     log(access.campaign.pk, access.user, Event.EXPORT, "Exported the audit sample", after=f"{len(draws):,} pairs")
+    log_exported(access.campaign, access.user, "the audit sample", set(columns.names) - columns.masked if draws else ())
 
     def row(design: str, *sides: Side) -> list[str]:
         values = zip(*(columns.values(side.load, side.cells).values() for side in sides), strict=True)

@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy
 
 from stewardship.audit.forms import DayField, between
+from stewardship.campaigns.access import Access
 from stewardship.entities.search import LONGEST_QUERY, find_records
 from stewardship.labels.models import Label, Origin, Relation, Verdict
 from stewardship.runs.models import Publication
@@ -24,12 +25,12 @@ class LabelFilter(forms.Form):
     until = DayField(label="To", required=False)
     stale = forms.BooleanField(label="Stale only", required=False)
 
-    def labels(self, publication: Publication) -> QuerySet[Label]:
+    def labels(self, access: Access) -> QuerySet[Label]:
         """The labels that pass the filters. There are none if a filter is invalid."""
         if not self.is_valid():
             return Label.objects.none()
-        given = self.cleaned_data
-        records = find_records(publication, given["q"])[0] if given["q"] and publication.run else []
+        given, publication = self.cleaned_data, Publication.of(access.campaign)
+        records = find_records(publication, given["q"], access)[0] if given["q"] and publication.run else []
         conditions = {
             "q": Q(left__in=records) | Q(right__in=records),
             "verdict": Q(verdict=given["verdict"]),

@@ -33,7 +33,7 @@ _PAGE_SIZE = 50
 @for_members
 def labels(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
     filters = forms.LabelFilter(request.GET)
-    found = filters.labels(Publication.of(campaign)).order_by("-decision")
+    found = filters.labels(request.access).order_by("-decision")
     page = Paginator(found.values_list("pk", flat=True), _PAGE_SIZE).get_page(request.GET.get("page"))
     seen = (f"decision__{side}_version__{link}" for side in ("left", "right") for link in ("load", "record__source"))
     listed = campaign.labels.filter(pk__in=list(page)).select_related(*LABEL_DETAILS, *seen).order_by("-decision")

@@ -11,6 +11,7 @@ from stewardship.web.downloads import table_download
 
 @for_members
 def export_relations(request: CampaignRequest, campaign: Campaign) -> HttpResponseBase:
+    request.access.require_exporting()
     publication = Publication.of(campaign)
     if publication.run is None:
         raise Http404("The campaign has no results yet.")

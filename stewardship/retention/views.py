@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from matching.core import InputError
 from stewardship.campaigns.access import CampaignRequest, for_role
 from stewardship.campaigns.models import Campaign, Role
+from stewardship.campaigns.reveals import reveal_all
 from stewardship.retention import campaigns, erasure
 from stewardship.sources.models import Record, Source
 
@@ -74,5 +75,6 @@ def erase(request: CampaignRequest, campaign: Campaign, record_id: int) -> HttpR
         except InputError as error:
             messages.error(request, str(error))
     versions = record.versions.filter(since__lte=record.source.generation).select_related("load").order_by("-pk")
+    reveal_all(request.access)
     context = {"record": record, "latest": versions[0], "versions": versions.count()}
     return render(request, "retention/erase.html", context | {"uploads": campaign.loads.filter(job=None).count()})

@@ -98,6 +98,7 @@ class _Turn:
 def _answer(action: Action, turn: _Turn, reply: Reply, access: Access, *, is_final: bool) -> None:
     campaign, task, earlier = access.campaign, turn.task, turn.earlier
     _refuse_out_of_turn(task, earlier, access, is_final=is_final)
+    replies.refuse_unseen(reply, task, access)
     first = earlier[0] if earlier and not is_final else None
     if is_final:
         state = State.RESOLVED

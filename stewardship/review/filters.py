@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from matching.model import FULL
-from stewardship.campaigns.access import Access
+from stewardship.campaigns.access import Access, masked_refusal
+from stewardship.campaigns.values import MASK
 from stewardship.entities.columns import BLANK, CONTAINS, records_where
 from stewardship.entities.entity import ordered_columns
 from stewardship.entities.models import Membership, crosswalk
@@ -66,7 +67,7 @@ class QueueFilter(forms.Form):
     ) -> None:
         """`kept` is the copy of its pattern that a saved queue has."""
         super().__init__(data)
-        self.publication, self.access = publication, access
+        self.publication, self.access, self._is_anothers = publication, access, False
         campaign, fields = access.campaign, dict[str, Any](self.fields)
         sources = campaign.sources.order_by("name").values_list("name", flat=True)
         offered = {
@@ -88,7 +89,9 @@ class QueueFilter(forms.Form):
 
     @staticmethod
     def of(queue: SavedQueue, publication: Publication, access: Access) -> "QueueFilter":
-        return QueueFilter(queue.filters, publication, access, queue.filters.get(_KEPT_PATTERN))
+        stored = QueueFilter(queue.filters, publication, access, queue.filters.get(_KEPT_PATTERN))
+        stored._is_anothers = queue.by_id != access.user.pk
+        return stored
 
     @classmethod
     def given(cls, data: Mapping[str, Any], publication: Publication, access: Access) -> Self | None:
@@ -106,10 +109,29 @@ class QueueFilter(forms.Form):
             self.add_error("column", _("Choose the column that is blank."))
         if given.get("column") and given.get("test") != BLANK and given.get("value") == "":
             self.add_error("value", _("Give the value to look for in that column."))
+        if given.get("column") in self.access.masked and given.get("test") != BLANK:
+            self.add_error("column", masked_refusal(given["column"]))
         # A queue whose source or column has gone must not quietly become a wider one.
-        if self._stored and (name := next(iter(self._stored.errors), None)):
+        if self._stored and self._stored.is_masked:
+            self.add_error("saved_queue", masked_refusal(self._stored.data["column"]))
+        elif self._stored and (name := next(iter(self._stored.errors), None)):
             fault = _("Its filter “%(name)s” no longer fits the campaign. Delete the queue, and save it again.")
             self.add_error("saved_queue", fault % {"name": self._stored[name].label})
+
+    @property
+    def is_masked(self) -> bool:
+        """Whether it looks for a value in a column that is masked for this member."""
+        return self.data.get("column") in self.access.masked and self.data.get("test") != BLANK
+
+    @property
+    def shown_value(self) -> str:
+        """The value that it looks for. Someone else may have saved a sensitive one, to be found in any column."""
+        value, column, run = self.data.get("value") or "", self.data.get("column"), self.publication.run
+        if not (value and run and self.access.masked and self._is_anothers):
+            return value
+        if column:
+            return value if column in run.columns and column not in self.access.masked else MASK
+        return value if records_where(run, "", CONTAINS, value, self.access.masked) else MASK
 
     @cached_property
     def _stored(self) -> "QueueFilter | None":
@@ -178,7 +200,7 @@ class QueueFilter(forms.Form):
                 BLANK: _("%(column)s is blank"),
             }
             column = given.get("column") or _("any column")
-            yield phrases[given.get("test", "")] % {"column": column, "value": given.get("value")}
+            yield phrases[given.get("test", "")] % {"column": column, "value": self.shown_value}
         if name := given.get("assignee"):
             yield _("in the pool") if name == POOL else _("assigned to %(name)s") % {"name": name}
         if "priority" in given:
@@ -205,7 +227,7 @@ class QueueFilter(forms.Form):
             between = Q(left__source__name=one, right__source__name=other)
             yield between | Q(left__source__name=other, right__source__name=one) | ~Q(queue__in=PAIR_QUEUES)
         if run and (given["value"] or given["test"] == BLANK):
-            records = records_where(run, given["column"], given["test"] or CONTAINS, given["value"])
+            records = records_where(run, given["column"], given["test"] or CONTAINS, given["value"], self.access.masked)
             yield has_record(self.publication, "pk__in", id_list(records))
         if given["assignee"]:
             yield Q(assignee=None) if given["assignee"] == POOL else Q(assignee__username=given["assignee"])

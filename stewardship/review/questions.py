@@ -9,6 +9,7 @@ from django.db.models import Subquery
 
 from matching.io import find_column
 from matching.normalise import FIELD_TYPES, normalise_values
+from stewardship.campaigns.access import Access
 from stewardship.entities.entity import Entity, entity_of, ordered_columns
 from stewardship.entities.guard.changes import Standing
 from stewardship.entities.guard.clearances import identity, last_answered, unanswered
@@ -16,7 +17,7 @@ from stewardship.entities.models import Membership, golden_records
 from stewardship.labels.implications import Chain, Known
 from stewardship.labels.models import Label
 from stewardship.relations.suggestions import suggested_kinds
-from stewardship.review.models import Outcome, Queue, Reason, Task
+from stewardship.review.models import Outcome, Queue, Reason, State, Task
 from stewardship.runs.models import Pair, Publication, Run
 
 _SHOWN = ("version__load", "version__record__source")
@@ -88,6 +89,16 @@ class Question:
             disputed = [name for name, values in meant.items() if values.drop_nulls().n_unique() > 1]
         wanted = {*disputed, *self.entity.outdated_columns, *(one.column for one in self.entity.withheld)}
         return [name for name in ordered_columns(self.run) if name in wanted]
+
+    def masked_columns(self, access: Access) -> list[str]:
+        """Those of `columns` that this member cannot decide, as they cannot see their values."""
+        return [name for name in self.columns if name in access.masked] if self.entity and access.masked else []
+
+    def is_barred_to(self, access: Access) -> bool:
+        """Whether their answer would settle a masked value. A check that someone asked for may leave it open."""
+        masked = self.masked_columns(access)
+        may_leave_some = self.task.reason == Reason.ASKED and self.task.state != State.TO_VALIDATE and not self.changes
+        return bool(masked) and not (may_leave_some and len(masked) < len(self.columns))
 
 
 def question_of(task: Task, publication: Publication) -> Question | None:

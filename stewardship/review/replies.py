@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from django.utils.translation import gettext as _
 
+from stewardship.campaigns.access import Access, masked_refusal
 from stewardship.entities.corrections import Choice, checked_source_records, choose_values
 from stewardship.entities.entity import Entity, entity_of
 from stewardship.entities.guard.changes import Standing
@@ -145,6 +146,17 @@ def check(reply: Reply, task: Task) -> None:
     else:
         for chain in decisions.contradictions(reply.claims(task)).values():
             raise Contradiction(chain)
+
+
+def refuse_unseen(reply: Reply, task: Task, access: Access) -> None:
+    """Refuse an answer about values that are masked for whoever gives it."""
+    if not (access.masked and isinstance(reply, GoldenReply | ChangeReply)):
+        return
+    columns = sorted(access.masked.intersection(reply.choices)) if isinstance(reply, GoldenReply) else []
+    if (question := question_of(task, Publication.of(access.campaign))) and question.is_barred_to(access):
+        columns += question.masked_columns(access)
+    if columns:
+        raise Refused(masked_refusal(columns[0]))
 
 
 def apply(reply: Reply, task: Task, action: Action) -> None:

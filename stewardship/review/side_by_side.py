@@ -12,6 +12,8 @@ from django.utils.translation import gettext_lazy
 
 from matching.normalise import FieldSettings, is_placeholder
 from matching.rules import RuleSet
+from stewardship.campaigns.access import Access
+from stewardship.campaigns.values import MASK, shown
 from stewardship.review.cleaned import Cleaned, columns_of
 from stewardship.review.score_parts import Bar, Sum, point_bars, weighed
 
@@ -109,6 +111,9 @@ def side_by_side(
         if (seen := [" ".join(show(*one) for one in own) for own in given]) != texts:
             left, right = mark_differences(*seen)
             found = replace(found, left=left, right=right)
+            if found.differs and any(MASK in text for text in seen):
+                left, right = ([Span(text, True)] for text in seen)
+                found = replace(found, left=left, right=right, agreement="different")
         if all(column in clutter for column in columns):
             found = found.unmarked("clutter")
         elif found.similarity is None and _has_placeholder(texts, field, rules):
@@ -147,6 +152,12 @@ def mark_differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
                 for at in differing:
                     flags[side][at] = True
     return _spans(left, flags[0]), _spans(right, flags[1])
+
+
+def shown_spans(access: Access, column: str, spans: list[Span]) -> list[Span]:
+    """A value's spans as this member may see them. A mask is marked whole, so as not to show where it differs."""
+    text = shown(access, column, "".join(span.text for span in spans))
+    return [Span(text, any(span.differs for span in spans))] if column in access.masked else spans
 
 
 def _row(name: str, left: str, right: str, similarity: float | None = None) -> Row:

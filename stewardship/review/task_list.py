@@ -9,7 +9,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from stewardship.campaigns.access import Access
-from stewardship.campaigns.values import shown
+from stewardship.campaigns.values import legible
 from stewardship.entities.entity import WITH_VALUES
 from stewardship.entities.models import Membership
 from stewardship.entities.search import LONGEST_QUERY, find_records
@@ -19,7 +19,7 @@ from stewardship.review.filters import ANY, QueueFilter, has_record
 from stewardship.review.models import OPEN, Outcome, Queue, State, Task
 from stewardship.review.queue import current
 from stewardship.review.remarks import visible_comments
-from stewardship.review.side_by_side import Span, mark_differences
+from stewardship.review.side_by_side import Span, mark_differences, shown_spans
 from stewardship.runs.models import Publication, Run
 from stewardship.storage.id_lists import id_list
 
@@ -51,7 +51,7 @@ class TaskFilter(QueueFilter):
         return tasks.filter(self._mentioning(given["q"])) if given["q"] and self.publication.run else tasks
 
     def _mentioning(self, wanted: str) -> Q:
-        about = has_record(self.publication, "pk__in", id_list(find_records(self.publication, wanted)[0]))
+        about = has_record(self.publication, "pk__in", id_list(find_records(self.publication, wanted, self.access)[0]))
         comments = visible_comments(self.access.user).filter(
             task__campaign=self.publication.campaign_id, text__icontains=wanted
         )
@@ -104,12 +104,16 @@ class _Gists:
         """Two records' values, marked where they differ once cleaned."""
         places, sides = [self._places[one], self._places[other]], [list[Span](), list[Span]()]
         for name in self._columns:
-            texts = [shown(self._access, name, self._values[at][name])[:_LONGEST_SHOWN] for at in places]
+            texts = [legible(self._values[at][name])[:_LONGEST_SHOWN] for at in places]
             field = self._cleaned.fields.get(name)
             is_plain = self._cleaned.are_equal(field, *places) or any(
                 self._cleaned.is_blank(field, at) for at in places
             )
             marks = [[Span(text, False)] for text in texts] if is_plain else list(mark_differences(*texts))
+            if name in self._access.masked and any(span.differs for spans in marks for span in spans):
+                # A mark on one side alone would show that the other is a part of it.
+                marks = [[Span(text, True)] for text in texts]
+            marks = [shown_spans(self._access, name, spans) for spans in marks]
             for side, text, spans in zip(sides, texts, marks, strict=True):
                 if text:
                     side += [Span(" · ", False), *spans] if side else spans

@@ -20,7 +20,7 @@ def is_tied(user: User) -> bool:
 
 def may_sign_in(user: User) -> bool:
     """Every way in asks this."""
-    return user.is_active
+    return user.is_active and not user.is_service
 
 
 def may_use_password(user: User) -> bool:

@@ -60,7 +60,8 @@ def signed_in(name, **more):
 
 class Scene:
     def __init__(self):
-        self.campaign = Campaign.objects.create(name="Suppliers")
+        # Open to all its members, as one that the first release stored is. `protected` gives a new one's settings.
+        self.campaign = Campaign.objects.create(name="Suppliers", masks_found=False, export_from="viewer")
         self.owner, self.steward, self.teammate, self.outsider = map(
             signed_in, ("owner", "steward", "teammate", "outsider")
         )
@@ -71,6 +72,12 @@ class Scene:
         client = signed_in(name or f"another-{role}")
         self.campaign.members.create(user=client.user, role=role)
         return client
+
+    def protected(self):
+        new = Campaign()
+        Campaign.objects.filter(pk=self.campaign.pk).update(masks_found=new.masks_found, export_from=new.export_from)
+        self.campaign.refresh_from_db()
+        return self
 
     def url(self, name, *arguments):
         return reverse(name, args=[self.campaign.pk, *arguments])

@@ -34,7 +34,7 @@ class Service:
             return {}
         asked = list(queries.values())
         found = matching_entities(
-            self.publication, [one.record(self.run) for one in asked], max(one.wanted for one in asked)
+            self.publication, [one.record(self.run) for one in asked], max(one.wanted for one in asked), self.access
         )
         named = self._present_ids(one.text for one in asked)
         values = self._values({*named.values(), *(one.entity_id for some in found for one in some)})
@@ -66,7 +66,11 @@ class Service:
         }
 
     def suggest(self, prefix: str, cursor: int) -> list[Reply]:
-        ids = search(self.publication, prefix).entity_ids[cursor : cursor + _SUGGESTIONS] if prefix.strip() else []
+        ids = (
+            search(self.publication, prefix, self.access).entity_ids[cursor : cursor + _SUGGESTIONS]
+            if prefix.strip()
+            else []
+        )
         values = self._values(ids)
         return [self.described(one, values[one]) | {"notable": [entity_type(self.access)]} for one in ids]
 

@@ -11,6 +11,7 @@ from stewardship.accounts.access import Request
 from stewardship.campaigns import changes
 from stewardship.campaigns.access import Access, CampaignRequest, campaigns_of, for_members
 from stewardship.campaigns.models import Campaign
+from stewardship.entities.contents import guarded_columns
 from stewardship.jobs.models import UNFINISHED, State
 from stewardship.jobs.progress import stages
 from stewardship.pipeline.what_if import open_what_if
@@ -19,7 +20,7 @@ from stewardship.review.models import Queue
 from stewardship.review.queue import VALIDATION, backlog
 from stewardship.review.rounds import is_next_step
 from stewardship.runs.lifecycle import held_run, is_current
-from stewardship.runs.models import Publication
+from stewardship.runs.models import Publication, Run
 from stewardship.sources.loads import receive
 from stewardship.sources.tables import current_loads
 from stewardship.sources.views.sources import to_next_preview
@@ -94,13 +95,13 @@ def overview(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
         "report": run and on_the_overview(publication, queues),
         "waiting": queues[Queue.REVIEW],
         "first_round": is_next_step(run, request.access),
-        "next_queue": _next_queue(queues, request.access),
+        "next_queue": _next_queue(queues, request.access, run),
         "applying": run and campaign.decisions.filter(pk__gt=publication.last_decision).count(),
     }
     return render(request, "campaigns/overview.html#live" if request.htmx else "campaigns/overview.html", context)
 
 
-def _next_queue(counts: dict[str, int], access: Access) -> tuple[str, int] | None:
+def _next_queue(counts: dict[str, int], access: Access, run: Run | None) -> tuple[str, int] | None:
     """The first page with tasks that this person can answer, and how many it has."""
     queues = [VALIDATION] * access.validates + [
         Queue.GUARDED,
@@ -109,4 +110,6 @@ def _next_queue(counts: dict[str, int], access: Access) -> tuple[str, int] | Non
         Queue.GROUPS,
         Queue.GOLDEN,
     ] * access.decides
+    if run and counts[Queue.GUARDED] and access.masked.intersection(guarded_columns(run)):
+        queues = [queue for queue in queues if queue != Queue.GUARDED]
     return next(((str(queue), counts[queue]) for queue in queues if counts[queue]), None)

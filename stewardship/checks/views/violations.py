@@ -88,6 +88,8 @@ def like_values(request: CampaignRequest, campaign: Campaign, violation_id: int)
     values = ((one, golden_values(one.golden, run)) for one in page)
     context = {
         "first": page[0],
+        "unseen": (unseen := [campaign.title_of(page[0].column)] * (page[0].column in request.access.masked)),
+        "alone": request.access.decides_alone and not unseen,
         "page": page,
         "faults": queue.faults_in_words(publication, page[0]),
         "allowed": getattr(constraints_of(campaign, run).get(page[0].column), "allowed", []),

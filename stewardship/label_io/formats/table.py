@@ -29,6 +29,11 @@ class Format:
     def has_origins(self) -> bool:
         return self.read is ours.read
 
+    @property
+    def has_values(self) -> bool:
+        """Whether it holds the records' values, and does not only name the records."""
+        return not self.has_origins and self.write is not splink.rows
+
 
 def _has(column: str) -> Callable[[list[str]], object]:
     return lambda columns: find_column(columns, column)

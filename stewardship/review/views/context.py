@@ -6,7 +6,7 @@ from typing import Any
 
 from stewardship.accounts.models import User
 from stewardship.campaigns.access import Access
-from stewardship.campaigns.values import shown
+from stewardship.campaigns.values import legible
 from stewardship.entities.entity import ordered_columns
 from stewardship.entities.forms import choice_rows
 from stewardship.review import replies
@@ -16,7 +16,7 @@ from stewardship.review.models import Answer, Comment, Task
 from stewardship.review.questions import Question
 from stewardship.review.remarks import visible_answers, visible_comments
 from stewardship.review.replies import GoldenReply, GroupReply, Reply
-from stewardship.review.side_by_side import Span, mark_differences
+from stewardship.review.side_by_side import Span, mark_differences, shown_spans
 from stewardship.review.views.pairs import pair_context
 
 PARTS = [*ascii_uppercase, *(2 * letter for letter in "ABCD")]
@@ -41,6 +41,8 @@ def question_context(question: Question, access: Access, refused: Reply | None =
     context: dict[str, Any] = {"question": question, "task": task, "said": standing, "comments": comments}
     if task.is_pair:
         return context | pair_context(question, access)
+    context["unseen"] = [access.campaign.title_of(name) for name in question.masked_columns(access)]
+    context["is_barred"] = question.is_barred_to(access)
     if question.changes:
         return context
     if question.entity:
@@ -48,6 +50,7 @@ def question_context(question: Question, access: Access, refused: Reply | None =
         columns = list(
             dict.fromkeys([*question.columns, *(name for name in chosen or () if name in question.run.columns)])
         )
+        columns = [name for name in columns if name not in access.masked]
         return context | {"rows": choice_rows(question.entity, question.members, columns, chosen)}
     return context | _group(question, proposed if isinstance(proposed, GroupReply) else None, access)
 
@@ -70,7 +73,7 @@ def _group(question: Question, proposed: GroupReply | None, access: Access) -> d
 def _group_rows(question: Question, access: Access) -> list[tuple[str, list[list[Span]], bool]]:
     """Each column, its values marked against the commonest, and whether it is clutter. What differs comes first."""
     run, quiet = question.run, clutter(question.publication, question.values)
-    texts = {name: [shown(access, name, own[name]) for own in question.values] for name in ordered_columns(run)}
+    texts = {name: [legible(own[name]) for own in question.values] for name in ordered_columns(run)}
     varied = [name for name, some in texts.items() if len(set(some) - {""}) > 1 and name not in quiet]
     sources = [member.record.source.name for member in question.members]
     cleaned = Cleaned.by_run(run, question.members) or Cleaned.of(question.values, sources, run.rules, varied)
@@ -86,7 +89,11 @@ def _group_rows(question: Question, access: Access) -> list[tuple[str, list[list
             for at, value in enumerate(values)
         ]
 
-    rows = [(name, marked(name, some), name in quiet) for name, some in texts.items() if any(some)]
+    rows = [
+        (name, [shown_spans(access, name, spans) for spans in marked(name, some)], name in quiet)
+        for name, some in texts.items()
+        if any(some)
+    ]
     rows[1:] = sorted(rows[1:], key=lambda row: (row[2], not any(span.differs for cell in row[1] for span in cell)))
     return rows
 

@@ -9,7 +9,7 @@ from matching.cluster import MERGE
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.values import shown
 from stewardship.entities.models import Membership
-from stewardship.review.cleaned import Cleaned
+from stewardship.review.cleaned import Cleaned, columns_of
 from stewardship.review.clutter import clutter
 from stewardship.review.models import Queue, State
 from stewardship.review.questions import Question
@@ -56,6 +56,20 @@ def pair_context(question: Question, access: Access) -> dict[str, Any]:
         "together": not is_blind and len(question.sizes) == 1,
         "tells": not is_blind or question.task.state == State.TO_VALIDATE,
     }
+
+
+def masked_agreement(question: Question, access: Access) -> dict[str, str]:
+    """For a program, how a pair agrees in the fields and columns whose values it cannot compare itself."""
+    run = question.run
+    if not (question.task.is_pair and access.masked):
+        return {}
+    sources, cleaned = [one.record.source.name for one in question.members], Cleaned.by_run(run, question.members)
+    table = side_by_side(question.values, sources, run.rules, "", {}, partial(shown, access), (), cleaned)
+    fields = {field.name for field in run.rules.fields if access.masked.intersection(columns_of(field, run.columns))}
+    rows = [row for row in table.fields if row.name in fields] + [
+        row for row in table.others if row.name in access.masked
+    ]
+    return {row.name: row.agreement for row in rows}
 
 
 def _arranged(table: SideBySide, question: Question) -> tuple[list[Row], list[Row]]:

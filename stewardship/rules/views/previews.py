@@ -11,6 +11,7 @@ from matching.core import InputError
 from matching.results import data_warnings, rule_warnings, source_warnings
 from stewardship.campaigns.access import CampaignRequest, for_owners
 from stewardship.campaigns.models import Campaign
+from stewardship.campaigns.reveals import reveal_all
 from stewardship.rules.drafts import Editing
 from stewardship.rules.previews import blocking, cleaning, golden, scores, values
 from stewardship.rules.previews.workbench import partial_rules, workbench
@@ -27,6 +28,7 @@ def preview(request: CampaignRequest, campaign: Campaign, question: str) -> Http
         context = _PREVIEWS[question](Editing.of(campaign), request.GET)
     except InputError as error:
         return render(request, "rules/answers.html#unanswered", {"reason": error})
+    reveal_all(request.access)
     return render(request, f"rules/answers.html#{question}", context)
 
 

@@ -16,7 +16,7 @@ from stewardship.runs.views.what_if import named_examples
 def held_page(request: CampaignRequest, run: Run) -> HttpResponse:
     if request.htmx:
         return HttpResponse(headers={"HX-Refresh": "true"})
-    return render(request, "runs/held.html", {"run": run, "examples": named_examples(run)})
+    return render(request, "runs/held.html", {"run": run, "examples": named_examples(run, request.access)})
 
 
 @require_POST

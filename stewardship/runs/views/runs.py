@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -10,8 +11,10 @@ from django.views.decorators.http import require_POST
 from matching.core import InputError
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
-from stewardship.campaigns.access import CampaignRequest, for_members, for_owners
+from stewardship.campaigns.access import Access, CampaignRequest, for_members, for_owners
 from stewardship.campaigns.models import Campaign
+from stewardship.campaigns.reveals import log_exported
+from stewardship.campaigns.values import shown
 from stewardship.entities.entity import WITH_SURVIVOR, golden_values
 from stewardship.entities.models import golden_records
 from stewardship.jobs.models import UNFINISHED, State
@@ -23,6 +26,7 @@ from stewardship.review.teaching import adopt
 from stewardship.runs import lifecycle
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
+from stewardship.runs.summaries import shown_summary
 from stewardship.runs.views.held import held_page
 from stewardship.runs.views.what_if import what_if_page
 from stewardship.web.charts import score_histogram
@@ -68,9 +72,9 @@ def show_run(request: CampaignRequest, campaign: Campaign, number: int) -> HttpR
         context |= {"ahead": ahead, "loading": stages(ahead.job)} if ahead and ahead.job else {}
     if run.published_at:
         context |= {
-            "summary": run.summary,
+            "summary": shown_summary(run, request.access),
             "chart": score_histogram(run.summary["histogram"], run.rules.thresholds),
-            "largest": _largest_groups(run, publication),
+            "largest": _largest_groups(run, publication, request.access),
             "waiting": waiting(publication).count(),
             "is_published": run == publication.run,
             "first_round": run == publication.run and is_next_step(run, request.access),
@@ -81,21 +85,27 @@ def show_run(request: CampaignRequest, campaign: Campaign, number: int) -> HttpR
 
 @for_members
 def download_output(request: CampaignRequest, campaign: Campaign, number: int, name: str) -> HttpResponseBase:
+    request.access.require_exporting()
+    if request.access.masked:
+        raise PermissionDenied("A run's outputs hold sensitive values. The exports under Entities have them masked.")
     run = get_object_or_404(campaign.runs, number=number)
     names = [output["name"] for output in run.summary.get("outputs", [])]
     if name not in names or not (stored := RunFiles(run).output(names.index(name))).exists:
         raise Http404("The run has no such output, or its files have been cleared away.")
     log(campaign.pk, request.user, Event.EXPORT, f"Exported the output {name} of run {run.number}")
+    log_exported(campaign, request.user, f"the output {name} of run {run.number}", run.columns)
     return frames_download(request, name, stored)
 
 
-def _largest_groups(run: Run, publication: Publication) -> list[dict[str, Any]]:
+def _largest_groups(run: Run, publication: Publication, access: Access) -> list[dict[str, Any]]:
     """The run's largest clusters, each with a few of its entity's present values to know it by."""
     groups, live = run.summary["largest_groups"], publication.run or run
     found = golden_records(publication).filter(entity_id__in=[group["entity_id"] for group in groups])
     columns = live.field_columns[:2]
     names = {
-        golden.entity_id: " · ".join(filter(None, (golden_values(golden, live)[name].strip() for name in columns)))
+        golden.entity_id: " · ".join(
+            filter(None, (shown(access, name, golden_values(golden, live)[name]) for name in columns))
+        )
         for golden in found.select_related(*WITH_SURVIVOR)
     }
     return [group | {"name": names.get(group["entity_id"], "")} for group in groups]

@@ -9,8 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from matching.core import InputError
-from stewardship.campaigns.access import CampaignRequest, for_owners
+from stewardship.campaigns.access import Access, CampaignRequest, for_owners
 from stewardship.campaigns.models import Campaign, parsed_rules
+from stewardship.campaigns.values import masked, shown
 from stewardship.entities.models import crosswalk
 from stewardship.jobs.progress import stages
 from stewardship.pipeline import what_if
@@ -61,7 +62,7 @@ def discard_what_if(request: CampaignRequest, campaign: Campaign, number: int) -
 def what_if_page(request: CampaignRequest, run: Run) -> HttpResponse:
     context: dict[str, Any] = {"run": run, "stages": stages(run.job), "found": run.comparison}
     if run.comparison and run.base and run.base.rule_set:
-        context["examples"] = named_examples(run)
+        context["examples"] = named_examples(run, request.access)
         context["changes"] = list(changes(run.base.rule_set.rules, parsed_rules(run.draft_yaml)))
         if not what_if.tried_the_present_rules(run, editing := Editing.of(run.campaign)):
             since = changes(parsed_rules(run.draft_yaml), editing.rules) if editing.draft and editing.rules else ()
@@ -69,7 +70,7 @@ def what_if_page(request: CampaignRequest, run: Run) -> HttpResponse:
     return render(request, "runs/what_if.html#live" if request.htmx else "runs/what_if.html", context)
 
 
-def named_examples(run: Run) -> dict[str, list[dict[str, Any]]]:
+def named_examples(run: Run, access: Access) -> dict[str, list[dict[str, Any]]]:
     examples = {kind: found["examples"] for kind, found in run.comparison.items() if kind in _KINDS}
     wanted = {pk for some in examples.values() for one in some for part in _parts(one) for pk in part}
     versions = RecordVersion.objects.select_related("load", "record__source").in_bulk(wanted)
@@ -77,12 +78,21 @@ def named_examples(run: Run) -> dict[str, list[dict[str, Any]]]:
     entity_of = dict(members.values_list("record", "entity_id"))
 
     def named(version: RecordVersion) -> _NamedRecord:
-        values = run.values_of(version)
-        shown = " · ".join(filter(None, (values[column].strip() for column in run.field_columns[:_COLUMNS_SHOWN])))
-        return _NamedRecord(str(version.record), shown, entity_of.get(version.record_id))
+        values, columns = run.values_of(version), run.field_columns[:_COLUMNS_SHOWN] if access.sees_unpublished else []
+        gist = " · ".join(filter(None, (shown(access, column, values[column]) for column in columns)))
+        return _NamedRecord(str(version.record), gist, entity_of.get(version.record_id))
+
+    def golden(one: dict[str, Any]) -> dict[str, str]:
+        return {
+            side: shown(access, one["column"], one[side] or "") if access.sees_unpublished else masked(one[side] or "")
+            for side in (("live", "draft") if "column" in one else ())
+        }
 
     return {
-        kind: [one | {"parts": [[named(versions[pk]) for pk in part] for part in _parts(one)]} for one in some]
+        kind: [
+            one | golden(one) | {"parts": [[named(versions[pk]) for pk in part] for part in _parts(one)]}
+            for one in some
+        ]
         for kind, some in examples.items()
     }
 

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from stewardship.campaigns.access import CampaignRequest, for_owners
 from stewardship.campaigns.models import Campaign
+from stewardship.campaigns.reveals import reveal_all
 from stewardship.jobs.models import State
 from stewardship.jobs.progress import stages
 from stewardship.sources.findings import Choices
@@ -32,6 +33,7 @@ def preview(request: CampaignRequest, campaign: Campaign, load_id: int) -> HttpR
         return _count_again(request)
     if made is None or made.job.state != State.DONE:
         return _render(request, load, _unfinished(load, made))
+    reveal_all(request.access)
     found = findings_of(made)
     layout_form.show(found.layout)
     context = {"preview": made, "found": found, "layout_fields": layout_form.offered(found.sheets)}

@@ -40,7 +40,7 @@ NEEDS = {
         *("accept_load", "discard_load", "publish_run", "discard_run"),
         *("get_databases", "add_database_source", "disconnect_source", "load_database_sources"),
         *("add_destination", "remove_destination", "write_destinations"),
-        *("list_flag_questions", "decide_flag"),
+        *("list_flag_questions", "decide_flag", "get_protection", "change_protection"),
         *("list_rule_sets", "add_rule_set", "get_rule_set", "list_loads", "add_load", "get_load"),
         *("keep_settlement", "start_run", "cancel_run", "draw_sample", "change_checks"),
     },

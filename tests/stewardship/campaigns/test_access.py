@@ -27,7 +27,7 @@ PUBLIC = SIGNING_IN | {"health"}
 SIGNED_IN = OWN_SIGN_IN | {"campaigns", "sign-out", "joins", "own-account", "revoke-token", "api-docs"}
 ADMINS = {"create-campaign", "accounts", "account", "whole-log", "export-whole-log"}
 ADMINS |= {"connections", "connection", "delete-connection"}
-ADMINS |= {"sign-in-rules", "invite", "account-sign-in"}
+ADMINS |= {"sign-in-rules", "invite", "account-sign-in", "service-account"}
 OWN_JOINS = {"join", "cancel-join", "delete-join", "join-result"}
 VIEWERS = {
     *("checks", "like-values", "held-changes"),
@@ -47,7 +47,7 @@ MEMBERS = VIEWERS | STEWARDS | VALIDATORS
 OWNERS = {
     *("schedules", "change-schedule", "pause-schedule", "fire-schedule", "remove-schedule"),
     *("publish-run", "discard-run"),
-    *("checked-columns", "checked-column"),
+    *("checked-columns", "checked-column", "protection"),
     *(
         "people",
         "workflow",
