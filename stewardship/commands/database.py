@@ -1,11 +1,14 @@
 """Report an unusable database to a command's user, and migrate the database at start-up."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from time import sleep
 
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, ProgrammingError, connection
 from django.db.migrations.loader import MigrationLoader
+
+from stewardship.storage.sessions import side_transaction
 
 _LOCK = int.from_bytes(b"stewards")
 
@@ -22,15 +25,19 @@ def usable_database() -> Iterator[None]:
 
 @contextmanager
 def start_up_lock() -> Iterator[None]:
-    """Hold a lock on PostgreSQL, so that web processes that start together set up the database in turn."""
-    try:
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
+    """Hold a lock on PostgreSQL, so that web processes that start together set up the database in turn.
+
+    It is a transaction's, on a second connection, as a pooler may give a session's lock to its next client.
+    """
+    with closing(connection):
+        while connection.vendor == "postgresql":
+            with side_transaction() as cursor:
+                if cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_LOCK]).fetchone()[0]:
+                    yield
+                    return
+            # Outside a transaction, so that those who wait leave the pool's connections to the one who works.
+            sleep(0.5)
         yield
-    finally:
-        # The lock ends with the session.
-        connection.close()
 
 
 def migrate() -> None:

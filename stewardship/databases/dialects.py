@@ -144,7 +144,10 @@ POSTGRESQL = Dialect(
         {"host", "port", "options", "application_name", "target_session_attrs", "channel_binding", "gssencmode"}
         | {"sslmode", "sslrootcert", "sslcert", "sslkey"}
     ),
-    lambda url, use: {"connect_args": {"connect_timeout": CONNECT_SECONDS}, "client_encoding": "utf8"},
+    lambda url, use: {
+        "connect_args": {"connect_timeout": CONNECT_SECONDS, "prepare_threshold": None},
+        "client_encoding": "utf8",
+    },
     _postgresql_begin,
     _postgresql_text,
     reaches_files=_postgresql_reaches_files,

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from time import monotonic
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from celery import Celery
 from django.conf import settings
@@ -22,6 +23,21 @@ _sender = ThreadPoolExecutor(1, "sender")
 _unsent: set[tuple[str, int, str]] = set()
 logger = logging.getLogger(__name__)
 
+
+def verifying(url: str) -> str:
+    """A Redis address that, with TLS, checks the server's certificate and name. Left alone, kombu checks neither."""
+    parts = urlsplit(url)
+    query = dict(parse_qsl(parts.query))
+    if parts.scheme != "rediss" or query.get("ssl_cert_reqs", "").lower() in ("none", "cert_none"):
+        return url
+    checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+    return parts._replace(query=urlencode(checks | query)).geturl()
+
+
+def _open_embedded() -> sqlite3.Connection:
+    return sqlite3.connect(_EMBEDDED, timeout=30, check_same_thread=False)
+
+
 app = Celery("stewardship", fixups=[])
 app.conf.update(
     task_default_queue=RUNS,
@@ -36,15 +52,14 @@ app.conf.update(
 if settings.REDIS_URL:
     _timeouts = {"socket_connect_timeout": 2, "socket_timeout": 2}
     _options = {"global_keyprefix": settings.REDIS_PREFIX, "max_retries": 0, **_timeouts}
-    app.conf.update(broker_url=settings.REDIS_URL, broker_transport_options=_options)
+    app.conf.update(broker_url=verifying(settings.REDIS_URL), broker_transport_options=_options)
 else:
     from kombu.transport.sqlalchemy import Transport
 
     # As a transport option this would reach SQLAlchemy, which refuses it.
     Transport.polling_interval = 0.1
-    app.conf.update(
-        broker_url=f"sqla+sqlite:///{_EMBEDDED}", broker_transport_options={"connect_args": {"timeout": 30}}
-    )
+    # The address only names the kind of database, since a path can hold characters that mean something in a URL.
+    app.conf.update(broker_url="sqla+sqlite:///embedded", broker_transport_options={"creator": _open_embedded})
 
 
 def send(task: str, argument: int, queue: str = RUNS) -> None:
@@ -93,7 +108,7 @@ def open_queues() -> None:
 def forget_delivered() -> None:
     """Delete old delivered messages, which the embedded broker would otherwise keep for ever."""
     if not settings.REDIS_URL:
-        with closing(sqlite3.connect(_EMBEDDED, timeout=30)) as broker, broker, suppress(sqlite3.OperationalError):
+        with closing(_open_embedded()) as broker, broker, suppress(sqlite3.OperationalError):
             broker.execute(
                 "DELETE FROM kombu_message WHERE NOT visible AND id < (SELECT max(id) - 100 FROM kombu_message)"
             )

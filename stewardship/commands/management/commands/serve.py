@@ -15,6 +15,7 @@ from stewardship.commands.children import child_workers, further_web_processes
 from stewardship.commands.database import migrate, start_up_lock
 from stewardship.commands.demo import load_demo
 from stewardship.sign_in.ways import may_use_password
+from stewardship.web.addresses import url_host
 from stewardship.web.server import serve
 
 
@@ -32,10 +33,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # The workers start in another folder, where a relative path would lead elsewhere.
         os.environ["STEWARDSHIP_HOME"] = str(settings.HOME)
-        settings.ALLOWED_HOSTS.append(options["host"])
+        settings.ALLOWED_HOSTS.append(host := url_host(options["host"]))
         for stopping in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stopping, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), _listening(options["host"], options["port"]) as listener:
+        with suppress(KeyboardInterrupt), _listening(host, options["port"]) as listener:
             try:
                 with start_up_lock():
                     migrate()
@@ -51,10 +52,10 @@ class Command(BaseCommand):
             with nullcontext() if options["no_workers"] else child_workers():
                 if options["demo"]:
                     load_demo(admin, self._say)
-                url = settings.PUBLIC_URL or f"http://{options['host']}:{listener.getsockname()[1]}/"
+                url = settings.PUBLIC_URL or f"http://{host}:{listener.getsockname()[1]}/"
                 self._say(f"Open {url} (data in {settings.HOME}).")
                 self._say("Ctrl-C stops everything.")
-                with further_web_processes(listener, options["host"]):
+                with further_web_processes(listener, host):
                     serve(listener)
 
     def _say(self, message: str) -> None:
@@ -65,7 +66,10 @@ class Command(BaseCommand):
 def _listening(host: str, port: int) -> socket.socket:
     """Open the listening socket. This comes first, so that a port in use stops the start before any change."""
     try:
-        return socket.create_server((host, port))
+        if not host.startswith("["):
+            return socket.create_server((host, port))
+        is_for_all = host == "[::]" and socket.has_dualstack_ipv6()
+        return socket.create_server((host.strip("[]"), port), family=socket.AF_INET6, dualstack_ipv6=is_for_all)
     except (OSError, OverflowError) as error:
         raise CommandError(
             f"Cannot listen on {host}:{port}: {error}. Choose another port with --port or PORT."

@@ -1,0 +1,62 @@
+"""What differs between the databases' sessions: poolers in front of PostgreSQL, and SQLite's write-ahead log."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from time import sleep
+from typing import Any
+
+from django.db import connection
+
+_CHECKPOINT_TRIES = 10
+
+
+def prepare_session(connection: Any, **_: object) -> None:
+    """Set up a new connection to PostgreSQL. Behind a pooler, nothing may outlast a transaction.
+
+    A pooler is known by the process id that it makes up for a client, which is not that of the server's process.
+    """
+    if connection.vendor != "postgresql":
+        return
+    session = connection.connection
+    with connection.wrap_database_errors:
+        connection.is_pooled = session.execute("SELECT pg_backend_pid()").fetchone()[0] != session.info.backend_pid
+        if connection.is_pooled:
+            connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = True
+        else:
+            # Compiling a page's query takes ten times as long as running it.
+            session.execute("SET jit = off")
+
+
+def is_pooled() -> bool:
+    connection.ensure_connection()
+    return getattr(connection, "is_pooled", False)
+
+
+@contextmanager
+def side_transaction(begin: str = "BEGIN") -> Iterator[Any]:
+    """A cursor in a transaction on a second connection. It may stay idle for long, and is rolled back at the end."""
+    with closing(connection.copy()) as second, second.cursor() as cursor:
+        cursor.execute(begin)
+        try:
+            if second.vendor == "postgresql":
+                cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            yield cursor
+        finally:
+            # A pooler drops the server's connection if its client leaves within a transaction.
+            second.rollback()
+
+
+def empty_write_ahead_log() -> None:
+    """Remove the earlier states of pages from SQLite's files, where deleted values would stay until overwritten.
+
+    Writers wait while this waits for readers, so it gives up soon. The workers' chores try again.
+    """
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        return
+    with closing(connection.copy()) as second, second.cursor() as cursor:
+        cursor.execute("PRAGMA busy_timeout = 100")
+        for _ in range(_CHECKPOINT_TRIES):
+            is_busy = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            if not is_busy:
+                return
+            sleep(0.2)
