@@ -9,6 +9,7 @@ from stewardship.audit.models import Event
 from stewardship.campaigns.models import Campaign
 from stewardship.databases.models import Extract
 from stewardship.sources.models import Source
+from stewardship.storage.ordering import ByCodePoint
 
 
 def repeated_extracts(campaign: Campaign) -> list[Extract]:
@@ -16,7 +17,7 @@ def repeated_extracts(campaign: Campaign) -> list[Extract]:
     stored = campaign.extracts.filter(is_repeated=True, connection__isnull=False, load__source__is_removed=False)
     latest = stored.exclude(load__counts={}).values("load__source").annotate(last=Max("load__job")).values("last")
     found = campaign.extracts.filter(load__job__in=latest).select_related("connection", "load__source")
-    return list(found.order_by("load__source__name"))
+    return list(found.order_by(ByCodePoint("load__source__name")))
 
 
 @transaction.atomic

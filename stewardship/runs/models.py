@@ -14,6 +14,7 @@ from stewardship.campaigns.models import Campaign, RuleSetVersion, parsed_rules
 from stewardship.jobs.models import Job
 from stewardship.sources.models import Load, Record, RecordVersion
 from stewardship.storage.generations import DERIVED, UNCHECKED, Generational, Generations
+from stewardship.storage.ordering import ByCodePoint
 
 SAME_PAIR = {"left": models.OuterRef("left"), "right": models.OuterRef("right")}
 """The filter that ties a subquery to the outer row's pair. It suits pairs, tasks, labels and draws."""
@@ -113,7 +114,7 @@ class Run(models.Model):
         return told.format_map(self.changes)
 
     def ordered_loads(self) -> list[Load]:
-        return list(self.loads.select_related("source").order_by("source__name"))
+        return list(self.loads.select_related("source").order_by(ByCodePoint("source__name")))
 
     def shared(self, source: str, values: Mapping[str, str]) -> dict[str, str]:
         """One record's values in the run's columns."""

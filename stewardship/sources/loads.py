@@ -21,6 +21,7 @@ from stewardship.sources.columns import HAS_RECORDS
 from stewardship.sources.models import Load, Preview, Source
 from stewardship.sources.previews import as_previewed, delete_previews, is_stale
 from stewardship.sources.risks import EVERY_RISK, MAX_REMOVED
+from stewardship.storage.ordering import ByCodePoint
 from stewardship.web.uploads import keep_upload
 
 
@@ -112,7 +113,9 @@ def start_load(
         settings, known = settings_so_far(campaign, source), campaign.sources.filter(name=source).first()
         last = known.current_load() if known else None
         if (delta and last is None) or (settings is None and key is None):
-            names = ", ".join(campaign.sources.filter(generation__gt=0).order_by("name").values_list("name", flat=True))
+            names = ", ".join(
+                campaign.sources.filter(generation__gt=0).order_by(ByCodePoint("name")).values_list("name", flat=True)
+            )
             raise InputError(
                 f"No source {source!r} has been loaded (there {f'are: {names}' if names else 'are none'}). "
                 "A new source needs a whole file, and the name of its key column."

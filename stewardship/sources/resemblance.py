@@ -10,6 +10,7 @@ from matching.io import SheetFault, Table, find_column, source_name
 from stewardship.sources.difference import Difference, of_snapshot
 from stewardship.sources.layouts import Reader
 from stewardship.sources.models import Load
+from stewardship.storage.ordering import ByCodePoint
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Resemblance:
 def resemblances(load: Load, reader: Reader) -> list[Resemblance]:
     """Compare the file with each source, removed ones included, and list the closest first."""
     current = load.campaign.loads.filter(generation=F("source__generation")).select_related("source", "job")
-    found = [_resemblance(one, reader) for one in current.order_by("source__name")]
+    found = [_resemblance(one, reader) for one in current.order_by(ByCodePoint("source__name"))]
     stem = source_name(load.file_name)
     return sorted(found, key=lambda one: (not one.is_likely, -one.shared, str(one.current.source) != stem))
 

@@ -11,6 +11,7 @@ from matching.io import Records, Table
 from matching.rules import RuleSet
 from stewardship.campaigns.models import Campaign
 from stewardship.sources.models import Load, RecordVersion, Source, Tombstone
+from stewardship.storage.ordering import ByCodePoint
 from stewardship.storage.rows import narrowed, read_rows
 
 
@@ -34,7 +35,7 @@ def current_loads(campaign: Campaign) -> list[Load]:
     return list(
         campaign.loads.filter(generation=F("source__generation"), source__is_removed=False)
         .select_related("source")
-        .order_by("source__name")
+        .order_by(ByCodePoint("source__name"))
     )
 
 

@@ -13,6 +13,7 @@ from stewardship.campaigns.models import Campaign
 from stewardship.sources import loads
 from stewardship.sources.models import Source
 from stewardship.sources.tables import current_loads
+from stewardship.storage.ordering import ByCodePoint
 from stewardship.web.uploads import TableField, TablesField
 
 _LOADS_LISTED = 50
@@ -33,7 +34,7 @@ class ChangesForm(forms.Form):
     def __init__(self, campaign: Campaign, *sent: Any) -> None:
         super().__init__(*sent)
         keyed = campaign.sources.filter(generation__gt=0, is_removed=False).exclude(key_column="")
-        self.sources = self.fields["source"].queryset = keyed.order_by("name")  # type: ignore[attr-defined]
+        self.sources = self.fields["source"].queryset = keyed.order_by(ByCodePoint("name"))  # type: ignore[attr-defined]
 
 
 @for_owners
