@@ -1,6 +1,9 @@
-FROM python:3.11-slim
+FROM python:3.11-slim-trixie
 ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 STEWARDSHIP_HOME=/data
 WORKDIR /source
+
+# For `backup` and `restore`. This Debian release has version 17, as compose.yaml does.
+RUN apt-get update && apt-get install -y --no-install-recommends postgresql-client && rm -rf /var/lib/apt/lists/*
 
 # The versions that the tests run with, in a layer that outlasts a change to the code.
 COPY requirements.txt .

@@ -28,20 +28,35 @@ class DiskStorage(FileSystemStorage):
         draft = f"{name}.{uuid4().hex}.part"
         try:
             super()._save(draft, content)  # type: ignore[misc]
-            _flush(Path(self.path(draft)))
-            _flush(Path(self.path(draft)).replace(self.path(name)).parent)
+            flush(Path(self.path(draft)))
+            flush(Path(self.path(draft)).replace(self.path(name)).parent)
         except OSError:
             with suppress(OSError):
                 self.delete(draft)
             raise
         return name
 
+    def stamps(self, folder: str) -> dict[str, str]:
+        """For each file at any depth in a folder, a text that changes when it is written again."""
+        found = {}
+        for parent, _, names in os.walk(self.path(folder), onerror=_raise_unless_gone):
+            for path in map(Path(parent).joinpath, names):
+                with suppress(FileNotFoundError):
+                    status = path.stat()
+                    found[path.relative_to(self.location).as_posix()] = f"{status.st_mtime_ns} {status.st_size}"
+        return found
+
     def delete_if_empty(self, folder: str) -> None:
         with suppress(OSError):
             Path(self.path(folder)).rmdir()
 
 
-def _flush(path: Path) -> None:
+def _raise_unless_gone(error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError):
+        raise error
+
+
+def flush(path: Path) -> None:
     """Sync a file's content, or a folder's names, to the disk. Windows cannot through a handle for reading."""
     if os.name == "posix":
         handle = os.open(path, os.O_RDONLY)

@@ -47,6 +47,11 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
         """Download the file at once, so that any fault is raised here and not while it is read."""
         return super().open(name, mode).open()
 
+    @_with_storage_errors
+    def stamps(self, folder: str) -> dict[str, str]:
+        """For each file at any depth in a folder, a text that changes with its content."""
+        return {one.key: one.e_tag for one in self.bucket.objects.filter(Prefix=f"{folder}/") if one.key[-1] != "/"}
+
     save = _with_storage_errors(S3Storage.save)
     exists = _with_storage_errors(S3Storage.exists)
     size = _with_storage_errors(S3Storage.size)

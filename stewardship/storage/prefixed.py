@@ -37,7 +37,7 @@ class Inheritance:
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._paths = frozenset(paths)
-        self._tops = {path.partition("/")[0] for path in self._paths}
+        self.tops = {path.partition("/")[0] for path in self._paths}
 
     def has_file(self, path: str) -> bool:
         return self._was_named(path) and bool(_FILE.fullmatch(path))
@@ -46,7 +46,7 @@ class Inheritance:
         return self._was_named(path) and bool(_FOLDER.fullmatch(path))
 
     def reaches_into(self, folder: str) -> bool:
-        return folder in self._tops or self.has_folder(folder)
+        return folder in self.tops or self.has_folder(folder)
 
     def _was_named(self, path: str) -> bool:
         return "/".join(path.split("/")[:2]) in self._paths
@@ -97,6 +97,15 @@ class PrefixedStorage(Storage):
                 folders |= {name for name in shared_folders if self._inheritance.has_folder(f"{path}/{name}")}
                 files |= {name for name in shared_files if self._inheritance.has_file(f"{path}/{name}")}
         return sorted(folders), sorted(files)
+
+    def stamps(self) -> dict[str, str]:
+        """Each finished file of the installation, with a text that changes when it is written again."""
+        backend: Any = self._backend
+        with _faults(self._prefix):
+            shared = (one for top in self._inheritance.tops for one in backend.stamps(top).items())
+            found = {path: stamp for path, stamp in shared if self._inheritance.has_file(path)}
+            found |= {path.removeprefix(self._own("")): stamp for path, stamp in backend.stamps(self._prefix).items()}
+        return {name: stamp for name, stamp in found.items() if not name.endswith(".part")}
 
     def delete(self, name: str) -> None:
         with _faults(name):

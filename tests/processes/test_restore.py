@@ -2,26 +2,23 @@
 
 import re
 import shutil
-import subprocess
 from urllib.request import Request, urlopen
 
 import pytest
+from storages.backends.s3 import S3Storage
 
 from tests.processes.caller import Caller, loaded_campaign
-from tests.processes.server import Installation, own_database
+from tests.processes.server import Installation, installed, own_database
 from tests.services import PATIENCE, lacking
 from tests.shared import ROOT
 from tests.stewardship.examples import RULES, SUPPLIERS
+from tests.stewardship.storage.s3_server import S3Server
 
 
 def follow_the_manual(heading, installation, folder):
-    """The section's first block is for the files, and the next two are for SQLite and PostgreSQL."""
-    section = (ROOT / "docs/deployment.md").read_text().partition(f"\n### {heading}\n")[2]
-    files, sqlite, postgres = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)[:3]
-    script = files + (postgres if "DATABASE_URL" in installation.environment else sqlite)
-    subprocess.run(
-        ["bash", "-eu", "-c", script], cwd=folder, env=installation.environment, check=True, timeout=PATIENCE
-    )
+    section = (ROOT / "docs/operations.md").read_text().partition(f"\n## {heading}\n")[2]
+    command, name = re.search(r"```sh\nstewardship (\w+) (\w+)\n```", section).groups()
+    installation.run(command, folder / name)
 
 
 def started(installation):
@@ -53,9 +50,8 @@ def decide(caller, left, right, verdict):
 
 @pytest.mark.services
 def test_a_restored_installation_has_all_that_was_backed_up_and_goes_on(installation, tmp_path):
-    program = "pg_dump" if "DATABASE_URL" in installation.environment else "sqlite3"
-    if not shutil.which(program):
-        lacking(f"{program} is not on the PATH")
+    if "DATABASE_URL" in installation.environment and not shutil.which("pg_dump"):
+        lacking("pg_dump is not on the PATH")
     started(installation)
     admin = loaded_campaign(installation, SUPPLIERS, RULES)["admin"]
     admin.run()
@@ -91,3 +87,25 @@ def test_a_restored_installation_has_all_that_was_backed_up_and_goes_on(installa
             assert admin.get("/entities?q=Tilney")["items"]
         finally:
             restored.stop()
+
+
+def test_a_copy_restored_into_the_originals_bucket_has_files_of_its_own_and_needs_its_key(tmp_path):
+    files = "from django.core.files.storage import default_storage as files; import io"
+    with S3Server() as server, server.in_use():
+        bucket = S3Storage(bucket_name="shared").bucket
+        bucket.create()
+        settings = {"STEWARDSHIP_S3_BUCKET": "shared", "STEWARDSHIP_SECRET_KEY": "k" * 50}
+        (tmp_path / "copy").mkdir()
+        with installed(tmp_path, **settings) as original, installed(tmp_path / "copy", **settings) as copy:
+            save = "files.save('uploads/one', io.BytesIO(b'id,name'))"
+            migrate = "from stewardship.commands.database import migrate; migrate()"
+            original.run("shell", "--command", f"{migrate}; {files}; {save}")
+            original.run("backup", tmp_path / "backup")
+            copy.environment["STEWARDSHIP_SECRET_KEY"] = "another"
+            with pytest.raises(AssertionError, match="is not the backup's key"):
+                copy.run("restore", tmp_path / "backup")
+            copy.environment |= settings
+            copy.run("restore", tmp_path / "backup")
+            read = "print(files.open('uploads/one').read()); files.delete('uploads/one')"
+            assert "b'id,name'" in copy.run("shell", "--command", f"{files}; {read}")
+        assert [one.key.partition("/")[2] for one in bucket.objects.all()] == ["uploads/one"]

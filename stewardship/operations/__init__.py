@@ -1,0 +1,1 @@
+"""What an operator needs: metrics, backups and restoring them."""
