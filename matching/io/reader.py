@@ -76,7 +76,10 @@ def parse_table(
             raise InputError(f"{name} {fault}.")
     read = next((read for opening, read in _READERS.items() if given.data.startswith(opening)), _read_text)
     table = read(given)
-    for at, length in enumerate(map(len, table.values.columns), 1):
+    for at, column in enumerate(table.values.columns, 1):
+        if "\0" in column:
+            raise InputError(f"{name}: the name of column {at:,} holds a NUL character.")
+        length = len(column)
         limits.check("max_name_characters", length, f"{name}: the name of column {at:,} has {length:,} characters")
     if table.values.is_empty() and not may_be_empty:
         fault = f"{name} has a header but no rows."

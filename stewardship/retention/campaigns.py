@@ -24,6 +24,7 @@ from stewardship.runs.models import Publication
 from stewardship.sources.models import Record, RecordVersion
 from stewardship.sources.previews import preview_queue
 from stewardship.storage.rows import Guard, delete_rows
+from stewardship.storage.sessions import empty_write_ahead_log
 
 
 @transaction.atomic
@@ -69,6 +70,7 @@ def delete(attempt: Attempt) -> None:
         attempt.guard()
         campaign.delete()
         serial_queue.delete()
+    empty_write_ahead_log()
 
 
 def _contents(campaign: Campaign) -> Iterator[QuerySet[Any]]:

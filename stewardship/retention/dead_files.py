@@ -18,6 +18,7 @@ from stewardship.runs.models import Publication, Run
 from stewardship.sources.models import Load
 from stewardship.storage.backends import DRAFT_SUFFIX, UnreadableFile
 from stewardship.storage.files import Folder
+from stewardship.storage.sessions import empty_write_ahead_log
 
 RUNS_WITH_OUTPUTS = 5
 _UPLOADS, _JOINS = Folder("uploads"), Folder("joins")
@@ -31,6 +32,7 @@ def tidy_campaigns() -> None:
     dead_rows.delete_expired_sessions()
     for campaign in Campaign.objects.filter(deletion=None):
         delete_superseded(campaign)
+    empty_write_ahead_log()
 
 
 def delete_superseded(campaign: Campaign) -> None:

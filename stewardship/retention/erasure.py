@@ -18,6 +18,7 @@ from stewardship.runs.models import Publication, Run
 from stewardship.sources.models import Load, Record, Source, Tombstone
 from stewardship.sources.tombstones import bury
 from stewardship.sources.versions import roll_back
+from stewardship.storage.sessions import empty_write_ahead_log
 
 
 def erase_record(record: Record, user: User | None) -> Job:
@@ -71,6 +72,7 @@ def scrub(attempt: Attempt) -> None:
             after="erased",
             record=record.pk,
         )
+    empty_write_ahead_log()
 
 
 def _erasure(attempt: Attempt) -> tuple[Load, Record]:

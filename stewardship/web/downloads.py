@@ -57,7 +57,20 @@ def exact_download(name: str, header: Sequence[str], rows: Iterable[Sequence[obj
 def download(file_name: str, chunks: Iterable[str] | Iterable[bytes], content_type: str) -> StreamingHttpResponse:
     printable = "".join(character if character.isprintable() else " " for character in file_name)
     headers = {"Content-Disposition": content_disposition_header(True, printable)}
-    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
+    return StreamingHttpResponse(_begun(chunks), content_type=content_type, headers=headers)
+
+
+def _begun(chunks: Iterable[Any]) -> Iterator[Any]:
+    """Make the first chunks at once, so that a fault up to then is answered as one of the view, with its reason.
+
+    After that the status has been sent. The server then breaks the connection, so the file cannot pass for whole.
+    """
+    rest, first, size = iter(chunks), [], 0
+    for chunk in rest:
+        first.append(chunk)
+        if (size := size + len(chunk)) >= _BYTES_IN_A_CHUNK:
+            break
+    return chain(first, rest)
 
 
 def csv_chunks(rows: Iterator[Sequence[object]], *, exact: bool) -> Iterator[str]:

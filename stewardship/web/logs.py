@@ -1,9 +1,11 @@
 """Log lines without record values, which an exception's message or an address's query can quote."""
 
+import json
 import logging
 import re
 from collections.abc import Iterator, Mapping
 from copy import copy
+from datetime import UTC, datetime
 from traceback import format_tb
 from types import TracebackType
 
@@ -28,6 +30,23 @@ class DiscreetFormatter(logging.Formatter):
         if record.exc_info and (error := record.exc_info[1]):
             lines += _traceback(_unwrapped(error), record.exc_info[2])
         return "\n".join(lines)
+
+
+class JsonFormatter(logging.Formatter):
+    """What `DiscreetFormatter` tells, as one JSON object on one line."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "process": record.process,
+            "message": _message(record),
+        }
+        if record.exc_info and (error := record.exc_info[1]):
+            line["exception"] = _described(_unwrapped(error))
+            line["traceback"] = "\n".join(_traceback(_unwrapped(error), record.exc_info[2]))
+        return json.dumps(line)
 
 
 def _message(record: logging.LogRecord) -> str:

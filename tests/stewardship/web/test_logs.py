@@ -1,11 +1,12 @@
 import errno
+import json
 import logging
 
 import polars as pl
 import pytest
 
 from matching.core.errors import InputError
-from stewardship.web.logs import DiscreetFormatter
+from stewardship.web.logs import DiscreetFormatter, JsonFormatter
 
 VALUE = "Norcross Ltd"
 
@@ -39,3 +40,16 @@ def test_a_fault_of_the_system_keeps_its_reason():
 
 def test_an_address_loses_its_query():
     assert line("Refused (%s)", "https://example.com/entities/?q=Norcross failed").endswith("/entities/?... failed)")
+
+
+def test_json_is_one_line_that_is_just_as_discreet():
+    with pytest.raises(ValueError) as raised:
+        int(VALUE)
+    told = (raised.type, raised.value, raised.tb)
+    record = logging.LogRecord("any", logging.ERROR, "", 0, "Two\nlines: %s", (f"/?q={VALUE[:8]}",), told)
+    record.created = 86_400.5
+    written = JsonFormatter().format(record)
+    assert "\n" not in written and VALUE[:8] not in written
+    entry = json.loads(written)
+    assert (entry["time"], entry["message"]) == ("1970-01-02T00:00:00.500+00:00", "Two\nlines: /?...")
+    assert entry["exception"] == "ValueError" and "int(VALUE)" in entry["traceback"]
