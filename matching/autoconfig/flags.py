@@ -16,6 +16,7 @@ from matching.survivorship import (
     BLOCK,
     CONSENT,
     OPT_OUT,
+    SURVIVOR,
     Condition,
     FlagRule,
     Sign,
@@ -82,12 +83,25 @@ def find_flags(records: Records, rules: RuleSet, profiles: Mapping[str, Profile]
         )
         for group in opt_outs
     ]
-    asked = (one for one in readings if one.use == ASK and one.column not in held)
+    asked = [one for one in readings if one.use == ASK and one.column not in held]
+    flags += _shared_block(readings, tables, {*held, *(one.column for one in asked)})
     return Flags(
         list(dict.fromkeys(one.column for one in readings)),
         [Condition.model_validate(condition(one)) for one in readings if one.use == _PREFER],
         [*flags, *(FlagRule(holds=ASK, when=[Sign.model_validate(condition(one))]) for one in asked)],
     )
+
+
+def _shared_block(readings: Sequence[_Reading], tables: int, ruled: set[str]) -> list[FlagRule]:
+    """Where sources keep blocks in columns of their own, an entity that all have blocked stays so in each."""
+    blocks = [one for one in readings if one.use == _PREFER and one.test == "is_not_yes" and one.column not in ruled]
+    if len({one.tables for one in blocks}) < 2:
+        return []
+    signs = [
+        Sign(columns=[one.column], test="is_yes", sources=list(one.tables) if len(one.tables) < tables else [])
+        for one in blocks
+    ]
+    return [FlagRule(holds=SURVIVOR, when=signs)]
 
 
 def own_header(rules: RuleSet, table: str, column: str) -> str:

@@ -10,7 +10,7 @@ from matching.autoconfig.sheet import read_sheet
 from matching.autoconfig.wholes import Whole, find_wholes
 from matching.io import Records, find_column
 from matching.rules import RuleSet
-from matching.survivorship import ANY, Condition, FlagRule, Survivorship, ValueRule
+from matching.survivorship import ANY, SURVIVOR, Condition, FlagRule, Survivorship, ValueRule
 
 _NAMES = ("person_name", "company_name")
 
@@ -34,12 +34,16 @@ def with_safeguards(rules: RuleSet, records: Records) -> RuleSet:
 
     judged = [name for condition in was.prefer for name in condition.columns]
     free = wanted(new, was.ruled_columns)
+    # A block that was only never filled joins the flag that it shares with a new source's.
+    shared = (one.columns for one in proposed.flags if one.holds == SURVIVOR and {*one.columns} & {*free})
+    joining = [name for columns in shared for name in columns if name in was.never_fill]
+    unfilled = [name for name in was.never_fill if name not in joining]
     update = {
         "prefer": [*was.prefer, *(one for one in proposed.prefer if wanted(one.columns, judged))],
         "dates": [*was.dates, *wanted(proposed.dates, was.dates)],
-        "never_fill": [*was.never_fill, *(name for name in proposed.never_fill if name in free)],
+        "never_fill": [*unfilled, *(name for name in proposed.never_fill if name in free)],
         "values": _with_value_rules(was.values, proposed.values, free),
-        "flags": _with_flags(was.flags, proposed.flags, free),
+        "flags": _with_flags(was.flags, proposed.flags, [*free, *joining]),
         "checked": [*was.checked, *new],
     }
     return rules.model_copy(update={"survivorship": Survivorship.model_validate(dict(was) | update)})
@@ -123,13 +127,13 @@ def _with_value_rules(written: Sequence[ValueRule], proposed: Sequence[ValueRule
 
 
 def _with_flags(written: Sequence[FlagRule], proposed: Sequence[FlagRule], free: list[str]) -> list[FlagRule]:
-    """Add the free columns of each proposed flag to the written opt-out that has its others, or else as a new flag."""
+    """Add the free columns of each proposed flag to the written one that has its others, or else as a new flag."""
     flags = list(written)
     for flag in proposed:
         if not (signs := [sign for sign in flag.when if sign.columns[0] in free]):
             continue
         sharing = (one for one in flags if any(find_column(one.columns, name) for name in flag.columns))
-        if (known := next(sharing, None)) is None or known.holds != ANY:
+        if (known := next(sharing, None)) is None or known.holds != flag.holds or flag.holds not in (ANY, SURVIVOR):
             flags.append(FlagRule(holds=flag.holds, when=signs))
             continue
         spelled = {(*sign.columns, sign.test): sign.written_as for sign in flag.when}
@@ -137,5 +141,5 @@ def _with_flags(written: Sequence[FlagRule], proposed: Sequence[FlagRule], free:
             sign if sign.written_as else sign.model_copy(update={"written_as": spelled.get((*sign.columns, sign.test))})
             for sign in known.when
         ]
-        flags[flags.index(known)] = FlagRule(holds=ANY, when=[*before, *signs])
+        flags[flags.index(known)] = FlagRule(holds=flag.holds, when=[*before, *signs])
     return flags

@@ -8,6 +8,7 @@ from matching.compare.methods import METHODS, Comparison, Method, RuleComparison
 from matching.compare.ngrams import counted_grams, dot_products, gram_counts, tfidf_vectors
 from matching.compare.phonetic import SOUNDEX_POSITIONS, metaphones, soundexes
 from matching.compare.similarity import rapidfuzz_measure
+from matching.compare.spellings import without_digraphs
 
 __all__ = [
     "ASPECTS",
@@ -36,4 +37,5 @@ __all__ = [
     "rapidfuzz_measure",
     "soundexes",
     "tfidf_vectors",
+    "without_digraphs",
 ]

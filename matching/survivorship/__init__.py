@@ -23,6 +23,7 @@ from matching.survivorship.strategies import (
     ONLY_RECORD,
     REASONS,
     RECORD_STRATEGIES,
+    SURVIVOR,
     UNDECIDED,
     VALUE_STRATEGIES,
 )
@@ -38,6 +39,7 @@ __all__ = [
     "OPT_OUT",
     "REASONS",
     "RECORD_STRATEGIES",
+    "SURVIVOR",
     "UNDECIDED",
     "VALUE_STRATEGIES",
     "Condition",

@@ -9,13 +9,11 @@ from matching.survivorship.conditions import TESTS
 from matching.survivorship.members import Members
 from matching.survivorship.ranking import taken, winners
 from matching.survivorship.settings import FlagRule, Sign
-from matching.survivorship.strategies import ALL, ANY, ASK, BETWEEN_VALUES, SURVIVOR, UNDECIDED
+from matching.survivorship.strategies import ALL, ANY, ASK, SURVIVOR, UNDECIDED
 
 
 def flag_values(rule: FlagRule, ranked: pl.DataFrame, members: Members) -> Iterator[pl.DataFrame]:
     """The values that a flag rule puts in place of the survivor's."""
-    if rule.holds == SURVIVOR:
-        return
     judged = [members.judged_by(sign) for sign in rule.when]
     shown = [members.passes(sign) & among for sign, among in zip(rule.when, judged, strict=True)]
     has, is_judged = (pl.select(pl.any_horizontal(*flags)).to_series() for flags in (shown, judged))
@@ -32,7 +30,13 @@ def flag_values(rule: FlagRule, ranked: pl.DataFrame, members: Members) -> Itera
         )
         if rule.holds == ASK:
             # A flag may be unsafe to lose or to gain, also where the survivor's source has no such column.
-            yield _both(own.filter(is_disputed | ~pl.col("is_judged").first().over("group")), column)
+            asked = winners(own.filter(is_disputed | ~pl.col("is_judged").first().over("group")))
+            yield taken(asked, column, pl.col("value"), pl.lit(UNDECIDED))
+            continue
+        if rule.holds == SURVIVOR:
+            # Its blank in another source's column would lift the flag there.
+            is_open = pl.col("has").first().over("group") & ~pl.lit(members.judged_by(sign).gather(own["survivor"]))
+            yield taken(winners(own.filter(is_open & pl.col("shows"))), column, pl.col("value"), pl.lit(SURVIVOR))
             continue
         yield _raised(own if rule.holds == ANY else own.filter(~is_disputed), column, sign, rule.holds)
         if rule.holds == ALL:
@@ -46,13 +50,3 @@ def _raised(records: pl.DataFrame, column: str, sign: Sign, strategy: str) -> pl
     chosen = winners(records.filter("has").sort("group", ~pl.col("shows"), "place"))
     value = pl.when("shows").then("value").otherwise(pl.lit(listed if sign.written_as is None else sign.written_as))
     return taken(chosen, column, value, pl.lit(strategy))
-
-
-def _both(records: pl.DataFrame, column: str) -> pl.DataFrame:
-    """Every answer that the records give, which no system can mistake for either."""
-    heard = records.filter(pl.col("is_judged") | (pl.col("member") == pl.col("survivor")))
-    answers = heard.unique(["group", "has"], keep="first", maintain_order=True).sort("group", ~pl.col("has"))
-    joined = answers.group_by("group", maintain_order=True).agg(
-        pl.col("value").str.strip_chars().replace("", BLANK).str.join(BETWEEN_VALUES), rows="row"
-    )
-    return joined.select("group", column=pl.lit(column), value="value", rows="rows", strategy=pl.lit(UNDECIDED))

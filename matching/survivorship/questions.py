@@ -36,7 +36,7 @@ def undecided_warnings(settings: Survivorship, golden: Golden) -> Iterator[str]:
         if count := undecided.filter(pl.col("column").eq_missing(column)).height:
             yield (
                 f"The records of {count:,} {'entity' if count == 1 else 'entities'} disagree on the flag {column!r}, "
-                "and nothing shows which way is safe, so the golden records show both values. Under "
+                "and nothing shows which way is safe, so each has its survivor's value for now. Under "
                 "survivorship.flags in the rules, change its 'holds: ask' to 'holds: any' if one yes is enough, "
                 "'holds: all' if one no is, or 'holds: survivor' to keep the surviving record's value."
             )

@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
+from matching.compare import without_digraphs
 from matching.io import Formats
-from matching.normalise import FIELD_TYPES, Column, FieldSettings, compact, country_codes, fold
+from matching.normalise import FIELD_TYPES, Column, FieldSettings, any_of, compact, country_codes, fold
 
 _CODES = ("postcode", "iban", "identifier", "national_id", "vat_number", "phone")
+_PARTS = {"all": ""} | {part: part for part in ("name", "number", "flat", "postcode")}
 
 
 def are_the_same(
@@ -68,12 +70,37 @@ def _same_street(one: pl.DataFrame, other: pl.DataFrame, keys: Sequence[str], fi
     same = numbers[0].eq_missing(numbers[1]) | _any([_holds(lines[at], numbers[1 - at]) for at in (0, 1)])
     if not len(rows := same.fill_null(False).arg_true()):
         return same.fill_null(False)
-    column = Column.of(pl.concat(line.gather(rows) for line in lines))
+    sides = one[rows], other[rows]
+    own = (_without_places(lines[at].gather(rows), sides[1 - at].drop(keys)) for at in (0, 1))
+    column = Column.of(pl.concat(own))
     cleaned = FIELD_TYPES["street"].clean(column.values, field.vocabulary, Formats())
-    parts = pl.DataFrame({part: column.spread(cleaned[part]) for part in ("name", "number", "flat", "postcode")})
-    first, second = parts.fill_null("").head(len(rows)), parts.fill_null("").tail(len(rows))
-    agrees = (first["name"] != "") & ~_any([first[part] != second[part] for part in ("name", "number", "flat")])
-    # The postcode in an address on one line may stand in a column of its own in the other record.
-    for own, theirs in ((first, other), (second, one)):
-        agrees &= _holds(compact(_joined(theirs[rows], theirs.columns)), own["postcode"])
+    parts = pl.DataFrame({name: column.spread(cleaned[part]) for name, part in _PARTS.items()}).fill_null("")
+    first, second = parts.head(len(rows)), parts.tail(len(rows))
+    agrees = _same_name(first["name"], second["name"], list(field.vocabulary.spellings("street_kinds")))
+    agrees &= ~_any([first[part] != second[part] for part in ("number", "flat")])
+    # What else an address on one line says may stand in columns of their own in the other record.
+    for ours, theirs, values in ((first, second, sides[1]), (second, first, sides[0])):
+        text = _joined(values, values.columns)
+        told = _words(ours["name"] + " " + ours["number"] + " " + ours["flat"] + " " + theirs["all"] + " " + fold(text))
+        names_no_other_town = _words(ours["all"]).list.set_difference(told).list.len() == 0
+        agrees &= _holds(compact(text), ours["postcode"]) & ((ours["postcode"] != "") | names_no_other_town)
     return same.fill_null(False).scatter(rows, agrees)
+
+
+def _words(text: pl.Series) -> pl.Series:
+    return text.str.split(" ")
+
+
+def _without_places(line: pl.Series, places: pl.DataFrame) -> pl.Series:
+    """Take out what the other record has as its town or the like, which could be read as a part of the street."""
+    text = pl.lit(line).str.to_lowercase() + " "
+    for place in places:
+        text = text.str.split(", " + pl.lit(place).str.to_lowercase() + " ").list.join(", ")
+    return pl.select(text.str.strip_chars(", ")).to_series()
+
+
+def _same_name(one: pl.Series, other: pl.Series, kinds: list[str]) -> pl.Series:
+    """One may leave out the kind of street, but a road is no avenue."""
+    bare = [side.str.replace_all(rf"\b(?:{any_of(kinds)})\b", "").str.strip_chars() for side in (one, other)]
+    one, other, first, second = map(without_digraphs, (one, other, *bare))
+    return (one != "") & (other != "") & ((one == other) | (one == second) | (first == other))

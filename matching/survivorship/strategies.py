@@ -44,7 +44,7 @@ HOLDS = {
     ANY: Option("If any record has it"),
     ALL: Option("Only if all records have it"),
     SURVIVOR: Option("If the survivor has it"),
-    ASK: Option("Not decided: show both where records disagree"),
+    ASK: Option("Not decided: as the survivor, and ask where records disagree"),
 }
 REASONS = {name: strategy.title.lower() for name, strategy in (RECORD_STRATEGIES | VALUE_STRATEGIES).items()} | {
     FILLED_GAP: "fills a gap",
@@ -53,6 +53,7 @@ REASONS = {name: strategy.title.lower() for name, strategy in (RECORD_STRATEGIES
     PREFERRED: "preferred by a condition",
     ANY: "holds if any record has it",
     ALL: "holds only if all records have it",
-    UNDECIDED: "the records disagree, and no rule says which holds",
+    SURVIVOR: "the survivor has this flag, in its own source's column",
+    UNDECIDED: "the survivor's, as the records disagree and no rule says which holds",
 }
 """Every name that a golden value can give for its choice, in words."""

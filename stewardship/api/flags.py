@@ -30,7 +30,7 @@ class FlagAnswer(Sent):
 
 @router.get("/campaigns/{int:campaign_id}/flag-questions", response=list[FlagQuestion])
 def list_flag_questions(request: Request, campaign_id: int) -> object:
-    """The flags whose golden values show both answers until an owner says which holds."""
+    """The flags whose golden values are the survivors' until an owner says which holds."""
     questions = flag_questions(allowed(request, campaign_id, Role.OWNER).campaign)
     return [FlagQuestion(**vars(question)) for question in questions]
 

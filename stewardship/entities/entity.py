@@ -11,7 +11,7 @@ from matching.results import HELD
 from matching.survivorship import REASONS
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.values import shown
-from stewardship.entities.guard.changes import ACCEPTED, Standing, standing_changes
+from stewardship.entities.guard.changes import ACCEPTED, Standing, held_columns, is_about_override, standing_changes
 from stewardship.entities.models import (
     GoldenRecord,
     Membership,
@@ -64,7 +64,13 @@ class Entity:
     @cached_property
     def overrides(self) -> dict[str, Override]:
         """The override in force for each column. These are ahead of `golden` until a worker has applied them."""
-        return {column: one for column, one in self.all_overrides.in_force.items() if column in self.run.columns}
+        stored = self.golden.surviving_values
+        return {
+            column: one
+            for column, one in self.all_overrides.in_force.items()
+            if column in self.run.columns
+            and not (column in held_columns(stored) and is_about_override(stored, column, one.value))
+        }
 
     @property
     def withheld(self) -> list[Override]:

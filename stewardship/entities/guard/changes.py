@@ -1,12 +1,13 @@
 """A change to a guarded golden value, as a golden row stores it, and what stewards have answered to it.
 
 The change is a surviving value of its own, between those of the rules and the overrides. So whatever reads a golden
-record gets the value that is kept, and a value that a steward sets covers the change without ending it.
+record gets the value that is kept, and a value that a steward sets covers the change without ending it. Only an
+override that a load carries to other records waits itself, and is left out of the row meanwhile.
 """
 
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 import polars as pl
@@ -42,12 +43,15 @@ class Change:
     """The generation that first had this very change. With the entity's id and the column, it names the change."""
     earlier: dict[str, Value] = field(default_factory=dict)
     """By entity id, the earlier values that the entity stands in for, unless the kept one says it all."""
+    is_override: bool = False
+    """The new value is one that a steward set for some of the records, before a load merged them with others."""
 
     @classmethod
     def read(cls, surviving: Mapping[str, Any]) -> Self:
         stored = surviving["change"]
         earlier = {entity_id: Value(**one) for entity_id, one in stored["earlier"].items()}
-        return cls(surviving["column"], Value(**stored["kept"]), Value(**stored["new"]), stored["since"], earlier)
+        values = {name: Value(**stored[name]) for name in ("kept", "new")}
+        return cls(surviving["column"], **stored | values | {"earlier": earlier})
 
     def surviving(self, *, is_accepted: bool) -> dict[str, Any]:
         value, change = self.new if is_accepted else self.kept, asdict(self)
@@ -73,6 +77,13 @@ def changes_in(surviving_values: str) -> list[Change]:
         [Change.read(one) for one in json.loads(surviving_values) if "change" in one]
         if MARK in surviving_values
         else []
+    )
+
+
+def is_about_override(surviving_values: str, column: str, value: str | None) -> bool:
+    """Whether a golden row has a change, held or accepted, whose new value is this override's."""
+    return any(
+        one.is_override and (one.column, one.new.text) == (column, value) for one in changes_in(surviving_values)
     )
 
 
@@ -132,5 +143,5 @@ def without_record(surviving: dict[str, Any], record: int, texts: Collection[str
 
     was = Change.read(surviving)
     earlier = {entity_id: cleaned(one) for entity_id, one in was.earlier.items()}
-    change = Change(was.column, cleaned(was.kept), cleaned(was.new), was.since, earlier)
+    change = replace(was, kept=cleaned(was.kept), new=cleaned(was.new), earlier=earlier)
     return change.surviving(is_accepted=surviving["strategy"] == ACCEPTED)

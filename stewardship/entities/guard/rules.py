@@ -39,6 +39,8 @@ class Case:
     """The records that give the value had it when they were first loaded."""
     is_original: bool = False
     """Those records are unchanged since the first loads of their sources."""
+    is_override: bool = False
+    """`now` is not the rules' choice but a steward's, made for only some of the members."""
 
     def equals(self, value: Value) -> bool:
         return self.meanings.are_same(value.text, self.now.text)
@@ -63,7 +65,7 @@ class Move:
 
 def surviving_changes(move: Move, cases: Sequence[Case]) -> list[dict[str, Any]]:
     """The surviving values that hold an entity's changes back, or that record an accepted one."""
-    cases = [replace(case, befores=_counting(move, case)) for case in cases]
+    cases = [_counted(move, case) for case in cases]
     differing = [case for case in cases if _differs(move, case)]
     suspect = [case for case in differing if move.is_loaded or not _is_regrouping(move, case)]
     if any(case.kind in BANK_DETAILS for case in suspect):
@@ -78,6 +80,14 @@ def surviving_changes(move: Move, cases: Sequence[Case]) -> list[dict[str, Any]]
         elif own and own.change and not own.is_waiting and case.equals(own.value):
             found.append(replace(own.change, new=case.now).surviving(is_accepted=True))
     return found
+
+
+def is_a_change(move: Move, case: Case) -> bool:
+    return _differs(move, _counted(move, case))
+
+
+def _counted(move: Move, case: Case) -> Case:
+    return replace(case, befores=_counting(move, case))
 
 
 def _own(move: Move, case: Case) -> Before | None:
@@ -126,8 +136,8 @@ def _held(move: Move, case: Case) -> Change | None:
         return None
     was = own.change if own and own.is_waiting else None
     if was and case.equals(was.new) and (was.kept, was.earlier) == (kept, earlier):
-        return replace(was, column=case.column, new=case.now)
-    return Change(case.column, kept, case.now, move.generation, earlier)
+        return replace(was, column=case.column, new=case.now, is_override=case.is_override)
+    return Change(case.column, kept, case.now, move.generation, earlier, case.is_override)
 
 
 def _kept(move: Move, case: Case) -> Value:

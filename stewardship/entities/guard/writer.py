@@ -15,11 +15,12 @@ from django.db.models import F, QuerySet
 
 from matching.io import Records
 from matching.normalise import Meanings
+from matching.results import HELD
 from stewardship.entities.contents import contents_of, guarded_columns
 from stewardship.entities.frames import version_values, with_surviving_values
-from stewardship.entities.guard.changes import MARK, Answers, Change, Value, read_answers
+from stewardship.entities.guard.changes import MARK, Answers, Change, Value, is_about_override, read_answers
 from stewardship.entities.guard.departures import FORERUNNERS, departed_values, forerunners, write_departures
-from stewardship.entities.guard.rules import Before, Case, Move, surviving_changes
+from stewardship.entities.guard.rules import Before, Case, Move, is_a_change, surviving_changes
 from stewardship.entities.models import GoldenRecord
 from stewardship.entities.overrides import OVERRIDE
 from stewardship.runs.models import Publication, Run
@@ -145,7 +146,9 @@ class _Row:
         return Before(entity_id, self.value(column))
 
     def with_changes(self, changes: list[dict[str, Any]]) -> str:
-        return json.dumps(sorted([*self.entries, *changes], key=lambda one: one["strategy"] == OVERRIDE))
+        waiting = {one["column"] for one in changes if one["strategy"] == HELD and one["change"]["is_override"]}
+        entries = (one for one in self.entries if not (one["strategy"] == OVERRIDE and one["column"] in waiting))
+        return json.dumps(sorted([*entries, *changes], key=lambda one: one["strategy"] == OVERRIDE))
 
 
 class _Comparison:
@@ -189,12 +192,19 @@ class _Comparison:
                 for one in ids
             }
             now = {one: new[one].value(column) for one in ids}
-            texts = [*_texts(earlier, now), *(text for own in offered[column].values() for text in own)]
+            set_now = {one: new[one].value(column, overridden=True) for one in ids if new[one].is_overridden(column)}
+            set_over = {
+                one: _given_out({b: old[b] for b in linked.get(one, []) if b in old}, name, value, answers)
+                for one, value in set_now.items()
+            }
+            texts = [*_texts(earlier, now), *_texts(set_over, set_now)]
+            texts += [text for own in offered[column].values() for text in own]
             kind = guarded_columns(step.run)[column]
             meanings = Meanings(kind, [*texts, *firsts.texts(column)])
             for one in ids:
                 case = Case(column, kind, meanings, now[one], earlier[one], offered[column][one])
-                cases[one].append(firsts.told(case))
+                carried = _carried(moves[one], case, set_now[one], set_over[one]) if one in set_now else None
+                cases[one].append(carried or firsts.told(case))
         for one in ids:
             if changes := surviving_changes(moves[one], cases[one]):
                 yield one, new[one].with_changes(changes)
@@ -300,6 +310,21 @@ def _rows(rows: pl.DataFrame, own: pl.DataFrame, members: pl.DataFrame, ids: Col
         some.select("entity_id", "surviving_values", "record").rows(), own.filter(is_wanted).to_dicts(), strict=True
     )
     return {entity_id: _Row(stored, record, values) for (entity_id, stored, record), values in both}
+
+
+def _given_out(rows: Mapping[str, _Row], column: str, override: Value, answers: Answers) -> list[Before]:
+    """What some entities gave out, their overrides included, before they came under this one."""
+    return [
+        row.before(entity_id, column, answers, is_uncovered=not is_about_override(row.stored, column, override.text))
+        for entity_id, row in rows.items()
+    ]
+
+
+def _carried(move: Move, case: Case, override: Value, befores: list[Before]) -> Case | None:
+    """The case of an override that a load has carried, now or earlier, to an entity that gave out another value."""
+    carried = replace(case, now=override, befores=befores, is_override=True)
+    was_carried = any(one.change and one.change.is_override and one.change.new.text == override.text for one in befores)
+    return carried if was_carried or (move.is_loaded and len(befores) > 1 and is_a_change(move, carried)) else None
 
 
 def _from_departures(rows: Sequence[Any], linked: Collection[str], column: str, name: str) -> Iterator[Before]:

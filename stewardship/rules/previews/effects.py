@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from matching.core import Ints
-from matching.survivorship import FILLED_GAP, Golden, Members, Survivorship
+from matching.survivorship import FILLED_GAP, UNDECIDED, Golden, Members, Survivorship
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ def effects(settings: Survivorship, cluster: Ints, members: Members, golden: Gol
     for at, rule in enumerate(settings.values):
         yield effect(f"values-{at}", "Own rule", rule.columns, changed(rule.columns))
     for at, flag in enumerate(settings.flags):
-        yield effect(f"flags-{at}", "Flag", flag.columns, changed(flag.columns))
+        asked = golden.surviving_values.filter(pl.col("column").is_in(members.named(flag.columns)), strategy=UNDECIDED)
+        yield effect(f"flags-{at}", "Flag", flag.columns, pl.concat([changed(flag.columns), asked["group"]]))
     for at, form in enumerate(settings.standard_forms):
         written = members.in_forms([form])
         rewritten = groups.filter(

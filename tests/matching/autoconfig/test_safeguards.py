@@ -92,6 +92,17 @@ def test_a_proposal_does_not_pair_flags_that_point_opposite_ways(headers):
     assert set(headers) <= set(matching.match(sources, id_column="id").golden.columns)
 
 
+@pytest.mark.parametrize("first", [["a"], ["a", "b"]])
+def test_an_entity_that_every_source_has_blocked_stays_blocked_in_each(first):
+    sources = {
+        "a": "id,same,gesperrt / 1,k,X / 2,l,X / 3,m, / 4,n,X",
+        "b": "id,same,on_hold / 5,k,Yes / 6,l,No / 7,m,Yes",
+    }
+    result = matching.match(tables(sources), safe({name: sources[name] for name in first}).rules)
+    rows = result.golden.sort("same")["gesperrt", "on_hold"].rows()
+    assert rows == [("X", "Yes"), ("", "No"), ("", ""), ("X", "")]
+
+
 def test_an_account_without_an_iban_survives_whole_too():
     records = "id,same,bank_code,bank_account,holder / 1,a,37040044,532013000, / 2,a,60161301,319268190,Ann Roe"
     assert safe(records).golden["bank_account", "holder"].rows() == [("532013000", "")]
@@ -104,7 +115,7 @@ def test_an_opt_out_of_calls_is_none_of_mail():
 
 def test_a_flag_of_unknown_meaning_is_asked_about_once_and_only_if_records_disagree():
     result = safe("id,same,kz1,kz2 / 1,a,N,Y / 2,a,Y,Y / 3,b,Y,N / 4,b,N,N")
-    assert result.golden["kz1", "kz2"].rows() == [("Y | N", "Y"), ("Y | N", "N")]
+    assert result.golden["kz1", "kz2"].rows() == [("N", "Y"), ("Y", "N")]
     (asked,) = [warning for warning in result.summary["warnings"] if "holds: ask" in warning]
     assert "2 entities disagree on the flag 'kz1'" in asked
 

@@ -49,7 +49,7 @@ def test_a_blank_stays_in_a_column_that_is_never_filled():
         ("any", ["ja", "Y", "1"]),
         ("all", ["no", "", "1"]),
         ("survivor", ["no", "Y", "1"]),
-        ("ask", ["ja | no", "Y | (blank)", "1"]),
+        ("ask", ["no", "Y", "1"]),
     ],
 )
 def test_a_flag_holds_by_any_all_or_the_survivor(holds, values):
@@ -85,6 +85,26 @@ def test_a_gap_in_an_address_is_filled_only_from_the_same_address(other, expecte
     fields = "{same: text, street: {type: street, columns: [street, flat]}}"
     flat, code = expected
     assert golden(records, f"{{values: [{rule}]}}", fields) == [("1", "12 Quay Street", flat, "Leeds", code)]
+
+
+@pytest.mark.parametrize(
+    ("line", "parted", "is_same"),
+    [
+        ("7 Mill Rd, East Leake LE12 6JG", "7 Mill Road,East Leake,LE12 6JG", True),
+        ("Polna 9, 00-625 Warszawa", "ul. Polna 9,Warszawa,00-625", True),
+        ("Mühlenweg 3, 53111 Bonn", "MUEHLENWEG 3,BONN,53111", True),
+        ("1 High Street, Leeds", "1 High St,Leeds,LS1 4AB", True),
+        ("1 High Street, York", "1 High St,Leeds,LS1 4AB", False),
+        ("7 Mill Rd East, Leeds LS1 4AB", "7 Mill Road,Leeds,LS1 4AB", False),
+        ("7 Mill Lane, Leeds LS1 4AB", "7 Mill Road,Leeds,LS1 4AB", False),
+    ],
+)
+def test_an_address_on_one_line_gets_the_columns_of_the_same_address(line, parted, is_same):
+    records = f'id,same,line,street,city,zip / 1,a,"{line}",,, / 2,a,,{parted}'
+    rule = "{columns: [line, street, city, zip], strategies: oldest, fill_if_same: [line, street]}"
+    fields = "{same: text, street: {type: street, columns: [line, street]}}"
+    expected = parted.split(",") if is_same else ["", "", ""]
+    assert golden(records, f"{{values: [{rule}]}}", fields) == [("1", line, *expected)]
 
 
 def test_distinct_accounts_keep_in_step_with_their_holders_and_are_told_apart_in_their_standard_form():

@@ -198,3 +198,32 @@ def test_results_of_an_earlier_release_are_guarded(suppliers):
     Run.objects.update(contents=None)
     suppliers.load({"1": {"iban": NEW}})
     assert suppliers.iban() == OLD
+
+
+@pytest.mark.parametrize("ending", ["accepted", "parted", "corrected"])
+def test_a_load_does_not_carry_a_typed_account_to_another_supplier_unasked(suppliers, ending):
+    scene = suppliers.scene
+    scene.override("5", iban=NEW)
+    suppliers.load({"5": {"name": "Norcross", "city": "Leeds"}})
+    suppliers.load({}, full=True)
+    entity_id = scene.ids()["5"]
+    assert {suppliers.iban("5"), suppliers.api.get(f"entities/{entity_id}")["values"]["iban"]} == {OLD}
+    assert f"New {NEW} A steward set it" in text(scene.steward.get(scene.url("entity", entity_id)))
+    if ending == "accepted":
+        done = suppliers.answer(True)
+        suppliers.load({"2": {"note": "edited"}})
+        assert (suppliers.iban(), suppliers.tasks()) == (NEW, [])
+        suppliers.api.post(f"actions/{done['action']}/undo", 204)
+        assert (suppliers.iban(), len(suppliers.tasks())) == (OLD, 1)
+    elif ending == "parted":
+        suppliers.load({"5": FIRST["5"]})
+        assert (suppliers.iban("1"), suppliers.iban("5"), suppliers.tasks()) == (OLD, NEW, [])
+    else:
+        scene.override("1", iban=THIRD)
+        assert (suppliers.iban(), suppliers.tasks()) == (THIRD, [])
+
+
+def test_a_typed_account_stays_when_a_record_without_one_joins(suppliers):
+    suppliers.scene.override("1", iban=THIRD)
+    suppliers.load({"5": {"name": "Norcross", "city": "Leeds"}, "9": FIRST["2"]})
+    assert (suppliers.iban("5"), suppliers.tasks()) == (THIRD, [])

@@ -24,7 +24,7 @@ def questions(scene):
 
 def test_an_owner_is_asked_once_and_the_answer_becomes_a_rule(scene):
     scene.matched(VENDORS, SAFE)
-    assert golden(scene, "kz") == {"2": "N", "3": "Y | N", "5": "Y", "6": "N"}
+    assert golden(scene, "kz") == {"2": "N", "3": "N", "5": "Y", "6": "N"}
     assert scene.url("decide-flags").encode() in scene.owner.get(scene.url("campaign")).content
     assert "disagree on “kz”, which holds? They do in 1 entity" in questions(scene)
     edit(scene, "scoring", {"thresholds-review": "0.6"})
