@@ -2,7 +2,7 @@
 
 from matching.autoconfig.alignment import guess_renames
 from matching.autoconfig.columns import profile
-from matching.autoconfig.contents import Contents, find_contents
+from matching.autoconfig.contents import Contents, find_contents, looks_sensitive
 from matching.autoconfig.fields import ChosenFields, choose_fields, entities_for
 from matching.autoconfig.headers import hints
 from matching.autoconfig.kinds import KINDS, UNUSED
@@ -24,6 +24,7 @@ __all__ = [
     "find_contents",
     "guess_renames",
     "hints",
+    "looks_sensitive",
     "profile",
     "propose",
     "read_columns",

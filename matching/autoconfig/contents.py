@@ -9,7 +9,7 @@ from matching.autoconfig.columns import shaped_kind
 from matching.autoconfig.headers import hints
 from matching.autoconfig.kinds import KINDS
 from matching.io import find_column
-from matching.normalise import CHECKS
+from matching.normalise import CHECKS, FieldSettings
 from matching.rules import RuleSet
 
 _GUARDED_TYPES = ("iban", "vat_number", "national_id")
@@ -46,13 +46,21 @@ def find_contents(values: pl.DataFrame, rules: RuleSet, uses: Mapping[str, str] 
         guarded |= {name: "holder" for name in names if hints(name, "payee")}
     types |= {name: kind for name, kind in guarded.items() if kind == "iban" and types.get(name) not in CHECKS}
     checked = {name: types[name] for name in names if types.get(name) in CHECKS}
-    sensitive = [name for name in names if _is_sensitive(name, {seen[name], kinds[name], guarded.get(name)}, rules)]
+    sensitive = [
+        name for name in names if _is_sensitive(name, {seen[name], kinds[name], guarded.get(name)}, rules.fields)
+    ]
     return Contents(checked, {name: guarded[name] for name in names if name in guarded}, sensitive)
 
 
-def _is_sensitive(name: str, kinds: set[str | None], rules: RuleSet) -> bool:
+def looks_sensitive(column: pl.Series) -> bool:
+    """Whether a column holds bank accounts, national ids or birth dates, by its values and its header alone."""
+    seen = shaped_kind(column)
+    return _is_sensitive(column.name, {seen, _guarded_kind(column.name, None, seen)}, [])
+
+
+def _is_sensitive(name: str, kinds: set[str | None], fields: list[FieldSettings]) -> bool:
     """Any one sign is enough: a kind, the header, or the type or name of a field that reads the column."""
-    readers = [one for one in rules.fields if find_column(one.read_from, name)]
+    readers = [one for one in fields if find_column(one.read_from, name)]
     kinds, titles = kinds | {one.type for one in readers}, [name, *(one.name for one in readers)]
     if kinds & {"iban", "account", "birth_date"}:
         return True

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from matching.results import HELD
 from matching.survivorship import REASONS
 from stewardship.campaigns.access import Access
-from stewardship.campaigns.values import shown
+from stewardship.campaigns.values import MASK, shown
 from stewardship.entities.guard.changes import ACCEPTED, Standing, held_columns, is_about_override, standing_changes
 from stewardship.entities.models import (
     GoldenRecord,
@@ -42,10 +42,10 @@ class Entity:
         return self.golden.entity_id
 
     def name(self, access: Access) -> str:
-        """The first golden value that is not blank, by which people know the entity."""
+        """The first golden value that is neither blank nor masked, by which people know the entity."""
         values = self.run.values_of(self.golden.survivor) | {c: one.value for c, one in self.overrides.items()}
         texts = (shown(access, column, values[column] or "") for column in self.run.field_columns)
-        return next(filter(None, texts), self.id)
+        return next((text for text in texts if text not in ("", MASK)), self.id)
 
     @cached_property
     def versions(self) -> dict[int, int]:

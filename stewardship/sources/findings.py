@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from pydantic import BaseModel
 
+from matching.autoconfig import looks_sensitive
 from matching.core import InputError
 from matching.io import Formats, Layout, SheetFault, SourceSettings, Table, find_column
 from matching.normalise import infer_format
@@ -150,7 +151,9 @@ def _guess_settings(found: Findings, load: Load, before: Load | None, table: Tab
         column.same_as = renames.get(column.name) if column.name in new else None
         column.key_fault = "" if before else key_fault(table, column.name)
     if before is None:
-        found.key = likely_key([table.values[column.name] for column in found.columns if not column.key_fault])
+        unique = (table.values[column.name] for column in found.columns if not column.key_fault)
+        # A key names its record to everyone, so it cannot be masked.
+        found.key = likely_key([column for column in unique if not looks_sensitive(column)])
     earlier = source_so_far(before) if before else SourceSettings(name=free_name(load), key=found.key)
     guessed = {one.name: one.same_as for one in found.columns if one.same_as not in (None, *earlier.rename.values())}
     plan = plan_of(load.campaign, table, earlier.model_copy(update={"rename": guessed | earlier.rename}))

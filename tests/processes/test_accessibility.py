@@ -56,7 +56,7 @@ def test_no_main_screen_breaks_a_rule(site, open_page, tmp_path):
     further += ["dashboard/", "workflow/", "labels/exchange/", "log/", "removal/", "rules/yaml/", "rules/versions/"]
     further += ["entities/?show=blank&column=phone", "entities/?q=Tinley"]
     further += [f"patterns/{api.get('/patterns')['items'][0]['id']}/"]
-    further += ["sources/titles/"]
+    further += ["protection/", "sources/titles/"]
     check(*(api.pages + path for path in further))
     check("/webhooks/")
     page.goto(f"{api.pages}rules/")

@@ -91,6 +91,14 @@ def test_an_admin_and_a_steward_walk_the_whole_loop(site, open_page, tmp_path):
     assert "Company" not in golden[0]
     tab(steward, "Labels")
     follow(steward, "Export")
+    expect(steward.get_by_text("You do not have the right to export")).to_be_visible()
+    tab(admin, "Team")
+    follow(admin, "Sensitive data")
+    admin.locator("[name=export_from]").select_option("steward")
+    press(admin, "Save")
+    expect(admin.get_by_text("Saved.", exact=True)).to_be_visible()
+    tab(admin, "Overview")
+    steward.reload()
     with steward.expect_download() as started:
         press(steward, "Download")
     labels = read(started.value.path())

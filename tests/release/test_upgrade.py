@@ -57,7 +57,8 @@ def test_an_installation_of_the_release_is_whole_after_the_upgrade_and_goes_on(u
     check_pages(client, facts, ids)
     check_lookup(client, ids)
     check_report(client, ids)
-
+    protection = client.api("/protection")
+    assert (protection["export_from"], any(protection["columns"].values())) == ("viewer", False)
     check_outdated_model(client, facts, ids)
 
     assert "fitted again" in client.get(f"{PAGES}/runs/{client.run()['number']}/")

@@ -34,3 +34,12 @@ def test_a_column_that_is_still_blank_is_known_by_its_header(header, kind):
 def test_a_holder_and_an_account_number_count_beside_a_banks_column():
     found = contents(sort_code=["20-00-00"] * 3, account_no=["1", "2", "3"], account_holder=["A", "B", "C"])
     assert found.guarded == {"sort_code": "account", "account_no": "account", "account_holder": "holder"}
+
+
+def test_accounts_personal_ids_and_birth_dates_are_sensitive_by_their_values_or_their_headers():
+    by_values = {"a": IBANS, "b": ["536-90-4399", "457-55-5462", ""], "c": ["1957-03-19", "1961-08-24", "1949-11-23"]}
+    headers = ["Sort code", "Passport no", "Geburtsdatum", "birth_year", "national_id"]
+    harmless = ["birthplace", "Country of birth", "passport_valid", "VAT", "nationality"]
+    others = {"vat": ["DE136695976", "", ""], "created": by_values["c"], "company_number": ["01234567", "09876543", ""]}
+    found = contents(**by_values, **others, **dict.fromkeys(headers + harmless, [""] * 3))
+    assert found.sensitive == [*by_values, *headers]

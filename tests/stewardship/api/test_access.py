@@ -42,7 +42,7 @@ def test_an_archived_campaign_is_read_and_not_changed(matched, api):
         "get_databases",
         "list_flag_questions",
     }
-    kept |= {"list_schedules", "list_occurrences"}
+    kept |= {"get_protection", "list_schedules", "list_occurrences"}
     assert refused(statuses(api(matched.owner).client, matched)) == ADMINS.union(*NEEDS.values()) - kept
 
 
