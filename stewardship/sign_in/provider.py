@@ -34,7 +34,9 @@ def leave(request: HttpRequest, next_page: str | None = None, **to_tie: int | st
 
 def failed(request: HttpRequest, error: Exception | None) -> HttpResponse:
     if error:
-        logger.warning("Single sign-on failed", exc_info=error)
+        # Not its words, which may quote the provider's answer.
+        kinds = [type(one).__name__ for one in (error, error.__cause__) if one]
+        logger.warning("Single sign-on failed: %s", " from ".join(kinds))
     reason = f"the provider's answer could not be used ({type(error).__name__})" if error else None
     log_cheap_failure(request, None, reason or "single sign-on was refused, cancelled or out of date")
     text = _("Signing in with %(provider)s did not work. Try it again, and tell an admin if that lasts.")

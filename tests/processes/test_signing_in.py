@@ -190,8 +190,8 @@ def shown(protocol, expression):
 def test_back_after_signing_out_shows_no_records(site, browser):
     api = loaded_campaign(site, SUPPLIERS, RULES)["admin"]
     api.run()
-    # Playwright turns the back/forward cache off, and people's browsers do not.
-    options = {"args": ["--disable-gpu"], "ignore_default_args": ["--disable-back-forward-cache"]}
+    # People's browsers have the back/forward cache on. Playwright turns it off, and so does the headless shell.
+    options = {"args": ["--disable-gpu", "--enable-bfcache"], "ignore_default_args": ["--disable-back-forward-cache"]}
     with browser.browser_type.launch(executable_path=browser.executable, **options) as ordinary:
         page = ordinary.new_page(base_url=site.url)
         protocol = page.context.new_cdp_session(page)

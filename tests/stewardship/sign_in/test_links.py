@@ -9,6 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from stewardship.accounts.models import User
+from stewardship.sign_in.links import INVITATION
 from tests.services import eventually
 from tests.stewardship.scene import text
 from tests.stewardship.sign_in.people import account, add_app, link_in, logged, who, with_password
@@ -159,3 +160,16 @@ def test_the_command_refuses_a_name_that_cannot_sign_in(name):
     account("gone", is_active=False)
     with pytest.raises(CommandError, match="can sign in"):
         command_link(name)
+
+
+def test_a_service_account_has_no_way_in(admin):
+    user = account(email="ada@example.com")
+    links = [reset_link(), command_link("ada"), link_in(INVITATION.address(user, "http://testserver"))]
+    assert [Client().get(link).status_code for link in links] == [200] * 3
+    User.objects.filter(pk=user.pk).update(is_service=True)
+    assert [choose(link).page.status_code for link in links] == [410] * 3
+    assert who(with_password()) is None
+    admin.post(reverse("account-sign-in", args=[user.pk]), {"invite": ""})
+    assert not mail.outbox
+    with pytest.raises(CommandError):
+        command_link("ada")

@@ -199,9 +199,10 @@ def test_the_way_back_works_once_and_only_in_the_browser_that_left(provider):
     assert who(browser) is None
 
 
-def test_a_deactivated_person_stays_out_and_gains_nothing(arrive):
+@pytest.mark.parametrize("change", [{"is_active": False}, {"is_service": True}])
+def test_a_deactivated_or_service_account_stays_out_and_gains_nothing(arrive, change):
     arrive(groups=["staff"])
-    User.objects.update(is_active=False)
+    User.objects.update(**change)
     assert (who(arrive(groups=["it"])), User.objects.get().is_superuser) == (None, False)
 
 
