@@ -15,3 +15,5 @@ def _setting(name: str, default: int) -> int:
 
 LIMITS = Limits(*(_setting(limit.name, getattr(Limits, limit.name)) for limit in fields(Limits)))
 MAX_API_ITEMS = _setting("max_api_items", 1_000)
+MAX_API_CALLS = _setting("max_api_calls", 12_000)
+"""By one account in a minute."""

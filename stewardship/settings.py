@@ -29,13 +29,19 @@ def _web_processes(given: str) -> int | None:
     return int(given) if given else None
 
 
+def _log_formatter(given: str) -> str:
+    if given not in ("", "text", "json"):
+        raise SystemExit(f"STEWARDSHIP_LOG_FORMAT must be text or json. It is {given}")
+    return "stewardship.web.logs." + ("JsonFormatter" if given == "json" else "DiscreetFormatter")
+
+
 HOME = home.data_folder()
 SECRET_KEY = os.environ.get("STEWARDSHIP_SECRET_KEY") or home.secret_key(HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("STEWARDSHIP_HOSTS", "").replace(",", " ").split()]
 
 PUBLIC_URL = os.environ.get("STEWARDSHIP_URL")
-TRUSTED_PROXY = os.environ.get("STEWARDSHIP_PROXY") or "127.0.0.1"
+TRUSTED_PROXY = os.environ.get("STEWARDSHIP_PROXY")
 if PUBLIC_URL:
     # Waitress reads the proxy's headers, so that Django sees the true scheme and client without trusting any itself.
     _host, SECURE_SSL_HOST = _public_address(PUBLIC_URL)
@@ -93,11 +99,14 @@ MIDDLEWARE = [
     "stewardship.web.middleware.page_methods",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "stewardship.web.middleware.Unavailable",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "stewardship.sign_in.middleware.SessionGuard",
     "stewardship.accounts.sessions.SignInRequired",
+    "stewardship.admission.Admission",
+    "stewardship.web.middleware.StorableAddress",
+    # After those, as it is the first to parse a body.
+    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -141,20 +150,20 @@ DATABASES: dict[str, Any] = {
 }
 if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     # IMMEDIATE stands in for select_for_update, which SQLite ignores. FULL keeps commits past a power cut.
+    # Erasure needs secure_delete, which only some builds of SQLite have on.
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-65536",
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-65536; PRAGMA secure_delete=ON"
+        ),
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     }
-else:
-    # Compiling a page's query takes ten times as long as running it.
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", "-c jit=off")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-if bucket := os.environ.get("STEWARDSHIP_S3_BUCKET"):
+if BUCKET := os.environ.get("STEWARDSHIP_S3_BUCKET"):
     # The address, region and credentials are boto3's own settings, such as AWS_ENDPOINT_URL.
     _files: dict[str, Any] = {
         "backend": "stewardship.storage.bucket.BucketStorage",
-        "options": {"bucket_name": bucket},
+        "options": {"bucket_name": BUCKET},
     }
 else:
     _folder = {"location": HOME / "files", "allow_overwrite": True}
@@ -232,10 +241,11 @@ STEP_STALE_SECONDS = float(os.environ.get("STEWARDSHIP_STALE_SECONDS", "45"))
 WEB_PROCESSES = _web_processes(os.environ.get("STEWARDSHIP_WEB_PROCESSES", "").strip())
 PAIRS_IN_A_SHARD = int(os.environ.get("STEWARDSHIP_SHARD_PAIRS", "2000000"))
 
+METRICS_TOKEN = os.environ.get("STEWARDSHIP_METRICS_TOKEN", "").strip()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "stewardship.web.logs.DiscreetFormatter"}},
+    "formatters": {"discreet": {"()": _log_formatter(os.environ.get("STEWARDSHIP_LOG_FORMAT", "").strip().lower())}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},

@@ -3,6 +3,8 @@ from django.urls import include, path
 from stewardship.audit import urls as audit
 from stewardship.campaigns.views import overview
 from stewardship.databases import urls as databases
+from stewardship.operations.metrics import metrics
+from stewardship.web.middleware import last_resort
 from stewardship.web.views import health
 
 _CAMPAIGN = "campaigns/<int:campaign_id>/"
@@ -25,9 +27,11 @@ _OF_A_CAMPAIGN = (
     "retention",
 )
 
+handler500 = last_resort
 urlpatterns = [
     path("", overview.campaigns, name="campaigns"),
     path("healthz", health, name="health"),
+    path("metrics", metrics, name="metrics"),
     path("", include("stewardship.accounts.urls")),
     path("", include("stewardship.sign_in.urls")),
     path("", include("stewardship.notices.urls")),

@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, ValidationError
+from ninja.errors import AuthenticationError, Throttled, ValidationError
 from ninja.operation import Operation
 
 from matching.core import InputError
@@ -39,6 +39,7 @@ from stewardship.api import (
     tasks,
 )
 from stewardship.api.access import TokenAuth
+from stewardship.api.rate import CallsInAMinute
 from stewardship.api.reconciliation import operations as reconciliation
 from stewardship.api.reconciliation.access import View, from_any_origin
 from stewardship.api.reference import reference
@@ -51,7 +52,9 @@ class _Api(NinjaAPI):
         return operation.view_func.__name__
 
 
-api = _Api(title="Stewardship", version="1", auth=TokenAuth(), docs_url=None, urls_namespace="api")
+api = _Api(
+    title="Stewardship", version="1", auth=TokenAuth(), throttle=CallsInAMinute(), docs_url=None, urls_namespace="api"
+)
 for module in (
     campaigns,
     flags,
@@ -100,6 +103,7 @@ _answer_error(PermissionDenied, 403)
 _answer_error(Http404, 404)
 _answer_error(Refused, 409)
 _answer_error(RequestDataTooBig, 413, lambda _: "The request is too large. Send smaller batches.")
+_answer_error(Throttled, 429, lambda _: "Too many calls in this minute (max_api_calls). Wait as `Retry-After` says.")
 _answer_error(BadRequest, 422)
 _answer_error(InputError, 422)
 _answer_error(ValidationError, 422, _faults)

@@ -24,6 +24,7 @@ from stewardship.review.queue import VALIDATION, current
 from stewardship.runs.models import Publication
 from stewardship.sources.models import Record
 from stewardship.storage.id_lists import IdsIn, id_list
+from stewardship.storage.ordering import ByCodePoint
 
 ANY, POOL = {"": gettext_lazy("Any")}, "(nobody)"
 FILTERED = (Queue.REVIEW.value, Queue.GROUPS.value, Queue.GOLDEN.value, VALIDATION)
@@ -69,7 +70,7 @@ class QueueFilter(forms.Form):
         super().__init__(data)
         self.publication, self.access, self._is_anothers = publication, access, False
         campaign, fields = access.campaign, dict[str, Any](self.fields)
-        sources = campaign.sources.order_by("name").values_list("name", flat=True)
+        sources = campaign.sources.order_by(ByCodePoint("name")).values_list("name", flat=True)
         offered = {
             "source": sources,
             "other_source": sources,

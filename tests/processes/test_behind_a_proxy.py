@@ -18,7 +18,7 @@ HOST = "stewardship.example.com"
 
 @pytest.fixture(scope="module")
 def deployed(tmp_path_factory):
-    settings = {"STEWARDSHIP_URL": f"https://{HOST}", "STEWARDSHIP_MAX_FILE_MB": "2"}
+    settings = {"STEWARDSHIP_URL": f"https://{HOST}", "STEWARDSHIP_MAX_FILE_MB": "2", "STEWARDSHIP_LOG_FORMAT": "json"}
     with installed(tmp_path_factory.mktemp("deployed"), **settings) as installation:
         installation.serve("--no-workers")
         yield installation
@@ -76,16 +76,30 @@ def test_a_lock_is_on_the_address_that_the_proxy_saw(deployed):
     assert sign_in(deployed, PASSWORD, X_Forwarded_For="192.0.2.8").status == 302
 
 
-@pytest.mark.parametrize("asking_first", [{}, {"Expect": "100-continue"}])
-def test_an_upload_over_the_limit_is_refused_before_it_is_sent(deployed, asking_first):
-    page, call = (
-        send(deployed, "POST", path, Content_Length="2200000", **asking_first)
-        for path in ("/campaigns/new/", "/api/campaigns/1/loads")
+def test_an_ipv4_address_is_the_same_client_however_the_proxy_writes_it(deployed):
+    forms = ["::ffff:192.0.2.9", "[::ffff:192.0.2.9]:4711", "::ffff:c000:209", "192.0.2.9:4711", "192.0.2.9"]
+    assert [sign_in(deployed, "wrong", X_Forwarded_For=form).status for form in forms] == [200, 200, 200, 200, 429]
+    assert sign_in(deployed, PASSWORD, X_Forwarded_For="::ffff:192.0.2.10").status == 302
+
+
+def test_an_upload_is_taken_in_up_to_the_limit_and_refused_before_it_is_sent_beyond_it(deployed):
+    session = {"Cookie": f"sessionid={sign_in(deployed, PASSWORD).cookies['sessionid'].value}"}
+    page = send(deployed, "POST", "/campaigns/new/", Content_Length="2200000", **session)
+    assert page.status == 413 and "<h1>That upload is too large</h1>" in page.text and "limit of 2 MB" in page.text
+
+    token = {"Authorization": f"Bearer {deployed.run('token', 'admin').strip()}"}
+    made = send(deployed, "POST", "/api/campaigns", '{"name": "Suppliers"}', Content_Type="application/json", **token)
+    loads = f"/api/campaigns/{json.loads(made.text)['id']}/loads"
+    call = send(deployed, "POST", loads, Content_Length="2200000", **token)
+    assert (call.status, json.loads(call.text)) == (
+        413,
+        {"detail": "The upload is over the limit of 2 MB (max_file_mb)."},
     )
-    assert page.status == call.status == 413
-    assert json.loads(call.text) == {"detail": "The upload is over the limit of 2 MB (max_file_mb)."}
-    assert "<h1>That upload is too large</h1>" in page.text and "limit of 2 MB" in page.text
+    assert send(deployed, "POST", loads, b"a" * 2_001_000, **token).status == 422
 
 
-def test_an_upload_at_the_limit_reaches_the_application(deployed):
-    assert send(deployed, "POST", "/api/campaigns/1/loads", b"a" * 2_001_000).status == 401
+def test_the_log_is_json_on_request(deployed):
+    deployed.clear_log()
+    assert send(deployed, "GET", "/sign-in/", Host="other.example.com").status == 400
+    (line,) = map(json.loads, deployed.log.splitlines())
+    assert (line["level"], line["logger"]) == ("ERROR", "django.security.DisallowedHost")

@@ -69,7 +69,8 @@ OWNERS = {
 }
 SIGNED_IN |= {"notices"}
 ADMINS |= {"webhooks", "webhook", "try-webhook", "replace-webhook-secret", "delete-webhook", "send-again"}
-PAGES = PUBLIC | SIGNED_IN | ADMINS | OWN_JOINS | MEMBERS | OWNERS
+WITH_A_TOKEN_OF_THEIR_OWN = {"metrics"}
+PAGES = PUBLIC | WITH_A_TOKEN_OF_THEIR_OWN | SIGNED_IN | ADMINS | OWN_JOINS | MEMBERS | OWNERS
 NEEDS = dict(zip(ROLES, [VIEWERS, STEWARDS, VALIDATORS, OWNERS], strict=True))
 POSTING_NEEDS = {"like-values": "steward", "held-changes": "steward", "tasks": "validator", "queues": "steward"}
 """A change to many tasks or values is posted to their list, and a new queue to the page of queues."""
@@ -109,7 +110,7 @@ def expected(visitor, needs):
     """What may come of a request that needs a role, an admin, an account ("anyone") or nothing ("public")."""
     if needs == "public":
         return {"let in"}
-    if visitor == "anonymous":
+    if visitor == "anonymous" or needs == "its token":
         return {"sign in"}
     if visitor == "outsider" and needs in ROLES:
         return {"not found"}
@@ -120,6 +121,8 @@ def expected(visitor, needs):
 
 
 def page_needs(name, method):
+    if name in WITH_A_TOKEN_OF_THEIR_OWN:
+        return "its token"
     if method == "POST" and name in POSTING_NEEDS:
         return POSTING_NEEDS[name]
     groups = NEEDS | {"public": PUBLIC, "anyone": SIGNED_IN | OWN_JOINS, "admin": ADMINS}
