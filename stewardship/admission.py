@@ -7,6 +7,7 @@ import json
 import re
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import unquote_to_bytes
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse, JsonResponse
@@ -17,6 +18,7 @@ from ninja.errors import AuthenticationError
 from matching.core import MB
 from stewardship.accounts.access import Request, require_admin
 from stewardship.api.access import TokenAuth, allowed
+from stewardship.api.reconciliation.access import TokenInAddress
 from stewardship.api.urls import api
 from stewardship.campaigns.access import access_to
 from stewardship.campaigns.models import Role
@@ -54,6 +56,7 @@ class Allowance:
     role: Role = Role.STEWARD
     """The least role, on a route of a campaign."""
     is_for_admins: bool = False
+    takes_token_in_address: bool = False
 
 
 _PAGES, _API = "campaigns/<int:campaign_id>/", "api/campaigns/<int:campaign_id>/"
@@ -68,6 +71,7 @@ ALLOWANCES = {
     f"{_API}rule-sets": Allowance(RULES, Role.OWNER),
     f"{_API}match": Allowance(role=Role.VIEWER),
     f"{_API}crosswalk": Allowance(role=Role.VIEWER),
+    f"{_API}reconcile": Allowance(role=Role.VIEWER, takes_token_in_address=True),
     "joins/*": Allowance(),
     f"{_PAGES}*": Allowance(),
     f"{_API}*": Allowance(),
@@ -100,7 +104,7 @@ class Admission(MiddlewareMixin):
             return _too_large(size.refusal, is_api)
         if is_question:
             return HttpResponse(status=100, headers={LIMIT_HEADER: size.most})
-        if is_api and size is not FILE and _json_values(request.body) > _MOST_JSON_VALUES:
+        if is_api and size is not FILE and _json_values(request) > _MOST_JSON_VALUES:
             return _too_large(f"The request has over {_MOST_JSON_VALUES:,} values. Send smaller batches.", is_api)
         return None
 
@@ -108,7 +112,7 @@ class Admission(MiddlewareMixin):
 def _size_allowed(request: Request, view: Any, campaign_id: int | None, is_api: bool) -> Size:
     assert request.resolver_match
     allowance = allowance_of(request.resolver_match.route)
-    if is_api and not TokenAuth()(request):
+    if is_api and not (TokenAuth()(request) or (allowance.takes_token_in_address and TokenInAddress()(request))):
         raise AuthenticationError
     if not (is_api or getattr(view, "login_required", True)):
         return SMALL
@@ -129,10 +133,13 @@ def _content_length(request: Request) -> int:
         return 0
 
 
-def _json_values(body: bytes) -> int:
+def _json_values(request: Request) -> int:
     """At least as many as the values in some JSON. Each can cost a kilobyte to parse and to find fault with."""
-    structure = _JSON_STRING.sub("", body.decode(json.detect_encoding(body), "replace"))
-    return sum(map(structure.count, ",[{"))
+    is_form = request.content_type == "application/x-www-form-urlencoded"
+    # A reconciliation client sends its JSON in a form's field. Other operations parse JSON whatever its type.
+    bodies = [request.body, unquote_to_bytes(request.body)] if is_form else [request.body]
+    texts = (body.decode(json.detect_encoding(body), "replace") for body in bodies)
+    return max(sum(map(_JSON_STRING.sub("", text).count, ",[{")) for text in texts)
 
 
 def _too_large(reason: str, is_api: bool) -> HttpResponse:

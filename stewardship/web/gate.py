@@ -111,7 +111,7 @@ class GatedChannel(HTTPChannel):
         """After a refusal, discard what still comes for a while. Closing would reset the connection, and a browser
         or a proxy that is still sending would report that instead of the answer.
         """
-        if self._is_refused and self.will_close and not self._lingers_until:
+        if self._is_refused and self.connected and self.will_close and not self._lingers_until:
             with suppress(OSError):
                 self.socket.shutdown(socket.SHUT_WR)
                 self.will_close, self._lingers_until = False, monotonic() + _SECONDS_TO_LINGER

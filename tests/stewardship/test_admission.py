@@ -1,11 +1,13 @@
 """The caller and the size of a body are checked before it is read, under any WSGI server."""
 
 import json
+from urllib.parse import urlencode
 
 import pytest
 from django.test import Client
 
 from stewardship import admission, limits
+from stewardship.accounts.tokens import issue_token
 from stewardship.api import rate
 from stewardship.api.urls import api
 from tests.stewardship.api.caller import Caller
@@ -101,3 +103,14 @@ def test_counting_goes_on_after_its_file_was_damaged(clock, tmp_path):
     clock(0)
     (tmp_path / "api-calls.sqlite3").write_text("not a database" * 100)
     assert [rate.count_call(1) for _ in range(3)] == [0, 1, 2]
+
+
+def test_a_viewer_can_reconcile_a_large_batch_with_a_token_in_the_address(matched):
+    token = issue_token(matched.member("viewer").user, "OpenRefine")
+
+    def status(queries, token):
+        address = f"/api/campaigns/{matched.campaign.pk}/reconcile?token={token}"
+        return Client().post(address, urlencode({"queries": queries}), "application/x-www-form-urlencoded").status_code
+
+    padded = '{"q0": {"query": "Norcross"}}' + " " * 70_000
+    assert [status(padded, token), status(padded, "wrong"), status(json.dumps([0] * 60_000), token)] == [200, 401, 413]
