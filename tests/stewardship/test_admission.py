@@ -1,6 +1,9 @@
 """The caller and the size of a body are checked before it is read, under any WSGI server."""
 
 import json
+import os
+import subprocess
+import sys
 from urllib.parse import urlencode
 
 import pytest
@@ -10,6 +13,7 @@ from stewardship import admission, limits
 from stewardship.accounts.tokens import issue_token
 from stewardship.api import rate
 from stewardship.api.urls import api
+from tests.shared import ROOT
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.campaigns.test_access import routes
 from tests.stewardship.scene import text
@@ -97,6 +101,14 @@ def test_an_account_with_too_many_calls_waits_for_the_next_minute_and_others_do_
     assert scene.owner.get(scene.url("sources")).status_code == 200
     clock(6_060)
     first.get("")
+
+
+def test_another_process_counts_towards_the_same_limit(clock, tmp_path):
+    clock(0)
+    script = "from stewardship.api import rate; rate.time = lambda: 0; rate.count_call(1); rate.count_call(1)"
+    environment = os.environ | {"STEWARDSHIP_HOME": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], env=environment, cwd=ROOT, check=True)
+    assert rate.count_call(1) == 3
 
 
 def test_counting_goes_on_after_its_file_was_damaged(clock, tmp_path):
