@@ -22,6 +22,7 @@ from matching.evaluation.samples import (
     draw_sample,
     proof_draws,
 )
+from matching.evaluation.settled import Audited, share_right
 from matching.evaluation.splits import LEFT_OUT, split_pairs
 from matching.evaluation.targets import (
     LabelsNeeded,
@@ -45,6 +46,7 @@ __all__ = [
     "VETOED",
     "WIDER",
     "Audit",
+    "Audited",
     "Contrast",
     "Counts",
     "Design",
@@ -71,6 +73,7 @@ __all__ = [
     "queue_at_thresholds",
     "review_queue",
     "scores_of",
+    "share_right",
     "split_pairs",
     "was_taught",
     "were_compared",

@@ -14,8 +14,9 @@ from stewardship.api.schemas import Sent
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.models import Role
 from stewardship.labels import models
-from stewardship.patterns import draws, grouping, settling
+from stewardship.patterns import audits, draws, grouping, settling
 from stewardship.patterns.board import Board, Row
+from stewardship.runs.models import Publication
 
 router = Router(tags=["Patterns"])
 _CAMPAIGN = "/campaigns/{int:campaign_id}"
@@ -93,6 +94,7 @@ class Settlement(BaseModel):
     @classmethod
     def of(cls, one: models.Settlement) -> Self:
         assert one.action
+        publication = Publication.of(one.campaign)
         return cls(
             id=one.pk,
             action_id=one.action.pk,
@@ -105,7 +107,7 @@ class Settlement(BaseModel):
             at=one.action.at,
             may_be_kept=bool(one.conditions),
             kept_as=one.kept_as,
-            **vars(settling.Checked.of(one)),
+            **vars(audits.Checked.of(one, publication)),
         )
 
 
@@ -166,10 +168,10 @@ def keep_settlement(request: Request, campaign_id: int, settlement_id: int) -> S
 
 @router.post(f"{_CAMPAIGN}/settlements/{{int:settlement_id}}/audit", response=DrawnTasks)
 def audit_settlement(request: Request, campaign_id: int, settlement_id: int) -> DrawnTasks:
-    """Put 20 of its pairs, drawn at random, in the queue `audit`."""
+    """Put 20 of its pairs, drawn at random, in the queue `audit`, and 20 later ones if its pattern is kept."""
     access = allowed(request, campaign_id, Role.VALIDATOR)
     settlement = get_object_or_404(access.campaign.settlements, pk=settlement_id)
-    return DrawnTasks(task_ids=settling.audit(settlement, access))
+    return DrawnTasks(task_ids=audits.audit(settlement, access))
 
 
 def _board(access: Access) -> Board:

@@ -14,6 +14,7 @@ from stewardship.jobs.models import State
 from stewardship.quality import models
 from stewardship.quality.report import DrawnSample, report
 from stewardship.quality.samples import draw_audit
+from stewardship.quality.settled import settled_by_patterns
 
 router = Router(tags=["Quality"])
 
@@ -56,6 +57,15 @@ class Sample(BaseModel):
         return cls(size=design.size, seed=design.seed, state=State(job.state), error=job.error, **counts)
 
 
+class SettledPairs(BaseModel):
+    verdict: str
+    pairs: int
+    answered: int = Field(description="By a steward, since they were settled.")
+    wrong: int = Field(description="Of those.")
+    measured: int = Field(description="The pairs of the settlements that have been audited.")
+    right: Interval | None = Field(description="The share of `measured`, with a 95% interval. Null until an audit.")
+
+
 class Quality(BaseModel):
     run: int
     precision: Interval | None = Field(
@@ -67,11 +77,13 @@ class Quality(BaseModel):
     uncompared_matches: int = Field(description="Labelled matches that blocking never compared. Each is a miss.")
     missed_by_blocking: Interval | None = Field(description="The estimated number of matches that were never compared.")
     sample: Sample | None
+    settled: list[SettledPairs] = Field(description="By patterns. The other figures judge scores, and leave them out.")
 
 
 @router.get("/campaigns/{int:campaign_id}/quality", response=Quality)
 def get_quality(request: Request, campaign_id: int) -> Quality:
-    found = report(published(allowed(request, campaign_id).campaign)[0])
+    publication, _ = published(allowed(request, campaign_id).campaign)
+    found = report(publication)
     return Quality(
         run=found.run.number,
         precision=found.current.estimated_precision,
@@ -81,6 +93,7 @@ def get_quality(request: Request, campaign_id: int) -> Quality:
         uncompared_matches=found.uncompared,
         missed_by_blocking=found.missed_by_blocking,
         sample=Sample.of(found.sample, found.drawing) if found.sample else None,
+        settled=[SettledPairs.model_validate(one, from_attributes=True) for one in settled_by_patterns(publication)],
     )
 
 

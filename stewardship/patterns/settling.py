@@ -1,10 +1,9 @@
-"""Settle the rest of a pattern, keep it for future loads, and audit what it settled."""
+"""Settle the rest of a pattern, and keep it for future loads."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 import polars as pl
 from django.db import transaction
-from django.db.models import Count, Exists, Q, Subquery
 from django.utils.translation import gettext as _
 
 from matching.model import points
@@ -15,19 +14,14 @@ from stewardship.audit.models import Event
 from stewardship.campaigns.access import Access
 from stewardship.campaigns.changes import add_version
 from stewardship.campaigns.models import Role
-from stewardship.entities.models import Membership
 from stewardship.labels.decisions import Refused
-from stewardship.labels.models import IS_ANSWERED, Action, Label, Origin, SettledPair, Settlement, Verdict
+from stewardship.labels.models import Action, SettledPair, Settlement, Verdict
 from stewardship.labels.settled import announce
 from stewardship.patterns.board import VERSIONED, Row
 from stewardship.patterns.grouping import tidy
 from stewardship.patterns.models import Pattern, restored, stored
-from stewardship.review.models import Queue
-from stewardship.review.pair_tasks import ask
-from stewardship.runs.models import SAME_PAIR, Publication
-from stewardship.storage.rows import insert_rows, read_rows, unguarded
+from stewardship.storage.rows import insert_rows, unguarded
 
-AUDITED = 20
 _LONGEST_NAME = 190
 
 
@@ -100,39 +94,6 @@ def keep(settlement: Settlement, access: Access) -> None:
     add_version(campaign, rules, access.user, f"Kept the pattern of settlement {settlement.pk}")
     settlement.kept_as = [one.name for one in kept]
     settlement.save(update_fields=["kept_as"])
-
-
-def audit(settlement: Settlement, access: Access) -> list[int]:
-    """Put some settled pairs, drawn at random, in the audit queue. Returns their tasks' ids."""
-    access.require(Role.VALIDATOR, changing=True)
-    current = Membership.objects.at(Publication.of(access.campaign).generation).filter(campaign=access.campaign)
-    present = {f"{side}__in": current.values("record") for side in ("left", "right")}
-    unanswered = settlement.pairs.holding().filter(~Exists(Label.objects.filter(**SAME_PAIR)), **present)
-    pairs = read_rows(unanswered, left=pl.Int64, right=pl.Int64)
-    if pairs.is_empty():
-        raise Refused(_("None of that settlement's pairs is left to audit."))
-    return ask(access.campaign, pairs.sample(min(AUDITED, pairs.height), shuffle=True), Queue.AUDIT)
-
-
-@dataclass(frozen=True)
-class Checked:
-    """What stewards have since said of a settlement's pairs."""
-
-    audited: int
-    audited_wrong: int
-    overruled: int
-    """By any answer, in an audit or not."""
-
-    @classmethod
-    def of(cls, settlement: Settlement) -> "Checked":
-        label = Label.objects.filter(IS_ANSWERED, **SAME_PAIR).exclude(verdict=Verdict.UNSURE)
-        pairs = settlement.pairs.annotate(
-            said=Subquery(label.values("verdict")[:1]), origin=Subquery(label.values("decision__origin")[:1])
-        )
-        found = pairs.filter(said__isnull=False)
-        drawn, wrong = Q(origin=Origin.AUDIT), ~Q(said=settlement.verdict)
-        counted = {"audited": drawn, "audited_wrong": drawn & wrong, "overruled": wrong}
-        return cls(**found.aggregate(**{name: Count("pk", filter=some) for name, some in counted.items()}))
 
 
 def _unused(name: str, taken: set[str]) -> str:

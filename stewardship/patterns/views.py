@@ -20,7 +20,7 @@ from matching.patterns import ENOUGH_ANSWERS, Pattern
 from stewardship.campaigns.access import CampaignRequest, for_members, for_owners, for_stewards, for_validators
 from stewardship.campaigns.models import Campaign
 from stewardship.labels.decisions import Refused
-from stewardship.patterns import draws, grouping, settling
+from stewardship.patterns import audits, draws, grouping, settling
 from stewardship.patterns.board import ENDS, Board, Row
 from stewardship.patterns.examples import examples
 from stewardship.patterns.names import name_of
@@ -62,7 +62,10 @@ def patterns(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
         "is_behind": is_behind,
         "is_ungrouped": queued.height > 0 and not campaign.patterns.exists(),
         "may_regroup": board.doubts.is_answered.sum() >= ENOUGH_ANSWERS or any(row.pattern.lot for row in board.rows),
-        "settlements": [(one, settling.Checked.of(one), bool(kept.intersection(one.kept_as))) for one in settlements],
+        "settlements": [
+            (one, audits.Checked.of(one, board.publication), bool(kept.intersection(one.kept_as)))
+            for one in settlements
+        ],
     }
     return render(request, "patterns/patterns.html", context)
 
@@ -152,7 +155,7 @@ def keep(request: CampaignRequest, campaign: Campaign, settlement_id: int) -> Ht
 @for_validators
 @_changing
 def audit(request: CampaignRequest, campaign: Campaign, settlement_id: int) -> HttpResponse:
-    settling.audit(get_object_or_404(campaign.settlements, pk=settlement_id), request.access)
+    audits.audit(get_object_or_404(campaign.settlements, pk=settlement_id), request.access)
     return redirect("audit", campaign.pk)
 
 

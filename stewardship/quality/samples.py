@@ -124,7 +124,7 @@ def _withdraw(lapsed: Sample, attempt: Attempt) -> None:
         tasks.update(**_WITHDRAWN)
 
     # A task that a label closed would otherwise open again, as that label is gone.
-    asked = campaign.tasks.filter(Q(state__in=OPEN) | Q(outcome=Outcome.SETTLED), queue=Queue.AUDIT)
+    asked = _tasks_of_samples(campaign).filter(Q(state__in=OPEN) | Q(outcome=Outcome.SETTLED))
     change_in_batches(asked.filter(~Exists(kept.filter(**SAME_PAIR))), withdraw, attempt.guard)
     if not (held and held.description == lapsed.description):
         delete_rows(campaign.draws.filter(design=lapsed.description).exclude(run=None), attempt.guard)
@@ -142,4 +142,9 @@ def _rank_tasks(sample: Sample, attempt: Attempt) -> None:
         tasks.filter(~Exists(drawn)).update(**_WITHDRAWN)
         tasks.update(rank=drawn.values(rank=-F("turn")))
 
-    change_in_batches(sample.campaign.tasks.filter(queue=Queue.AUDIT, state__in=OPEN), rank, attempt.guard)
+    change_in_batches(_tasks_of_samples(sample.campaign).filter(state__in=OPEN), rank, attempt.guard)
+
+
+def _tasks_of_samples(campaign: Campaign) -> QuerySet[Task]:
+    """The audit tasks without those that audit a settlement, which no sample has drawn."""
+    return campaign.tasks.filter(Exists(Draw.stored.filter(**SAME_PAIR)), queue=Queue.AUDIT)

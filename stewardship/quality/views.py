@@ -32,6 +32,7 @@ from stewardship.quality.advice import advise, draft_threshold
 from stewardship.quality.mistakes import KINDS, mistakes
 from stewardship.quality.models import Miss
 from stewardship.quality.report import Quality, report
+from stewardship.quality.settled import settled_by_patterns
 from stewardship.runs.models import Publication, Run
 from stewardship.sources.models import Record
 from stewardship.web.charts import Chart, interval_chart, rate_chart
@@ -69,6 +70,7 @@ def quality(request: CampaignRequest, campaign: Campaign) -> HttpResponse:
         found, wanted = report(publication), PrecisionForm(request.GET if "precision" in request.GET else None)
         context |= {
             "quality": found,
+            "settled": settled_by_patterns(publication),
             "chart": _estimates_chart(found),
             "counts_chart": _counts_chart(found),
             "kinds": [(name, kind, found.mistakes[name]) for name, kind in KINDS.items()],

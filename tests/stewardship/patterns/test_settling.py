@@ -45,7 +45,7 @@ def test_settling_shows_its_bound_first_is_one_entry_makes_no_labels_and_is_undo
     assert Entry.objects.count() == entries + 1
     assert (queued.groups(), left(queued)) == (ALL_TWICE, 62)
     assert [one["label"] for one in queued.export("labels")] == [one["label"] for one in exported]
-    assert (len(exported), owner.get("quality")) == (35, quality)
+    assert (len(exported), owner.get("quality") | {"settled": []}) == (35, quality)
 
     one, other = settled_keys(queued)[0]
     entity = text(queued.steward.get(queued.url("entity", queued.ids()[one])))
