@@ -12,12 +12,15 @@ from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.entities.exports import Export
 from stewardship.entities.models import Membership, crosswalk
-from stewardship.labels.models import Decision, Label
+from stewardship.labels.models import Action, Decision, Label, Verdict
 from stewardship.relations.models import Suggestion
 from stewardship.runs.models import Publication, Run
 from stewardship.storage.rows import read_rows
 
 _SIDES = ("left", "right")
+_ENTITIES = ["left_entity_id", "right_entity_id"]
+_DISMISSES = Q(verdict=Verdict.DISTINCT, decision__relation="", decision__action__kind=Action.Kind.CORRECTION)
+"""A plain "Different" for a pair that someone has looked up. In a queue it is just the quickest answer."""
 
 
 def relations(publication: Publication, entity_id: str | None = None) -> pl.DataFrame:
@@ -34,11 +37,18 @@ def relations(publication: Publication, entity_id: str | None = None) -> pl.Data
     else:
         members = crosswalk(publication).filter(entity_id=entity_id).values("record")
         wanted = Q(left__in=members) | Q(right__in=members)
-    pairs = (
+    given, seen = (
         _named(rows.filter(wanted), publication).with_columns(status=pl.lit(status))
         for rows, status in ((confirmed, CONFIRMED), (suggested, SUGGESTED))
     )
-    return between_entities(pl.concat(pairs), entity_id)
+    if seen.height:
+        unrelated = Label.objects.filter(_DISMISSES, wanted).annotate(
+            kind=Value(""), shares=Value(""), steward=Value("")
+        )
+        dismissed = _named(unrelated, publication).select(_ENTITIES)
+        for ends in (_ENTITIES, _ENTITIES[::-1]):
+            seen = seen.join(dismissed, left_on=_ENTITIES, right_on=ends, how="anti", maintain_order="left")
+    return between_entities(pl.concat([given, seen]), entity_id)
 
 
 def _named(rows: QuerySet[Any], publication: Publication) -> pl.DataFrame:

@@ -178,3 +178,16 @@ def test_an_import_reports_relations_that_are_unknown_or_in_conflict(firms):
         *["related as branch and as"] * 2,
     ]
     assert [part in texts[f"line {at}"] for at, part in enumerate(expected, 2)] == [True] * 5
+
+
+@pytest.mark.services
+def test_a_suggestion_is_dismissed_for_the_pair_itself_and_not_by_an_answer_in_the_queue(firms):
+    firms.answer(firms.ask(), "distinct")
+    ends = firms.record("4").pk, firms.record("5").pk
+    assert "Different, and not related" in text(firms.steward.get(firms.url("label", *ends)))
+    decide(firms, "5", "4", None)
+    firms.run()
+    assert related(firms) == [BRANCH]
+    assert "Shared account" not in text(firms.steward.get(firms.url("entity", firms.ids()["5"])))
+    firms.undo_last()
+    assert related(firms) == [BRANCH, ACCOUNT]
