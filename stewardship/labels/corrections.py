@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from stewardship.campaigns.access import Access
 from stewardship.labels import decisions
@@ -19,7 +20,7 @@ def correct(versions: dict[int, int], answer: str, superseding: int | None, acce
     action, claim = begin(access, Action.Kind.CORRECTION), _claim(versions, answer)
     held = decisions.labels_of([claim.ends]).get(claim.ends)
     if (held and held.decision_id) != superseding:
-        raise Refused("The pair's label changed after you looked at it, so nothing was recorded.")
+        raise Refused(gettext("The pair's label changed after you looked at it, so nothing was recorded."))
     decisions.record(action, _with_first_origins(action, [claim]))
     return action
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cache
 
 from django.db.models import F, Max
+from django.utils.translation import gettext
 
 from matching.model import FULL
 from stewardship.audit.models import Entry, Event
@@ -29,7 +30,8 @@ class Refused(Exception):
 
 class Contradiction(Refused):
     def __init__(self, chain: Chain) -> None:
-        super().__init__(f"That was not recorded, because stewards have answered that {chain}.")
+        said = gettext("That was not recorded, because stewards have answered that %(chain)s.")
+        super().__init__(said % {"chain": chain})
         self.chain = chain
 
 

@@ -15,9 +15,9 @@ from stewardship.storage.generations import DERIVED, UNCHECKED
 
 
 class Verdict(models.TextChoices):
-    MATCH = "match", "Same"
-    DISTINCT = "distinct", "Different"
-    UNSURE = "unsure", "Unsure"
+    MATCH = "match", gettext_lazy("Same")
+    DISTINCT = "distinct", gettext_lazy("Different")
+    UNSURE = "unsure", gettext_lazy("Unsure")
 
 
 class Relation(models.TextChoices):

@@ -6,6 +6,7 @@ import polars as pl
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from matching.cluster import SETTLED_DIFFERENT, SETTLED_SAME
 from matching.io import Records
@@ -77,7 +78,7 @@ def take_back_settlement(action: Action, undoing: Action, access: Access) -> Non
     latest = campaign.latest_rule_set()
     if latest and any(one.name in settlement.kept_as for one in latest.rules.patterns):
         if not access.manages:
-            raise PermissionDenied("That pattern has been kept in the rules, so only an owner can undo it.")
+            raise PermissionDenied(_("That pattern has been kept in the rules, so only an owner can undo it."))
         others = [one for one in latest.rules.patterns if one.name not in settlement.kept_as]
         note = f"Took out the pattern of settlement {settlement.pk}"
         add_version(campaign, latest.rules.model_copy(update={"patterns": others}), access.user, note)

@@ -8,7 +8,8 @@ from datetime import timedelta
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Exists, OuterRef
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from stewardship.audit.log import log
 from stewardship.audit.models import Entry, Event
@@ -55,7 +56,8 @@ def decide_many(answers: Iterable[tuple[Task, Reply]], access: Access) -> Action
         try:
             _answer(action, turn, reply, access, is_final=access.validates and task.state == State.TO_VALIDATE)
         except Refused as refusal:
-            refusal.args = (f"Nothing was recorded, because of task {task.pk}. {refusal}",)
+            said = _("Nothing was recorded, because of task %(task)s. %(reason)s")
+            refusal.args = (said % {"task": task.pk, "reason": refusal},)
             raise
     return action
 
@@ -89,7 +91,7 @@ class _Turn:
         found = same.annotate(is_answered=Exists(standing.filter(task=OuterRef("pk"))), is_skipped=Exists(skips))
         tasks = {one.pk: one for one in found}
         if (task := tasks.pop(seen.pk, None)) is None:
-            raise Refused("That task no longer exists.")
+            raise Refused(_("That task no longer exists."))
         task.twins = [twin for twin in tasks.values() if twin.is_pair]
         earlier = list(standing.filter(task=task).select_related("by").order_by("pk")) if task.is_answered else []
         return cls(task, earlier, task.is_skipped)
@@ -138,19 +140,23 @@ def _answer(action: Action, turn: _Turn, reply: Reply, access: Access, *, is_fin
 def _refuse_out_of_turn(task: Task, earlier: list[Answer], access: Access, *, is_final: bool) -> None:
     label = task.is_pair and task.state not in OPEN and decisions.labels_of([task.ends]).get(task.ends)
     if label and (task.state == State.RESOLVED or answers_task(label, task)):
-        raise Refused(f"{label.decision.steward} has already answered “{label.get_verdict_display()}” for that pair.")
+        given = {"steward": label.decision.steward, "answer": label.get_verdict_display()}
+        raise Refused(_("%(steward)s has already answered “%(answer)s” for that pair.") % given)
     if task.outcome == Outcome.ANSWERED or (task.state == State.TO_VALIDATE and not is_final):
-        raise Refused(f"{earlier[-1].by if earlier else 'Someone'} has already answered that task.")
+        if not earlier:
+            raise Refused(_("Someone has already answered that task."))
+        raise Refused(_("%(steward)s has already answered that task.") % {"steward": earlier[-1].by})
     if any(answer.by == access.user for answer in earlier):
-        raise Refused("You have already answered that task, and it takes a second person.")
+        raise Refused(_("You have already answered that task, and it takes a second person."))
     if is_final and not earlier:
-        raise Refused("That task has no answer to validate. It may have been undone.")
+        raise Refused(_("That task has no answer to validate. It may have been undone."))
     if task.assignee_id not in (None, access.user.pk) and not access.validates:
-        raise Refused(f"That task has been assigned to {task.assignee}.")
+        raise Refused(_("That task has been assigned to %(steward)s.") % {"steward": task.assignee})
     if not is_held_by(task, access.user) and (held := Leases.of(task.campaign_id, access.user).in_the_way_of(task)):
         if held.is_pair == task.is_pair:
-            raise Refused("That task is open on another screen: another steward has taken it.")
-        raise Refused(f"Those records are open on another screen: another steward has taken them in task {held.pk}.")
+            raise Refused(_("That task is open on another screen: another steward has taken it."))
+        said = _("Those records are open on another screen: another steward has taken them in task %(task)s.")
+        raise Refused(said % {"task": held.pk})
 
 
 def _goes_to_two(task: Task, campaign: Campaign) -> bool:
@@ -183,6 +189,8 @@ def _confirms(first: Answer, reply: Reply, access: Access) -> bool:
     return isinstance(said, PairReply) and isinstance(reply, PairReply) and said.answer == reply.answer
 
 
+# The log is read by others, so it is not in the steward's language.
+@translation.override(None)
 def _log_answer(action: Action, task: Task, state: State, answers: list[Answer]) -> None:
     """Log an answer. What a first steward said is left out for as long as a second is to answer blind."""
     said = "; ".join(f"{answer.by}: {replies.restored(answer.said)}" for answer in answers)
@@ -204,9 +212,9 @@ def undo(action: Action, access: Access) -> list[Task]:
     A user who undoes their own single answer gets the lease on its task back.
     """
     if not action.may_be_undone(access):
-        raise PermissionDenied("Only whoever did that, or a validator, can undo it.")
+        raise PermissionDenied(_("Only whoever did that, or a validator, can undo it."))
     if Batch.objects.filter(action=action, holds=False).exists():
-        raise Refused("That has not taken effect, so there is nothing to undo.")
+        raise Refused(_("That has not taken effect, so there is nothing to undo."))
     if _is_undone_as_a_batch(action):
         with suppress(_AlreadyUndone):
             write_batch(_Undoing(Action(campaign=access.campaign, kind=Action.Kind.UNDO, by=access.user), action))
@@ -270,7 +278,8 @@ def _undo_at_once(action: Action, access: Access) -> list[Task]:
     answers = list(action.answers.filter(is_standing=True).select_related("task"))
     for answer in answers:
         if later := answer.task.answers.filter(is_standing=True, pk__gt=answer.pk).first():
-            raise Refused(f"{later.by} has answered task {answer.task_id} since, so that can no longer be undone.")
+            said = _("%(steward)s has answered task %(task)s since, so that can no longer be undone.")
+            raise Refused(said % {"steward": later.by, "task": answer.task_id})
     undoing = campaign.actions.create(kind=Action.Kind.UNDO, undoes=action, by=user)
     decisions.take_back(action, undoing)
     take_back_overrides(action, undoing)

@@ -46,7 +46,7 @@ class PairReply:
     def claims(self, task: Task) -> list[Claim]:
         seen = _seen(self.versions, task)
         if len(seen) != 2:
-            raise Refused("The answer must be about both of the task's records.")
+            raise Refused(_("The answer must be about both of the task's records."))
         # In whichever queue a drawn pair is answered, no model may learn from it.
         is_drawn = any(twin.queue == Queue.AUDIT and twin.state in OPEN for twin in task.twins)
         origin = Origin.AUDIT if is_drawn else task.queue
@@ -66,7 +66,7 @@ class GroupReply:
         part_of = {version: at for at, part in enumerate(self.parts) for version in part}
         seen = _seen([version for part in self.parts for version in part], task)
         if len(seen) < 2:
-            raise Refused("The answer must be about at least two records.")
+            raise Refused(_("The answer must be about at least two records."))
         claims = [
             Claim(dict([a, b]), Verdict.MATCH if part_of[a[1]] == part_of[b[1]] else Verdict.DISTINCT, Origin.REVIEW)
             for a, b in combinations(sorted(seen.items()), 2)
@@ -135,12 +135,12 @@ def restored(said: dict[str, Any]) -> Reply:
 def check(reply: Reply, task: Task) -> None:
     """Refuse an answer that could not take effect now."""
     if not isinstance(reply, _REPLIES.get(task.queue, PairReply)):
-        raise Refused("That is no answer to this kind of task.")
+        raise Refused(_("That is no answer to this kind of task."))
     if isinstance(reply, ChangeReply):
         reply.question(task)
     elif isinstance(reply, GoldenReply):
         if not reply.choices:
-            raise Refused("Choose at least one value.")
+            raise Refused(_("Choose at least one value."))
         refuse_if_changed(entity := _entity(task), reply.seen, reply.shown)
         checked_source_records(entity, reply.choices)
     else:
@@ -172,11 +172,11 @@ def _seen(versions: list[int], task: Task) -> dict[int, int]:
     found = RecordVersion.objects.filter(pk__in=versions, record__in=task.records or task.ends)
     seen = dict(found.values_list("record", "pk"))
     if len(seen) != len(versions):
-        raise Refused("The answer names other records than the task's, or one of them twice.")
+        raise Refused(_("The answer names other records than the task's, or one of them twice."))
     return seen
 
 
 def _entity(task: Task) -> Entity:
     if entity := entity_of(Publication.of(task.campaign), task.left_id):
         return entity
-    raise Refused("The task's record has been removed from its source.")
+    raise Refused(_("The task's record has been removed from its source."))
