@@ -113,8 +113,9 @@ def cards(page: str) -> list[tuple[str, str]]:
 def decide(steward: Person, answers: int, timings: Timings) -> None:
     """Make the requests that the review screen's script does: each answer, and then one for the pair after next."""
 
-    def fetch_ahead() -> None:
-        held.extend(cards(steward.page("review/", headers={"Screen-Holds": " ".join(task for task, _ in held)})))
+    def fetch_ahead(*, has_undo: bool = False) -> None:
+        headers = {"Screen-Holds": " ".join(task for task, _ in held)}
+        held.extend(cards(steward.page("review/", headers=headers | ({"Screen-Has-Undo": "true"} if has_undo else {}))))
 
     held = cards(steward.page("review/"))
     fetch_ahead()
@@ -125,12 +126,12 @@ def decide(steward: Person, answers: int, timings: Timings) -> None:
         sent, headers = {"seen": seen}, {"Prefer": "return=minimal"} if held else {}
         reply = steward.page(f"tasks/{task}/answer/", sent | {"answer": random.choice(["match", "distinct"])}, headers)
         timings.answered.append(saved := perf_counter())
-        if "data-refused" in reply:
+        if is_refused := "data-refused" in reply:
             # A random answer can contradict others. Its time counts, and so does that of getting past its pair.
             timings.refused.append(task)
             reply = steward.page(f"tasks/{task}/answer/", sent | {"answer": "skip"}, headers)
         held.extend(cards(reply))
-        fetch_ahead()
+        fetch_ahead(has_undo=not is_refused)
         timings.saving.append(saved - started)
         timings.fetching.append(perf_counter() - saved)
         timings.both.append(perf_counter() - started)

@@ -19,6 +19,7 @@ let waiting = []; // The cards to come.
 let undoAt = null;
 let isStale = false; // Whether to ask the server for news, and for a card.
 let isSaved = false;
+let isUndoFresh = false; // Whether the last request was an answer that gave the address of its undo.
 let isSigningIn = false;
 let trouble = null;
 let inFlight = null;
@@ -98,6 +99,7 @@ function takeNews(page) {
   const [above, last] = [part("above", page), part("last", page)];
   if (outbox.items.length) return;
   if (!part("above").contains(document.activeElement)) replaceKeepingFolds(part("above"), above);
+  if ("unasked" in last.dataset) return;
   // Changed in place, since replacing a button while it is being pressed would lose the click.
   offerUndo(last.querySelector("small").textContent, !last.hidden);
   undoAt = last.getAttribute("action")?.split("?")[0] ?? null;
@@ -126,6 +128,7 @@ async function send(item) {
   isSaved = response.outcome === "done" && !card?.hasAttribute("data-refused");
   isStale = true;
   if (!(isSaved && item.isNoAnswer)) undoAt = response.headers?.get("Undo") ?? null;
+  isUndoFresh = Boolean(isSaved && item.card && !item.isNoAnswer && undoAt);
   for (const undo of outbox.items.filter((other) => other.isUndo)) outbox.store(Object.assign(undo, { address: undoAt }));
   if (response.outcome === "failed") fail(item, response.status);
   else if (card) receive(card, response.page, item);
@@ -156,7 +159,9 @@ function fail(item, status) {
 async function refresh() {
   const holds = [asked(), ...waiting].map(taskOf).filter(Boolean);
   isStale = false;
-  const response = await request(address(), { "Screen-Holds": holds.join(" ") });
+  const headers = { "Screen-Holds": holds.join(" "), ...(isUndoFresh && { "Screen-Has-Undo": "true" }) };
+  isUndoFresh = false;
+  const response = await request(address(), headers);
   if (response.outcome === "failed") return fail(null, response.status), "failed";
   if (response.outcome !== "done") return (isStale = true), response.outcome;
   const card = part("card", response.page);
@@ -252,6 +257,7 @@ screen.addEventListener("htmx:afterSwap", ({ target }) => {
   work();
 });
 
+addEventListener("sign-out", () => (outbox.items = []));
 addEventListener("online", work);
 addEventListener("focus", () => trouble && work());
 notice("signed-out").addEventListener("click", ({ target }) => (isSigningIn = target.matches("a")));

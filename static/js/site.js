@@ -42,6 +42,15 @@ document.addEventListener("submit", (event) => {
   }
 });
 
+// What outbox.js keeps can quote records, and must not be left for the browser's next user.
+document.getElementById("sign-out")?.addEventListener("submit", (event) => {
+  const { user, unsent } = event.target.dataset;
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(`unsent ${user} `));
+  if (keys.length && !confirm(unsent.replace("{count}", keys.length))) return event.preventDefault();
+  for (const key of keys) localStorage.removeItem(key);
+  dispatchEvent(new CustomEvent("sign-out"));
+});
+
 document.addEventListener("change", ({ target }) => {
   for (const hint of document.querySelectorAll(`[data-shown-by="${CSS.escape(target.id)}"]`)) {
     hint.hidden = hint.dataset.shownFor !== target.value;

@@ -20,7 +20,6 @@ from stewardship.labels.decisions import Refused
 from stewardship.labels.implications import LABEL_DETAILS, ends
 from stewardship.labels.models import PAIR_ANSWERS, Decision, answer_in_words
 from stewardship.labels.undoable import undoable
-from stewardship.relations.suggestions import suggested_for
 from stewardship.review.models import Queue, State, Task
 from stewardship.review.questions import question_of
 from stewardship.review.views.pairs import pair_context
@@ -88,7 +87,6 @@ def _pair_page(request: CampaignRequest, left: int, right: int, refusal: Refused
     context["draw"] = campaign.draws.filter(left=left, right=right).first()
     context["tasks"] = campaign.tasks.filter(left=left, right=right).exclude(outcome="withdrawn")
     if question:
-        context["suggested"] = suggested_for(publication, left, right)
         context |= pair_context(question, request.access)
         seen = (held.decision.left_version, held.decision.right_version) if held else ()
         context["changes"] = [

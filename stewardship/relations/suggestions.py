@@ -1,14 +1,14 @@
 """Write a run's suggested relations, and find the one for a pair that is being asked about."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 
 import polars as pl
-from django.db.models import Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet
 
 from matching.core import Flags
 from matching.pipeline import Finished
 from matching.relations import Suggester
-from stewardship.entities.models import Membership
+from stewardship.entities.models import Membership, crosswalk
 from stewardship.relations.models import Suggestion
 from stewardship.runs.models import Publication
 from stewardship.runs.pairs import by_records
@@ -37,20 +37,14 @@ def write_suggestions(
     write_difference(current, wanted, publication.generation + 1, guard, campaign_id=publication.campaign_id)
 
 
-def suggested_for(publication: Publication, left: int, right: int) -> str | None:
-    return suggested_kinds(publication, left, right).values_list("kind", flat=True).first()
-
-
-def suggested_kinds(publication: Publication, left: int, right: int) -> QuerySet[Suggestion]:
-    """The suggestions between the entities of two records, the likeliest first. It can be part of another query."""
-    members = Membership.objects.at(publication.generation)
-
-    def entity_of(record: int) -> QuerySet[Membership, int]:
-        own = members.filter(record=record).values("entity_id")
-        return members.filter(campaign=publication.campaign_id, entity_id=Subquery(own[:1])).values_list(
-            "record", flat=True
-        )
-
-    one, other = entity_of(left), entity_of(right)
+def suggested_for(publication: Publication, pair: Sequence[Membership], sizes: Mapping[str, int]) -> str | None:
+    """The kind that is suggested between the entities of two records. `sizes` are those of the entities."""
+    one, other = (
+        [member.record_id]
+        if sizes[member.entity_id] == 1
+        else crosswalk(publication).filter(entity_id=member.entity_id).values("record")
+        for member in pair
+    )
     between = Q(left__in=one, right__in=other) | Q(left__in=other, right__in=one)
-    return Suggestion.objects.at(publication.generation).filter(between).order_by("kind")
+    found = Suggestion.objects.at(publication.generation).filter(between)
+    return found.order_by("kind").values_list("kind", flat=True).first()

@@ -13,6 +13,8 @@ from stewardship.review.models import Answer
 from stewardship.review.queue import VALIDATION, first_waiting
 from stewardship.runs.models import Publication
 
+_ENOUGH_FOR_ANY_TEAM = 100
+
 
 def still_held(task_ids: Collection[int], publication: Publication, queue: str, access: Access) -> set[int]:
     """Of the tasks that a browser has, those that still wait for this person. Each is leased for the full time."""
@@ -29,5 +31,7 @@ def still_held(task_ids: Collection[int], publication: Publication, queue: str, 
 
 def has_one_to_spare(left: int, queue: str, access: Access) -> bool:
     """Whether so many tasks are left that someone can hold two, and every teammate still gets one."""
+    if left > _ENOUGH_FOR_ANY_TEAM:
+        return True
     roles = roles_from(Role.VALIDATOR if queue == VALIDATION else Role.STEWARD)
     return left - 2 >= access.campaign.members.filter(role__in=roles).exclude(user=access.user).count()

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
-from django.db.models import Subquery
 
 from matching.io import find_column
 from matching.normalise import FIELD_TYPES, normalise_values
@@ -16,7 +15,7 @@ from stewardship.entities.guard.clearances import identity, last_answered, unans
 from stewardship.entities.models import Membership, golden_records
 from stewardship.labels.implications import Chain, Known
 from stewardship.labels.models import Label
-from stewardship.relations.suggestions import suggested_kinds
+from stewardship.relations.suggestions import suggested_for
 from stewardship.review.models import Outcome, Queue, Reason, State, Task
 from stewardship.runs.models import Pair, Publication, Run
 
@@ -53,10 +52,12 @@ class Question:
 
     @cached_property
     def pair(self) -> Pair | None:
-        """The stored pair, with the `suggested_relation` of its two entities."""
-        kinds = suggested_kinds(self.publication, *self.task.ends).values("kind")
-        pairs = Pair.objects.at(self.publication.generation).annotate(suggested_relation=Subquery(kinds[:1]))
+        pairs = Pair.objects.at(self.publication.generation)
         return pairs.filter(left=self.task.left_id, right=self.task.right_id).first()
+
+    @cached_property
+    def suggested_relation(self) -> str | None:
+        return suggested_for(self.publication, self.members, self.sizes)
 
     @cached_property
     def known(self) -> Known:

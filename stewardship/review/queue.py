@@ -9,7 +9,7 @@ from stewardship.runs.models import SAME_PAIR, Pair, Publication
 
 VALIDATION = "validation"
 """The name of a virtual queue, which holds the tasks of all the others that wait for a validator."""
-_COUNTED_EXACTLY, _SECONDS_REMEMBERED = 2_000, 30
+_COUNTED_EXACTLY, _COUNTED_EXACTLY_ANYWAY, _SECONDS_REMEMBERED = 2_000, 100, 30
 _FOLLOWS_BAND = Q(queue=Queue.REVIEW, reason=Reason.DOUBTFUL, state__in=OPEN)
 
 
@@ -45,8 +45,8 @@ def _waits_in(queue: str, state: str | None = None) -> Q:
     return Q(state=state, queue=queue) if state else Q(state__in=OPEN, queue=queue)
 
 
-def backlog(publication: Publication) -> dict[str, int]:
-    """How many tasks wait in each queue."""
+def backlog(publication: Publication, *, roughly: bool = False) -> dict[str, int]:
+    """How many tasks wait in each queue. `roughly` is for the count that follows each answer."""
     counts = dict.fromkeys([*Queue.values, VALIDATION], 0)
     tasks = Task.objects.filter(campaign=publication.campaign_id, state__in=[*OPEN, State.TO_VALIDATE])
     for state, queue, count in tasks.values_list("state", "queue").annotate(count=Count("*")):
@@ -57,7 +57,8 @@ def backlog(publication: Publication) -> dict[str, int]:
 
     # Checking each of a long queue's pairs would take longer than the rest of an answer, and few ever leave the band.
     name = f"overtaken-{publication.pk}-{publication.run_id}"
-    is_long = counts[Queue.REVIEW] > _COUNTED_EXACTLY and not publication.incoming_id
+    most = _COUNTED_EXACTLY_ANYWAY if roughly else _COUNTED_EXACTLY
+    is_long = counts[Queue.REVIEW] > most and not publication.incoming_id
     cache = caches["process"]
     counts[Queue.REVIEW] -= (cache.get_or_set(name, overtaken, _SECONDS_REMEMBERED) or 0) if is_long else overtaken()
     return counts

@@ -16,6 +16,7 @@ from stewardship.campaigns.access import Access
 from stewardship.campaigns.values import MASK, shown
 from stewardship.review.cleaned import Cleaned, columns_of
 from stewardship.review.score_parts import Bar, Sum, point_bars, weighed
+from stewardship.review.spellings import spellings_of, terms
 
 _CHARACTERS_MARKED = 1_000
 _ALIKE_ENOUGH = 0.65
@@ -107,9 +108,10 @@ def side_by_side(
         texts = [" ".join(text.strip() for _, text in own) for own in given]
         if not any(texts):
             return None
-        found = _row(name, texts[0], texts[1], figures.get(f"similarity.{name}") if field else None)
+        spellings = spellings_of(rules, name) if field and texts[0] != texts[1] else {}
+        found = _row(name, texts[0], texts[1], figures.get(f"similarity.{name}") if field else None, spellings)
         if (seen := [" ".join(show(*one) for one in own) for own in given]) != texts:
-            left, right = mark_differences(*seen)
+            left, right = mark_differences(seen[0], seen[1], spellings)
             found = replace(found, left=left, right=right)
             if found.differs and any(MASK in text for text in seen):
                 left, right = ([Span(text, True)] for text in seen)
@@ -134,19 +136,25 @@ def side_by_side(
     return SideBySide([replace(one, bar=bars.get(one.name)) for one in fields], others, bars, total)
 
 
-def mark_differences(left: str, right: str) -> tuple[list[Span], list[Span]]:
+def mark_differences(
+    left: str, right: str, spellings: Mapping[str, str] | None = None
+) -> tuple[list[Span], list[Span]]:
     """Split two values into spans that differ and spans that do not.
 
-    Case, accents, spaces and punctuation are no difference, and nothing is marked opposite a blank.
+    Case, accents, spaces, punctuation and known `spellings` are no difference. Nothing is marked opposite a blank.
     """
     if not left.strip() or not right.strip():
         return [Span(left, False)], [Span(right, False)]
     words = [list(re.finditer(r"[^\W_]+", text[:_CHARACTERS_MARKED])) for text in (left, right)]
     flags = [[False] * len(text) for text in (left, right)]
-    plain = [[_plain(word[0]) for word in side] for side in words]
+    found = [terms([_plain(word[0]) for word in side], spellings or {}) for side in words]
+    plain = [[term for term, _ in side] for side in found]
     for tag, *bounds in SequenceMatcher(None, plain[0], plain[1], autojunk=False).get_opcodes():
         if tag != "equal":
-            stretches = (words[0][bounds[0] : bounds[1]], words[1][bounds[2] : bounds[3]])
+            stretches = (
+                [words[side][at] for _, places in found[side][slice(*bounds[2 * side :][:2])] for at in places]
+                for side in (0, 1)
+            )
             places = [[at for word in stretch for at in range(*word.span())] for stretch in stretches]
             for side, differing in enumerate(_differing_letters(left, right, places)):
                 for at in differing:
@@ -160,8 +168,8 @@ def shown_spans(access: Access, column: str, spans: list[Span]) -> list[Span]:
     return [Span(text, any(span.differs for span in spans))] if column in access.masked else spans
 
 
-def _row(name: str, left: str, right: str, similarity: float | None = None) -> Row:
-    spans = mark_differences(left, right)
+def _row(name: str, left: str, right: str, similarity: float | None, spellings: Mapping[str, str]) -> Row:
+    spans = mark_differences(left, right, spellings)
     if not left or not right:
         return Row(name, *spans, "blank")
     marked = sum(len(span.text) for side in spans for span in side if span.differs)

@@ -20,6 +20,7 @@ from stewardship.review.models import OPEN, Outcome, Queue, State, Task
 from stewardship.review.queue import current
 from stewardship.review.remarks import visible_comments
 from stewardship.review.side_by_side import Span, mark_differences, shown_spans
+from stewardship.review.spellings import spellings_of
 from stewardship.runs.models import Publication, Run
 from stewardship.storage.id_lists import id_list
 
@@ -99,6 +100,7 @@ class _Gists:
         self._values = [run.values_of(member.version) for member in members]
         sources = [one.record.source.name for one in members]
         self._cleaned = Cleaned.by_run(run, members) or Cleaned.of(self._values, sources, run.rules, self._columns)
+        self._spellings = {name: spellings_of(run.rules, self._cleaned.fields.get(name)) for name in self._columns}
 
     def marked(self, one: int, other: int) -> list[list[Span]]:
         """Two records' values, marked where they differ once cleaned."""
@@ -109,7 +111,11 @@ class _Gists:
             is_plain = self._cleaned.are_equal(field, *places) or any(
                 self._cleaned.is_blank(field, at) for at in places
             )
-            marks = [[Span(text, False)] for text in texts] if is_plain else list(mark_differences(*texts))
+            marks = (
+                [[Span(text, False)] for text in texts]
+                if is_plain
+                else list(mark_differences(texts[0], texts[1], self._spellings[name]))
+            )
             if name in self._access.masked and any(span.differs for spans in marks for span in spans):
                 # A mark on one side alone would show that the other is a part of it.
                 marks = [[Span(text, True)] for text in texts]

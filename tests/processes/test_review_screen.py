@@ -161,6 +161,22 @@ def test_answers_outlast_a_failed_network_an_ended_session_and_a_closed_tab(page
     page.console_errors.clear()
 
 
+def test_signing_out_asks_about_unsent_answers_and_leaves_none_in_the_browser(page):
+    page.held, asked = [], []
+    page.locator("#comment").fill("about a record")
+    page.locator("#comment").blur()
+    ahead(page, "y")
+    page.once("dialog", lambda dialog: asked.append(dialog.message) or dialog.dismiss())
+    page.get_by_role("button", name="Sign out").click()
+    assert "may not be saved yet: 1." in asked[0]
+    assert "about a record" in page.evaluate("JSON.stringify(localStorage)")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("Username")).to_be_visible()
+    assert page.evaluate("localStorage.length") == 0
+    page.console_errors.clear()
+
+
 def test_what_only_a_reload_can_mend_says_so_and_keeps_the_pair(page):
     page.held, pair = [], shown_pair(page)
     ahead(page, "y")

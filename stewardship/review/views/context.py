@@ -17,6 +17,7 @@ from stewardship.review.questions import Question
 from stewardship.review.remarks import visible_answers, visible_comments
 from stewardship.review.replies import GoldenReply, GroupReply, Reply
 from stewardship.review.side_by_side import Span, mark_differences, shown_spans
+from stewardship.review.spellings import spellings_of
 from stewardship.review.views.pairs import pair_context
 
 PARTS = [*ascii_uppercase, *(2 * letter for letter in "ABCD")]
@@ -57,6 +58,9 @@ def question_context(question: Question, access: Access, refused: Reply | None =
 
 def visible_remarks(task: Task, user: User) -> tuple[list[Said], list[Comment]]:
     """The answers and comments on a task that this user may see."""
+    # Most tasks have neither, and finding that out costs a fifth of asking which are hidden.
+    if not task.answers.values("pk").union(task.comments.values("pk"), all=True).exists():
+        return [], []
     answers = visible_answers(user).filter(task=task).select_related("by").order_by("pk")
     comments = visible_comments(user).filter(task=task).select_related("by").order_by("pk")
     return [Said(one, replies.restored(one.said)) for one in answers], list(comments)
@@ -83,7 +87,7 @@ def _group_rows(question: Question, access: Access) -> list[tuple[str, list[list
         real = [value for at, value in enumerate(values) if value and not cleaned.is_blank(field, at)]
         usual = values.index(max(real, key=real.count, default=values[0]))
         return [
-            _against(values[usual], value)
+            _against(values[usual], value, spellings_of(run.rules, field))
             if value in real and column not in quiet and not cleaned.are_equal(field, usual, at)
             else [Span(value, False)]
             for at, value in enumerate(values)
@@ -98,8 +102,8 @@ def _group_rows(question: Question, access: Access) -> list[tuple[str, list[list
     return rows
 
 
-def _against(usual: str, value: str) -> list[Span]:
+def _against(usual: str, value: str, spellings: dict[str, str]) -> list[Span]:
     """A value with its differences marked. One that only lacks something of the usual one is marked whole."""
-    theirs, own = mark_differences(usual, value)
+    theirs, own = mark_differences(usual, value, spellings)
     lacks = any(span.differs for span in theirs) and not any(span.differs for span in own)
     return [Span(value, True)] if lacks else own

@@ -44,6 +44,7 @@ def pair_context(question: Question, access: Access) -> dict[str, Any]:
         )
     return {
         "pair": pair,
+        "suggested": question.suggested_relation if question.task.queue == Queue.REVIEW else None,
         "table": table,
         "bars": list(table.bars.items()),
         "rows": rows,

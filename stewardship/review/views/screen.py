@@ -2,7 +2,8 @@
 
 Its script asks for the same screen again to fetch ahead, and names the tasks that it has in the header `Screen-Holds`.
 The card then has the task after those, and all around the card is the latest news. Whatever narrows the queue is in the
-query string, which every form of the screen sends on.
+query string, which every form of the screen sends on. Straight after an answer, which can always be undone, the script
+says `Screen-Has-Undo` and is spared the search for the last one.
 """
 
 from functools import partial
@@ -99,7 +100,8 @@ def screen(
         holds = posted_ids(request.headers.get("Screen-Holds", "").split()[:_MOST_HELD])
         this_round = Round.of(publication.run, access) if queue == Queue.TEACHING else None
         filters = _filters(request, publication, queue)
-        among, count = (filters.condition, filters.backlog) if filters else (Q(), partial(backlog, publication))
+        unfiltered = partial(backlog, publication, roughly=bool(holds))
+        among, count = (filters.condition, filters.backlog) if filters else (Q(), unfiltered)
         counts, is_over = count(), bool(this_round and this_round.is_over)
         kept = still_held(holds, publication, queue, access) if holds and not is_over else set()
         question = task and question_of(task, publication)
@@ -149,6 +151,8 @@ def _own_answers(request: CampaignRequest, queue: str) -> dict[str, Any]:
     today = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     own = Answer.objects.filter(by=request.user, action__campaign=request.campaign)
     context: dict[str, Any] = {"done_today": own.filter(at__gte=today, is_undone=False).count()}
+    if "Screen-Has-Undo" in request.headers:
+        return context | {"has_undo": True}
     kind = Action.Kind.VALIDATION if queue == VALIDATION else Action.Kind.ANSWER
     here = own.filter(is_standing=True, action__kind=kind, task__queue__in=Queue if queue == VALIDATION else [queue])
     last = here.select_related("action", "task__left__source", "task__right__source").order_by("at", "pk").last()

@@ -9,6 +9,7 @@ from stewardship.campaigns.models import Campaign
 from stewardship.labels.models import Label
 from stewardship.review.leases import take_next
 from stewardship.runs.models import Publication
+from tests.stewardship.patterns.two_patterns import SUPPLIERS
 from tests.stewardship.review.test_leases import RECORDS
 from tests.stewardship.review.test_queue import RULES
 from tests.stewardship.scene import work
@@ -62,6 +63,21 @@ def test_leasing_keeps_to_its_budget_and_does_not_lock_the_campaign(matched, loc
     assert len(sent) <= 7, "\n".join(sent)
     assert matched.ask(matched.teammate)
     assert locks == []
+
+
+def test_fetching_the_pair_after_next_keeps_to_its_budget(scene, locks):
+    def fetch(held, **headers):
+        headers |= {"HX-Request": "true", "Screen-Holds": str(held.pk)}
+        return scene.steward.get(scene.url("review"), headers=headers).context
+
+    first = scene.matched_copy(SUPPLIERS).ask()
+    second = fetch(first["task"])["task"]
+    scene.answer(first, "match")
+    locks.clear()
+    with statements() as sent:
+        third = fetch(second, **{"Screen-Has-Undo": "true"})
+    assert (third["left"], third["done_today"], third["task"] != second, locks) == (131, 1, True, [])
+    assert len(sent) <= 19, "\n".join(sent)
 
 
 def test_the_first_task_is_read_from_the_queues_index_and_not_by_sorting_the_queue(matched):

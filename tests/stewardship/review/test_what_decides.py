@@ -110,3 +110,19 @@ def test_groups_and_the_list_mark_neither_spellings_nor_placeholders_nor_clutter
     group, listed = (scene.steward.get(scene.url(page)).text for page in ("groups", "tasks"))
     assert re.findall("<mark>(.*?)</mark>", group) == ["01904 49601"]
     assert "Acme Limited" in listed and "<mark>" not in listed
+
+
+@pytest.mark.parametrize(
+    ("column", "left", "right", "marked"),
+    [
+        ("name", "Norcross Foods Ltd", "Norcross Timber Limited", ["Foods", "Timber"]),
+        ("name", "Vance Intl L.L.C.", "Oakes International Limited Liability Company", ["Vance", "Oakes"]),
+        ("name", "Norcross Ltd", "Norcross GmbH", ["Ltd", "GmbH"]),
+        ("street", "12 Quay St", "47 Quay Street", ["12", "47"]),
+    ],
+)
+def test_another_spelling_of_a_word_has_no_mark_in_a_value_that_differs(column, left, right, marked):
+    blank = dict.fromkeys(["name", "street", "phone", "vat", "born", "person"], "")
+    values = [blank | {column: one} for one in (left, right)]
+    (row,) = side_by_side(values, ["us", "uk"], matching.parse_rules(FIELDS), "", {}, lambda _, text: text).fields
+    assert [span.text for side in row.sides for span in side if span.differs] == marked
