@@ -5,10 +5,10 @@ reading after the headers, and those go to the application alone. It answers 100
 is a refusal, and goes to the client.
 """
 
-import socket
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
+from socket import SHUT_WR
 from time import monotonic
 from typing import Any
 
@@ -65,11 +65,13 @@ class GatedChannel(HTTPChannel):
     parser_class = _Request
     request: Any
     requests: Any
+    requests_lock: Any
+    socket: Any
     server: Any
     _is_asking = _is_refused = False
     _lingers_until = 0.0
 
-    def __init__(self, server: Any, sock: socket.socket, addr: Any, adj: Any, map: Any = None) -> None:
+    def __init__(self, server: Any, sock: Any, addr: Any, adj: Any, map: Any = None) -> None:
         super().__init__(server, sock, (plain_address(addr[0]), *addr[1:]), adj, map)
 
     def readable(self) -> bool:
@@ -113,7 +115,7 @@ class GatedChannel(HTTPChannel):
         """
         if self._is_refused and self.connected and self.will_close and not self._lingers_until:
             with suppress(OSError):
-                self.socket.shutdown(socket.SHUT_WR)
+                self.socket.shutdown(SHUT_WR)
                 self.will_close, self._lingers_until = False, monotonic() + _SECONDS_TO_LINGER
                 return
         super().handle_close()
