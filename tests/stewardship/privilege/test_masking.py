@@ -24,9 +24,9 @@ def test_a_new_campaign_masks_what_it_finds_also_in_a_later_load_and_under_a_new
     assert (values["born"], values["payout"], values["plant"]) == ("1957-03-19", MASK, MASK)
 
 
-def test_a_stored_campaign_masks_nothing_until_its_owner_says_so(scene):
-    scene.matched_copy(RECORDS, RULES)
-    Campaign.objects.update(found_sensitive=[])
+def test_a_stored_campaign_masks_nothing_until_its_owner_says_so(planted):
+    scene = planted.scene
+    Campaign.objects.update(masks_found=False, export_from="viewer", found_sensitive=[], column_sensitivity={})
     viewer, address = scene.member("viewer"), scene.url("protection")
     assert OLD in body(viewer.get(scene.url("export-golden")))
     sent = {"masks_found": "on", "sensitive_from": "validator", "export_from": "validator"}
