@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from matching.model import FULL
 from stewardship.campaigns.access import Access, masked_refusal
-from stewardship.campaigns.values import MASK
+from stewardship.campaigns.values import MASK, shown
 from stewardship.entities.columns import BLANK, CONTAINS, records_where
 from stewardship.entities.entity import ordered_columns
 from stewardship.entities.models import Membership, crosswalk
@@ -128,8 +128,10 @@ class QueueFilter(forms.Form):
     def shown_value(self) -> str:
         """The value that it looks for. Someone else may have saved a sensitive one, to be found in any column."""
         value, column, run = self.data.get("value") or "", self.data.get("column"), self.publication.run
-        if not (value and run and self.access.masked and self._is_anothers):
+        if not (value and run and self._is_anothers):
             return value
+        if not self.access.masked:
+            return shown(self.access, column or "", value, exact=True)
         if column:
             return value if column in run.columns and column not in self.access.masked else MASK
         return value if records_where(run, "", CONTAINS, value, self.access.masked) else MASK
