@@ -9,7 +9,7 @@ SERVICES := --services --ignore tests/matching --ignore tests/commands
 # The tests start the program many times, and each start would compile it.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-wheel test-all test-peers install lint
+.PHONY: run test test-wheel test-all test-peers check-wheels install lint
 
 run: install
 	$(BIN)/python manage.py serve --demo --port $(PORT)
@@ -32,6 +32,10 @@ test-all: install
 # Gives the exported labels to the real Splink and dedupe, which have an environment of their own.
 test-peers: install .venv/peers/installed
 	PEERS_PYTHON="$(CURDIR)/.venv/peers/bin/python" $(BIN)/python -m pytest -q tests/peers/exports.py tests/peers/reconciliation.py
+
+# Every pin must install from a wheel on each supported system and Python.
+check-wheels: .venv/linters
+	$(BIN)/python tools/wheels.py
 
 install: .venv/installed
 
