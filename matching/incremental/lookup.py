@@ -12,11 +12,11 @@ from matching.core import Flags, InputError, Ints
 from matching.incremental.index import RecordIndex
 from matching.incremental.resemblance import slips_between
 from matching.incremental.retrieval import Retrieved, retrieve
-from matching.io import Records, SourceSettings, shared_names
+from matching.io import Records, SourceSettings, find_column, shared_names
 from matching.model import EXPRESS_RULE, FULL, NO_VETO, Vetoes, points
 from matching.normalise import FIELD_TYPES, NormalisedRecords
 from matching.pipeline import Prepared
-from matching.rules import RuleSet
+from matching.rules import RuleSet, infer_formats
 
 _COMPETITORS = 16
 _RECORDS_AT_ONCE = 50
@@ -116,10 +116,25 @@ class Lookup:
         spellings = set(rules.formats_of([name] if source else self._index.tables).values())
         if len(spellings) == 1:
             rules = rules.with_source(SourceSettings(name=name, formats=spellings.pop()))
-        has_formats = any(FIELD_TYPES[field.type].format for field in rules.fields)
-        new = (pipeline.prepare if has_formats else pipeline.normalised_by)(records, rules).normalised
+        if any(FIELD_TYPES[field.type].format for field in rules.fields):
+            rules = infer_formats(rules, records)
+        # A blank field takes as long to clean as any. Only the first, or one with a filter, can then say anything.
+        filled = list({column for one in given for column, text in one.items() if text})
+        read = [
+            field
+            for at, field in enumerate(rules.fields)
+            if not at or field.filters or any(find_column(filled, column) for column in field.read_from)
+        ]
+        cleaned = pipeline.normalised_by(records, rules.model_copy(update={"fields": read})).normalised.frame
         number = pl.Series(".source", [self._index.sources.get(name, len(self._index.sources))] * len(sent))
-        return Prepared(rules, records, NormalisedRecords(new.frame.with_columns(number), new.fields))
+        frame = pl.DataFrame(self._blank(len(sent)) | cleaned.to_dict() | {".source": number})
+        return Prepared(rules, records, NormalisedRecords(frame, {field.name: field for field in rules.fields}))
+
+    def _blank(self, size: int) -> dict[str, pl.Series]:
+        """The columns of normalised records that have no values."""
+        text, marks = pl.Series([None] * size, dtype=pl.String), pl.Series([False] * size)
+        schema = self._index.records(np.zeros(0, np.int64)).schema
+        return {name: (marks if kind == pl.Boolean else text).alias(name) for name, kind in schema.items()}
 
     def _in_columns(self, values: Mapping[str, str], source: str) -> dict[str, str]:
         columns = self._index.columns
