@@ -87,7 +87,7 @@ def preview_entity(request: Request, campaign_id: int, entity_id: str) -> HttpRe
     entity = find_entity(service.publication, entity_id)
     values, campaign = service.values_of(entity.id), service.access.campaign
     rows = [(campaign.title_of(column), value) for column, value in values.items() if value]
-    context = service.described(entity.id, values) | {"rows": rows, "records": entity.golden.members}
+    context = service.described(entity.id, values) | {"rows": rows, "records": len(entity.versions)}
     response = HttpResponse(render_to_string("api/preview.html", context))
     # It has nothing to click, and a session does not open it.
     response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY.replace("frame-ancestors 'none'", "frame-ancestors *")

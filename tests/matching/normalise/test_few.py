@@ -9,11 +9,11 @@ from matching.io import Formats
 from matching.normalise import FieldSettings, Placeholders, normalise_values
 from matching.normalise.few import FEW, surely_lack
 
-PIECES = (
+PIECES = (  # noqa: SIM905
     "Norcross|O'Neil|MÜLLER|St.|S.A.R.L.|GmbH & Co. KG|Ltd|s a|The|c/o|t/a|(old)|DO NOT USE|zzz|branch|Sundry|vendor|"
     "Mr|van der|Jr|Anne-Marie|12|007|3a|1st|fl|apt|#4|PO Box|Rue|Street|Hauptstr.|N|AB1 2CD|10115|D-|+44|(0)113|"
     "496 0120|ext. 5|a@b.com|,|;|-|/|n/a|株式会社|東京|ООО|II|Germany|\t|x_y|1.0"
-).split("|")  # noqa: SIM905
+).split("|")
 
 
 @pytest.mark.parametrize(

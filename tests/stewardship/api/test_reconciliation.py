@@ -125,6 +125,7 @@ def test_the_manifests_addresses_suggest_preview_and_extend(firms, url):
 
     preview = client.get(manifest["preview"]["url"].replace("{{id}}", ids["1"]))
     assert "&lt;b&gt;first" in preview.content.decode()
+    assert "· 2 records" in preview.content.decode()
     assert "frame-ancestors *" in preview["Content-Security-Policy"]
     assert "X-Frame-Options" not in preview
     assert firms.owner.get(manifest["view"]["url"].replace("{{id}}", ids["1"])).status_code == 200
