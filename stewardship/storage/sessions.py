@@ -21,7 +21,9 @@ def prepare_session(connection: Any, **_: object) -> None:
     with connection.wrap_database_errors:
         connection.is_pooled = session.execute("SELECT pg_backend_pid()").fetchone()[0] != session.info.backend_pid
         if connection.is_pooled:
-            connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = True
+            # A cursor with no name is the client's. DISABLE_SERVER_SIDE_CURSORS would come too late for the query
+            # that has opened this connection.
+            connection.create_cursor = lambda name=None: type(connection).create_cursor(connection)
         else:
             # Compiling a page's query takes ten times as long as running it.
             session.execute("SET jit = off")
