@@ -33,6 +33,7 @@ from stewardship.retention import campaigns, dead_files, erasure
 from stewardship.review import teaching
 from stewardship.rules import proposals
 from stewardship.schedules.firing import keep_schedules
+from stewardship.schedules.history import delete_old_history
 from stewardship.schedules.models import Occurrence, Outcome
 from stewardship.schedules.stages import advance, jobs_of
 from stewardship.sources import previews, versions
@@ -162,6 +163,7 @@ def start_chores() -> None:
         (daily.write_days_messages, 1),
         (outbox.send_due, 1 / 15),
         (outbox.delete_old_notices, 40),
+        (delete_old_history, 40),
     )
     for chore, share in shares:
         Thread(target=_repeat, args=(chore, share * settings.STEP_STALE_SECONDS), daemon=True).start()

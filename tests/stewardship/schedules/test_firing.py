@@ -8,9 +8,11 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from stewardship.campaigns.models import Campaign
+from stewardship.databases.models import Write
 from stewardship.retention.campaigns import archive, delete_campaign, restore
 from stewardship.schedules.changes import set_schedule
 from stewardship.schedules.firing import keep_schedules
+from stewardship.schedules.history import delete_old_history
 from stewardship.schedules.models import Occurrence, Schedule
 from tests.stewardship.api.caller import Caller
 from tests.stewardship.scene import text, work
@@ -155,3 +157,19 @@ def test_deleting_the_campaign_deletes_its_schedules(nightly, scene):
     keep_schedules()
     work()
     assert not (Campaign.objects.exists() or Schedule.objects.exists() or Occurrence.objects.exists())
+
+
+@pytest.mark.services
+def test_old_times_are_forgotten_but_for_the_last_and_the_loads_that_hold_records(nightly, scene):
+    def counts():
+        return [rows.count() for rows in (Occurrence.objects, Write.objects, scene.campaign.loads)]
+
+    nightly.night(NEW_FIRM)
+    nightly.night()
+    last = nightly.night()
+    delete_old_history()
+    assert counts() == [4, 4, 5]
+    nightly.clock.move(days=91)
+    delete_old_history()
+    assert (counts(), nightly.last()) == ([1, 1, 3], last)
+    assert (nightly.night(VANCE_AGAIN).outcome, scene.groups()) == ("done", ["1+2", "7+8"])
