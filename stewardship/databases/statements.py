@@ -34,7 +34,9 @@ def relation(table_name: str, query: str) -> TableClause | TextClause:
 
 
 def columns_of(session: Connection, rows: TableClause | TextClause) -> list[str]:
-    with session.execute(select(text("*")).select_from(rows).where(false())) as result:
+    no_rows = select(text("*")).select_from(rows).where(false())
+    # PostgreSQL takes one statement for a cursor. Without one it runs several, and a COMMIT would end READ ONLY.
+    with session.execute(no_rows, execution_options={"stream_results": True}) as result:
         return list(result.keys())
 
 
