@@ -25,6 +25,13 @@ def start_writes(campaign: Campaign, user: User | None = None) -> list[Write]:
         return [start_write(destination, user) for destination in campaign.destinations.order_by("pk")]
 
 
+def write_again(campaign: Campaign, user: User | None) -> None:
+    """Queue a write of each destination that may already hold results."""
+    with queue_locked(campaign.serial_queue):
+        for destination in campaign.destinations.filter(writes__isnull=False).distinct().order_by("pk"):
+            start_write(destination, user)
+
+
 @transaction.atomic
 def start_write(destination: Destination, user: User | None) -> Write:
     return destination.writes.create(job=start_job(destination.campaign.serial_queue, [STEP]), by=user)

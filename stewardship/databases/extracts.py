@@ -36,7 +36,9 @@ def start_loads(campaign: Campaign, user: User | None = None, *, whole: bool = F
     with queue_locked(campaign.serial_queue):
         for earlier in repeated_extracts(campaign):
             assert earlier.load
-            how = {"removal_column": earlier.load.removal_column, "max_removed": earlier.load.max_removed}
+            # A preview also names the marker that `changed_rows` adds, which is no column of the table.
+            marker = earlier.load.removal_column if earlier.holds_changes else ""
+            how = {"removal_column": marker, "max_removed": earlier.max_removed}
             loads.append(start_extract(again(earlier, user, whole=whole), str(earlier.load.source), **how))
     return loads
 
@@ -44,7 +46,7 @@ def start_loads(campaign: Campaign, user: User | None = None, *, whole: bool = F
 def again(earlier: Extract, user: User | None, *, whole: bool = False) -> Extract:
     """A new extract like one that has been stored."""
     assert earlier.load
-    same = ("campaign", "connection", "table", "query", "changed_column", "holds_changes")
+    same = ("campaign", "connection", "table", "query", "changed_column", "holds_changes", "max_removed")
     return Extract(**{name: getattr(earlier, name) for name in same}, into=earlier.load.source, by=user, is_whole=whole)
 
 
@@ -89,7 +91,8 @@ def read_extract(attempt: Attempt) -> None:
 
 
 def _unconfirmed(extract: Extract) -> Load:
-    return Load(campaign=extract.campaign, source=extract.into, file_name=extract.title, uploaded_by=extract.by)
+    about = {"file_name": extract.title, "uploaded_by": extract.by, "max_removed": extract.max_removed}
+    return Load(campaign=extract.campaign, source=extract.into, **about)
 
 
 def _check(extract: Extract) -> None:
@@ -104,7 +107,7 @@ def _start(
 ) -> Load:
     extract.load = load = start_load(extract.campaign, upload, extract.by, source, delta=is_delta, **how)
     assert load.job
-    extract.job = load.job
+    extract.job, extract.max_removed = load.job, load.max_removed
     extract.save()
     return load
 

@@ -80,7 +80,9 @@ class ExtractForm(_ThroughConnection):
 
 
 class DestinationForm(_ThroughConnection):
-    content = forms.ChoiceField(label="What to write", choices=Content.choices)
+    content = forms.ChoiceField(
+        label="What to write", choices=Content.choices, help_text="Sensitive columns are written too, and not masked."
+    )
     table = forms.CharField(
         label="New table",
         max_length=200,

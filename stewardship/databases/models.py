@@ -6,6 +6,7 @@ from django.db import models
 from stewardship.campaigns.models import Campaign
 from stewardship.jobs.models import Job
 from stewardship.sources.models import Load, Source
+from stewardship.sources.risks import MAX_REMOVED
 
 
 class Connection(models.Model):
@@ -42,6 +43,8 @@ class Extract(models.Model):
     """Says when each row last changed, so that only the changed rows need be read."""
     holds_changes = models.BooleanField(default=False)
     """The rows are themselves a delta, as those of a table of changes are."""
+    max_removed = models.PositiveSmallIntegerField(default=MAX_REMOVED)
+    """The percentage of its source that its load may remove, and so may each repeat."""
     is_whole = models.BooleanField(default=False)
     """Every row is read this time, whatever `changed_column` says."""
     is_repeated = models.BooleanField(default=True)

@@ -18,6 +18,13 @@ from stewardship.databases.statements import columns_of, split_new_name
 _LONGEST_NAME = 63
 _SYSTEM_COLUMNS = ("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid")
 _NUMBERS: dict[type, Any] = {int: sql.Integer, float: sql.Double}
+_ATTACHED_IN_MYSQL = """
+SELECT trigger_name FROM information_schema.triggers
+WHERE event_object_schema = COALESCE(:schema, DATABASE()) AND event_object_table = :name
+UNION SELECT constraint_name FROM information_schema.referential_constraints
+WHERE (constraint_schema = COALESCE(:schema, DATABASE()) AND table_name = :name)
+OR (unique_constraint_schema = COALESCE(:schema, DATABASE()) AND referenced_table_name = :name)
+"""
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,8 @@ def prepared(session: sql.Connection, target: Target, header: Sequence[str]) -> 
     dropped = [name for name in present or () if name in former and name not in names]
     if session.dialect.name == "mysql" and (present is None or dropped or set(names) - set(present)):
         # There a change to a table's definition shows at once, so it is made to a copy.
+        if present:
+            _check_copy_loses_nothing(session, table, present, dropped)
         with _draft(session, target, header, present) as draft:
             _alter(session, draft, present or names, dropped)
             yield draft
@@ -66,6 +75,19 @@ def prepared(session: sql.Connection, target: Target, header: Sequence[str]) -> 
     _alter(session, table, present or names, dropped)
     yield table
     session.commit()
+
+
+def _check_copy_loses_nothing(
+    session: sql.Connection, table: sql.Table, present: list[str], dropped: list[str]
+) -> None:
+    """A copy has none of a table's triggers and foreign keys, and those of other tables would follow the original."""
+    if attached := session.scalars(sql.text(_ATTACHED_IN_MYSQL), {"schema": table.schema, "name": table.name}).all():
+        # The statements are written for the driver, which takes %% for %.
+        statements = "; ".join(_alterations(session, table, present, dropped)).replace("%%", "%")
+        raise InputError(
+            f"The columns of {table.name} have to change, which would lose its triggers or foreign keys "
+            f"({', '.join(sorted(attached))}). Nothing was written. Run this, and write it again: {statements}"
+        )
 
 
 @contextmanager
@@ -140,9 +162,13 @@ def _column_name(session: sql.Connection, title: str) -> str:
 
 
 def _alter(session: sql.Connection, table: sql.Table, present: list[str], dropped: list[str]) -> None:
+    for statement in _alterations(session, table, present, dropped):
+        session.exec_driver_sql(statement)
+
+
+def _alterations(session: sql.Connection, table: sql.Table, present: list[str], dropped: list[str]) -> list[str]:
     preparer = session.dialect.identifier_preparer
     changes = [f"DROP COLUMN {preparer.quote(name)}" for name in dropped]
     added = (column for column in table.columns if column.name not in present)
     changes += [f"ADD {CreateColumn(column).compile(session)}" for column in added]
-    for change in changes:
-        session.exec_driver_sql(f"ALTER TABLE {preparer.format_table(table)} {change}")
+    return [f"ALTER TABLE {preparer.format_table(table)} {change}" for change in changes]

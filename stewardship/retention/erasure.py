@@ -1,11 +1,10 @@
 """Erase one record: empty it, publish the results without it, and remove every copy of its values."""
 
-from django.db import transaction
-
 from matching.core import InputError
 from stewardship.accounts.models import User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
+from stewardship.databases.destinations import write_again
 from stewardship.entities.entity import entity_of
 from stewardship.entities.models import crosswalk
 from stewardship.jobs.attempts import Attempt
@@ -60,8 +59,9 @@ def scrub(attempt: Attempt) -> None:
     copies.remove_files(load.campaign)
     # Again, for what stewards and workers wrote while the results still had the record.
     copies.remove_values(record, attempt.guard)
-    with transaction.atomic():
+    with queue_locked(load.campaign.serial_queue):
         attempt.guard()
+        write_again(load.campaign, load.uploaded_by)
         Tombstone.objects.filter(record=record).update(dropped_values=[])
         log(
             load.campaign_id,

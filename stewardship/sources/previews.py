@@ -74,7 +74,7 @@ def delete_previews(previews: QuerySet[Preview]) -> None:
 def _as_chosen(preview: Preview) -> Load:
     load, layout = preview.load, Choices.model_validate_json(preview.choices).layout
     load.layout, load.reads_as_usual = asdict(layout or Layout()), layout is None
-    load.max_removed = load.max_removed if load.is_scheduled else MAX_REMOVED
+    load.max_removed = load.max_removed if load.is_scheduled else min(load.max_removed, MAX_REMOVED)
     return load
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import Engine, event
 from matching.core import InputError
 from stewardship.campaigns.changes import create_campaign
 from stewardship.databases.addresses import parse_address
-from stewardship.databases.destinations import start_writes
+from stewardship.databases.destinations import add_destination, start_writes
 from stewardship.databases.models import Destination, Extract, Grant, Write
 from stewardship.databases.targets import Target
 from stewardship.databases.writing import write_table
@@ -122,6 +122,39 @@ def test_columns_follow_the_campaigns_and_one_that_someone_added_stays(matched, 
         assert "note" not in row
         assert (row["checked"], row["100% `odd` (name):x"]) == (1, "a")
         assert sorted(value for name, value in row.items() if name.startswith("a very")) == ["b", "c"]
+
+
+@pytest.mark.parametrize("database", ["mariadb"], indirect=True)
+def test_a_change_of_columns_loses_no_trigger_and_no_foreign_key(matched, database, export):
+    export()
+    database.run(
+        "CREATE TABLE orders (id VARCHAR(40) COLLATE utf8mb4_bin, "
+        "CONSTRAINT of_supplier FOREIGN KEY (id) REFERENCES golden (entity_id))",
+        "CREATE TABLE seen (name TEXT)",
+        "CREATE TRIGGER on_change AFTER UPDATE ON golden FOR EACH ROW INSERT INTO seen VALUES (NEW.name)",
+    )
+    matched.load(SUPPLIERS.replace(",note", ",100% sure").replace("Bath", "Wells"))
+    matched.run()
+    with pytest.raises(CommandError, match=r"\(of_supplier, on_change\)") as raised:
+        export()
+    database.run(*str(raised.value).partition("write it again: ")[2].split("; "))
+    export()
+    assert as_text(database.rows("golden")) == as_text(downloaded(matched, "golden"))
+    assert {"name": "Vance Medical"} in database.rows("seen")
+
+
+@only_sqlite
+def test_an_erased_record_leaves_the_tables_that_were_written(matched, database, connect, command):
+    connect(database.url)
+    for content in ("golden", "crosswalk"):
+        command("export", content, "--to", "erp", "--table", content)
+    add_destination(matched.campaign, Grant.objects.get().connection, "labels", "not_yet", None)
+    assert "Vance" in str(database.rows("golden"))
+    erase_record(matched.record("7"), None)
+    work()
+    assert "Vance" not in str(database.rows("golden"))
+    assert sorted(row["source_key"] for row in database.rows("crosswalk")) == list("123456")
+    assert database.tables() == ["crosswalk", "golden"]
 
 
 def test_a_table_that_it_did_not_create_is_never_written(matched, database, export):

@@ -95,6 +95,8 @@ def test_no_query_changes_the_database(scene, erp, command, tmp_path):
         "DELETE FROM suppliers",
         "SELECT * FROM suppliers; DELETE FROM suppliers",
         "SELECT 1 AS id) one; COMMIT; DELETE FROM suppliers; SELECT * FROM (SELECT 1",
+        # The backslash ends the quoted text at another place for the server than for a simple reader.
+        r"SELECT E'\'' AS id) one; COMMIT; DELETE FROM suppliers; SELECT * FROM (SELECT 1 --'",
         "WITH gone AS (DELETE FROM suppliers RETURNING *) SELECT * FROM gone",
         "SELECT * INTO copied FROM suppliers",
         f"SELECT * FROM suppliers INTO OUTFILE '{tmp_path}/out'",
@@ -273,6 +275,32 @@ def test_an_owner_previews_a_table_and_it_is_then_read_each_night(scene, erp, co
 
     scene.owner.post(scene.url("disconnect-source", night.source_id))
     assert start_loads(scene.campaign) == []
+
+
+@only_sqlite
+@pytest.mark.parametrize(("most", "second_night"), [(20, "failed"), (90, "done")])
+def test_reading_a_source_by_hand_changes_nothing_about_its_nights(scene, erp, connect, command, most, second_night):
+    scene.use()
+    connect(erp.url)
+    command(
+        "load", "--from", "erp", "--table", "suppliers", "--key", "id", "--changed-at", "changed_at",
+        "--max-removed", most,
+    )  # fmt: skip
+    erp.run("DELETE FROM suppliers WHERE id = 7")
+    waiting = scene.owner.post(scene.url("read-again", scene.campaign.sources.get().pk))
+    work()
+    scene.owner.post(scene.previewed(scene.owner.get(waiting.url).url))
+    work()
+    assert (len(stored("suppliers")), scene.campaign.loads.latest("pk").kind) == (6, "delta")
+
+    outcomes = []
+    for kept in (6, 4 if most == 20 else 2):
+        erp.run(f"DELETE FROM suppliers WHERE id > {kept}")
+        (night,) = start_loads(scene.campaign)
+        work()
+        night.job.refresh_from_db()
+        outcomes.append(night.job.state)
+    assert outcomes == ["done", second_night]
 
 
 @pytest.mark.services
