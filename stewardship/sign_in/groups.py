@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -12,6 +11,7 @@ from stewardship.audit.models import Event
 from stewardship.campaigns.models import Campaign, Member, Role
 from stewardship.review.assignments import release
 from stewardship.sign_in.models import Grant, GroupRole, Identity
+from stewardship.sign_in.ways import the_provider
 
 _rank = ["", *reversed(Role.values)].index
 
@@ -21,13 +21,15 @@ def group_roles() -> QuerySet[GroupRole]:
 
 
 def gives_an_account(groups: Collection[str]) -> bool:
-    named = settings.OIDC.admin_groups | settings.OIDC.user_groups | set(group_roles().values_list("group", flat=True))
+    named = (
+        the_provider().admin_groups | the_provider().user_groups | set(group_roles().values_list("group", flat=True))
+    )
     return not named.isdisjoint(groups)
 
 
 def follow_groups(user: User, groups: Collection[str]) -> None:
     """Give and take away what these groups say, as at each sign-in."""
-    admin_groups = settings.OIDC.admin_groups
+    admin_groups = the_provider().admin_groups
     if admin_groups and user.is_superuser != (is_admin := not admin_groups.isdisjoint(groups)):
         with transaction.atomic():
             user.is_superuser = is_admin

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from allauth.mfa.models import Authenticator
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import IntegrityError, transaction
@@ -19,7 +18,7 @@ from stewardship.audit.models import Event
 from stewardship.sign_in.groups import drop_grants, gives_an_account
 from stewardship.sign_in.models import Identity
 from stewardship.sign_in.sessions import end_sessions_of
-from stewardship.sign_in.ways import is_tied, may_sign_in
+from stewardship.sign_in.ways import is_tied, may_sign_in, the_provider
 
 _NAME_LENGTH = 140
 """It leaves room for a number that tells namesakes apart."""
@@ -46,8 +45,8 @@ def person_of(answers: Mapping[str, Any]) -> Person:
     if not isinstance(subject, str) or not subject.isprintable() or subject != details.get("sub"):
         raise Refusal("the provider named no subject, or two", _("The provider's answer could not be used."))
     claims = token | details
-    groups = _claim(claims, settings.OIDC.groups_claim)
-    if groups is None and settings.OIDC.groups_claim in (claims.get("_claim_names") or ()):
+    groups = _claim(claims, the_provider().groups_claim)
+    if groups is None and the_provider().groups_claim in (claims.get("_claim_names") or ()):
         message = _("You are in more groups than the provider will list. Ask an admin.")
         raise Refusal(f"the provider left out the groups of the subject {subject}, as too many", message)
     listed = groups if isinstance(groups, list | dict) else [groups]
@@ -88,7 +87,7 @@ def tie(user: User, person: Person) -> None:
     """Hand an account over to the provider, once its owner has shown that both are theirs."""
     try:
         with transaction.atomic():
-            Identity.objects.filter(user=user).exclude(issuer=settings.OIDC.issuer).delete()
+            Identity.objects.filter(user=user).exclude(issuer=the_provider().issuer).delete()
             Identity.objects.create(user=user, groups=person.groups, **_key(person))
             user.set_unusable_password()
             user.save(update_fields=["password"])
@@ -110,7 +109,7 @@ def untie(user: User, by: User) -> None:
 
 
 def _key(person: Person) -> dict[str, str]:
-    return {"issuer": settings.OIDC.issuer, "subject": person.subject}
+    return {"issuer": the_provider().issuer, "subject": person.subject}
 
 
 def _claim(claims: Any, name: str) -> Any:

@@ -15,7 +15,7 @@ from stewardship.sign_in.ways import has_password, is_tied, may_sign_in
 
 
 class _Tokens(PasswordResetTokenGenerator):
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         """Django's own leaves out the fraction of a second, within which a link would work twice."""
         return f"{super()._make_hash_value(user, timestamp)} {user.last_login and user.last_login.microsecond}"
 

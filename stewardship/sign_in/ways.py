@@ -5,6 +5,7 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from stewardship.accounts.models import User
+from stewardship.sign_in.environment import Provider
 
 
 class Way(models.TextChoices):
@@ -13,9 +14,15 @@ class Way(models.TextChoices):
     COMMAND = "command", "a link from the command line"
 
 
+def the_provider() -> Provider:
+    """For code that runs only once someone has come back from it."""
+    assert settings.OIDC is not None
+    return settings.OIDC
+
+
 def is_tied(user: User) -> bool:
     """Whether the account belongs to someone at the provider that is now set up."""
-    return bool(settings.OIDC) and hasattr(user, "identity") and user.identity.issuer == settings.OIDC.issuer
+    return settings.OIDC is not None and hasattr(user, "identity") and user.identity.issuer == settings.OIDC.issuer
 
 
 def may_sign_in(user: User) -> bool:
