@@ -12,6 +12,11 @@ from waitress.server import create_server
 
 from stewardship.web.addresses import plain_address
 from stewardship.web.gate import GatedChannel
+from stewardship.web.head import HeadTask, without_body_for_head
+
+
+class _Channel(GatedChannel):
+    task_class = HeadTask
 
 
 def serve(listener: socket.socket) -> None:
@@ -21,8 +26,8 @@ def serve(listener: socket.socket) -> None:
         loopback = "::1" if listener.getsockname()[0] == "::1" else "127.0.0.1"
         options["trusted_proxy"] = plain_address(settings.TRUSTED_PROXY or loopback)
         options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
-    server: Any = create_server(get_wsgi_application(), sockets=[listener], threads=8, **options)
-    server.channel_class = GatedChannel
+    server: Any = create_server(without_body_for_head(get_wsgi_application()), sockets=[listener], threads=8, **options)
+    server.channel_class = _Channel
     # Import every view and compile the routes now, so that no request waits for that. What they leave lasts.
     reverse(settings.LOGIN_URL)
     gc.freeze()
