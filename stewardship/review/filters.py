@@ -81,8 +81,11 @@ class QueueFilter(forms.Form):
             fields[name].choices = ANY | {one: one for one in values}
         run = publication.run
         self._patterns = {str(one.pk): one for one in campaign.patterns.select_related("lot").order_by("pk")}
-        if kept:
-            self._patterns[data["pattern"]] = campaign.patterns.model(campaign=campaign, **kept)
+        if kept and run:
+            copy, traits = campaign.patterns.model(campaign=campaign, **kept), {one.name for one in run.rules.traits}
+            # Without one of its fields it would match nothing, and the queue would pass for finished.
+            if all(part.letters.keys() <= traits for part in copy.parts):
+                self._patterns[data["pattern"]] = copy
         self._pattern_names = {pk: one.name(run) for pk, one in self._patterns.items()} if run else {}
         fields["pattern"].choices = ANY | self._pattern_names
         fields["pattern"].error_messages["invalid_choice"] = _("That pattern has been split or regrouped.")

@@ -155,3 +155,8 @@ def test_a_queue_of_a_pattern_outlasts_the_pattern(matched):
     assert listed(matched, saved_queue=matched.campaign.saved_queues.get().pk) == ["3+4"]
     assert "of the pattern “Same name”" in text(matched.steward.get(matched.url("queues")))
     assert Caller(matched.steward.user, matched.campaign).get("queues")["items"][0]["waiting"]["review"] == 1
+    queue = matched.campaign.saved_queues.get()
+    queue.filters["kept_pattern"]["conditions"][0]["letters"] = [["a field that has gone", SAME]]
+    queue.save()
+    page = text(matched.steward.get(matched.url("review"), {"saved_queue": queue.pk}))
+    assert "Its filter “Pattern” no longer fits the campaign." in page
