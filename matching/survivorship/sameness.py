@@ -95,7 +95,9 @@ def _without_places(line: pl.Series, places: pl.DataFrame) -> pl.Series:
     """Take out what the other record has as its town or the like, which could be read as a part of the street."""
     text = pl.lit(line).str.to_lowercase() + " "
     for place in places:
-        text = text.str.split(", " + pl.lit(place).str.to_lowercase() + " ").list.join(", ")
+        # A postcode stays, since it shows where the street ends.
+        town = pl.lit(place).str.to_lowercase().str.replace(r".*\d.*", "")
+        text = text.str.split(", " + town + " ").list.join(", ")
     return pl.select(text.str.strip_chars(", ")).to_series()
 
 

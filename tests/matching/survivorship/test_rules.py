@@ -93,6 +93,8 @@ def test_a_gap_in_an_address_is_filled_only_from_the_same_address(other, expecte
         ("7 Mill Rd, East Leake LE12 6JG", "7 Mill Road,East Leake,LE12 6JG", True),
         ("Polna 9, 00-625 Warszawa", "ul. Polna 9,Warszawa,00-625", True),
         ("Mühlenweg 3, 53111 Bonn", "MUEHLENWEG 3,BONN,53111", True),
+        ("4 rue Vauban, 69006 Lyon", "4 RUE VAUBAN,LYON,69006", True),
+        ("Ringweg 4, 50667 Cologne", "Ringweg 4,Köln,50667", True),
         ("1 High Street, Leeds", "1 High St,Leeds,LS1 4AB", True),
         ("1 High Street, York", "1 High St,Leeds,LS1 4AB", False),
         ("7 Mill Rd East, Leeds LS1 4AB", "7 Mill Road,Leeds,LS1 4AB", False),
