@@ -26,9 +26,9 @@ def _ticks(label: str) -> forms.MultipleChoiceField:
 
 class ProtectionForm(forms.Form):
     masks_found = forms.BooleanField(
-        label="Tick bank accounts, national ids and birth dates as they are found",
+        label="Find them automatically",
         required=False,
-        help_text="Each run looks for them, also in the columns of later loads. What you untick stays unticked.",
+        help_text="Each run ticks bank accounts, national ids and birth dates. What you untick stays unticked.",
     )
     columns = _ticks("Mask these columns")
     sensitive_from = forms.ChoiceField(label="By role", choices=_FROM)
