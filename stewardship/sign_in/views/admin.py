@@ -43,7 +43,7 @@ class InvitationForm(forms.Form):
     )
 
     def clean_username(self) -> str:
-        name = User.normalize_username(self.cleaned_data["username"])
+        name: str = User.normalize_username(self.cleaned_data["username"])
         if User.objects.filter(username__iexact=name).exists():
             raise forms.ValidationError(f"There is already an account named {name}.")
         return name

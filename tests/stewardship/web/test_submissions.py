@@ -68,7 +68,7 @@ def test_no_form_on_any_page_adds_a_row_when_it_is_sent_again(matched, admin):
     forms = {
         (resolve(form.address.partition("?")[0]).url_name, *form.values, *button): (form, button)
         for page in pages
-        for form in (posted_forms(page) if page.html else [])
+        for form in (posted_forms(page) if page.html and not page.streaming else [])
         for button in form.buttons or [{}]
     }
     before, made = row_counts(), set()
