@@ -109,6 +109,8 @@ def _answer(request: Request, campaign_id: int, sent: Reconciling) -> Reply:
         return _manifest(request, campaign_id)
     service = _service(request, campaign_id)
     if sent.queries is None:
+        # Ids follow from sources' keys, so a few calls would give every golden record.
+        service.access.require_exporting()
         return service.extend(parsed(EXTENSION, "extend", sent.extend or ""))
     queries = parsed(QUERIES, "queries", sent.queries)
     if len(queries) > MAX_API_ITEMS:
@@ -140,5 +142,4 @@ def _manifest(request: Request, campaign_id: int) -> Reply:
         "view": {"url": entities + "{{id}}/"},
         "preview": {"url": f"{endpoint}/preview/{{{{id}}}}?token={key}", "width": 420, "height": 240},
         "suggest": {kind: service(f"suggest/{kind}") for kind in ("entity", "property", "type")},
-        "extend": {"propose_properties": service("properties")},
-    }
+    } | ({"extend": {"propose_properties": service("properties")}} if access.exports else {})

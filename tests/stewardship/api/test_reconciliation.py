@@ -41,6 +41,7 @@ def firms(scene):
 
 @pytest.fixture
 def url(firms, api):
+    Campaign.objects.update(export_from="viewer")
     return api(firms.member("viewer")).get("reconcile/address")["url"]
 
 
@@ -213,3 +214,11 @@ def test_the_index_follows_an_update_and_goes_with_its_run(firms, url, storage):
     found = post(url, queries={"0": query("Vance Metals", city="Ely"), "5": query("Oakes Timber", city="Hull")})
     assert {key: one["result"][0]["id"] for key, one in found.items()} == {key: firms.ids()[key] for key in "05"}
     assert len(list(storage.rglob("index-about.npy"))) == 1
+
+
+def test_data_extension_takes_the_right_to_export(firms, url):
+    Campaign.objects.update(export_from="validator")
+    assert "extend" not in Client().get(url).json()
+    refused = post(url, 403, extend={"ids": [firms.ids()["3"]], "properties": [{"id": "city"}]})
+    assert "right to export" in refused["detail"]
+    assert post(url, queries={"q": query("Oakes Timber", city="Hull")})["q"]["result"]
