@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from stewardship.accounts.access import Request
+from stewardship.accounts.access import Request, require_admin
 from stewardship.accounts.models import User
 from stewardship.audit.log import log
 from stewardship.audit.models import Event
@@ -56,8 +56,15 @@ def own_sign_in(request: Request) -> HttpResponse:
 
 
 @require_POST
-@reauthentication_required(enabled=lambda request: has_password(request.user))  # type: ignore[untyped-decorator]
 def own_address(request: Request) -> HttpResponse:
+    """Nothing proves that an address is its giver's, so only an admin says where the server sends mail."""
+    require_admin(request.user)
+    response: HttpResponse = _save_address(request)
+    return response
+
+
+@reauthentication_required(enabled=lambda request: has_password(request.user))  # type: ignore[untyped-decorator]
+def _save_address(request: Request) -> HttpResponse:
     """A link to reset the password goes there, so a stolen session alone must not change it."""
     form = AddressForm(request.POST)
     if not form.is_valid():

@@ -19,7 +19,7 @@ SIGNING_IN = {
     *("forgot-password", "reset-password", "invitation", "enter"),
 }
 OWN_SIGN_IN = {
-    *("mfa_index", "own-address", "connect-provider", "account_reauthenticate"),
+    *("mfa_index", "connect-provider", "account_reauthenticate"),
     *("mfa_activate_totp", "mfa_deactivate_totp", "mfa_add_webauthn", "mfa_remove_webauthn"),
     *("mfa_view_recovery_codes", "mfa_generate_recovery_codes"),
 }
@@ -27,7 +27,7 @@ PUBLIC = SIGNING_IN | {"health"}
 SIGNED_IN = OWN_SIGN_IN | {"campaigns", "sign-out", "joins", "own-account", "revoke-token", "api-docs"}
 ADMINS = {"create-campaign", "accounts", "account", "whole-log", "export-whole-log"}
 ADMINS |= {"connections", "connection", "delete-connection"}
-ADMINS |= {"sign-in-rules", "invite", "account-sign-in", "service-account"}
+ADMINS |= {"sign-in-rules", "invite", "account-sign-in", "own-address", "service-account"}
 OWN_JOINS = {"join", "cancel-join", "delete-join", "join-result"}
 VIEWERS = {
     *("checks", "like-values", "held-changes"),

@@ -130,8 +130,16 @@ def test_each_kind_of_link_has_its_own_life(admin, wait):
     assert alive == [3, 2, 1, 0]
 
 
+def test_only_an_admin_sets_an_address():
+    user = account(email="ada@example.com")
+    browser = with_password()
+    assert "ada@example.com An admin can change it" in text(browser.get(reverse("mfa_index")))
+    assert browser.post(reverse("own-address"), {"email": "other@example.com"}).status_code == 403
+    assert User.objects.get(pk=user.pk).email == "ada@example.com"
+
+
 def test_changing_ones_address_takes_the_password_again(wait):
-    user, sent = account(), {"email": "ada@example.com"}
+    user, sent = account(is_superuser=True), {"email": "ada@example.com"}
     browser = with_password()
     wait(6)
     asked = browser.post(reverse("own-address"), sent)
