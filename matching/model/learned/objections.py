@@ -37,7 +37,7 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
         found["household"] = ~beyond_the_name & (~by_name | neighbours | (grade["generation"] == UNLIKE))
     elif layout.subject == "company_name":
         found["legal_form"] &= _differs(grade["bank_account"]) | ~agrees["vat_number"]
-        found["site"] = other_building & ~_is_mistyped_site(vectors, features, layout, grade)
+        found["site"] = other_building & ~_is_mistyped_street(vectors, layout, grade)
         # No list has every word that makes a sister, and a name that ends in its legal form was not cut short.
         adds_a_word = (grade["words"] == PARTIAL) & (grade["legal_form"] != UNSTATED)
         same_number = np.maximum.reduce([grade["vat_number"], grade["national_id"], grade["bank_account"]]) >= SLIP
@@ -51,15 +51,11 @@ def objections(vectors: Bytes, features: Singles, layout: Layout) -> Flags:
     return np.array(list(found.values()))
 
 
-def _is_mistyped_site(vectors: Bytes, features: Singles, layout: Layout, grade: dict[str, Bytes]) -> Flags:
-    """Where two addresses that are spelled much alike, and that no postcode parts, are one company's one site.
-
-    It is seldom at the same number in two such streets, or has two sites in one street with one phone between them.
-    """
+def _is_mistyped_street(vectors: Bytes, layout: Layout, grade: dict[str, Bytes]) -> Flags:
+    """A company is seldom at the same number in two streets that are spelled much alike, and that no postcode parts."""
     streets = layout.by_field(vectors, SIMILARITY)[[slot.type == "street" for slot in layout.slots]]
     alike = decoded(streets).max(axis=0, initial=0) >= _MUCH_ALIKE
-    one_phone = (grade["street"] >= SLIP) & (features[ROW["phone_agrees"]] >= _RARE)
-    return np.asarray(alike & (grade["postcode"] != CONFLICT) & ((grade["house"] >= VARIANT) | one_phone))
+    return np.asarray(alike & (grade["postcode"] != CONFLICT) & (grade["house"] >= VARIANT))
 
 
 def deserves_review(features: Singles) -> Flags:

@@ -49,10 +49,8 @@ COMPANIES = frame("""
     dummies2,ONE TIME VENDOR,,Leeds,52814,,
     street_slip1,Orlingbury Castings Ltd,29 Foundry Street,Corby,61548,831-907-2264,GB562081739
     street_slip2,Orlingbury Castings Ltd,29 Foundry Treet,Corby,61548,831-907-2264,GB562081739
-    number_slip1,Hexworthy Pumps Ltd,142 Tanyard Road,Totnes,73902,458-316-7095,GB390175286
-    number_slip2,Hexworthy Pumps Ltd,124 Tanyard Road,Totnes,73902,458-316-7095,GB390175286
     two_shops1,Maplebeck Pharmacy Ltd,8 Bridge Street,Newark,18476,564-820-1937,GB827406513
-    two_shops2,Maplebeck Pharmacy Ltd,81 Bridge Street,Newark,18476,564-377-6058,GB827406513
+    two_shops2,Maplebeck Pharmacy Ltd,310 Bridge Street,Newark,18476,564-820-1937,GB827406513
     spelling1,Ravensworth Engineering Limited,6 Canal Street,Selby,29645,646-539-7723,GB473829165
     spelling2,RAVENSWORTH ENGINEERING LTD.,6 Canal St,Selby,29645,(646) 539 7723,473829165
 """)
@@ -127,7 +125,7 @@ def test_look_alikes_are_not_merged(kind, pair, size):
         ("people", "nickname"),
         ("addresses", "short"),
         ("products", "case"),
-        *(("companies", pair) for pair in ("spelling", "street_slip", "number_slip")),
+        *(("companies", pair) for pair in ("spelling", "street_slip")),
     ],
 )
 def test_two_ways_of_writing_one_thing_are_merged(kind, pair, size):
