@@ -91,7 +91,7 @@ def preview_entity(request: Request, campaign_id: int, entity_id: str) -> HttpRe
     response = HttpResponse(render_to_string("api/preview.html", context))
     # It has nothing to click, and a session does not open it.
     response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY.replace("frame-ancestors 'none'", "frame-ancestors *")
-    response.xframe_options_exempt = True  # type: ignore[attr-defined]
+    response.xframe_options_exempt = True
     return response
 
 
