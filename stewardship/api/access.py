@@ -22,7 +22,8 @@ class TokenAuth(HttpBearer):
 def allowed(request: Request, campaign_id: int, role: Role = Role.VIEWER) -> Access:
     """The caller's access to a campaign, if they have this role.
 
-    An operation that a viewer may call changes nothing, even by POST, so it works on an archived campaign too.
+    An operation that a viewer may call changes nothing in the campaign, even by POST, so it works on an archived one
+    too. One that stores anything else must call `require_writing` itself.
     """
     access = access_to(campaign_id, request.user)
     access.require(role, changing=request.method != "GET" and role != Role.VIEWER)

@@ -45,10 +45,14 @@ class Access:
     def require(self, role: Role, *, changing: bool) -> None:
         if not self.has(role):
             raise PermissionDenied(_REFUSALS[role])
-        if changing and self.user.token and self.user.token.is_read_only:
-            raise PermissionDenied("This token can only read.")
+        if changing:
+            self.require_writing()
         if changing and self.campaign.archived_at:
             raise PermissionDenied("The campaign is archived, so nothing in it can change. An owner can restore it.")
+
+    def require_writing(self) -> None:
+        if self.user.token and self.user.token.is_read_only:
+            raise PermissionDenied("This token can only read.")
 
     @property
     def sees_sensitive(self) -> bool:

@@ -26,6 +26,7 @@ def topics_of(access: Access) -> list[Topic]:
 
 
 def choose_topics(access: Access, topics: Collection[str]) -> None:
+    access.require_writing()
     if refused := sorted(set(topics) - set(offered(access))):
         raise InputError(f"Your role in this campaign gets no notices of: {', '.join(refused)}.")
     access.campaign.subscriptions.update_or_create(user=access.user, defaults={"topics": sorted(set(topics))})

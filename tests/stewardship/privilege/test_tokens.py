@@ -34,7 +34,8 @@ def test_a_token_that_only_reads_is_refused_every_change_even_for_an_admin(match
     program = from_page(signed_in("root", is_superuser=True), reverse("own-account"), is_read_only="on")
     for where, methods in operations.addresses(matched).items():
         for method, name in methods.items():
-            only_reads = (method == "GET" or name in operations.NEEDS["viewer"]) and name not in operations.ADMINS
+            is_lookup = name in ("match_record", "look_up_records", "reconcile")
+            only_reads = (method == "GET" or is_lookup) and name not in operations.ADMINS
             assert (operations.call(program, method, where, name).status_code != 403) == only_reads, name
 
 
