@@ -64,4 +64,20 @@ document.addEventListener("change", ({ target }) => {
 
 // Some browsers keep a page for Back although told not to, and its reader may have signed out since.
 addEventListener("pagehide", ({ persisted }) => persisted && document.body.replaceChildren());
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  sessionStorage.setItem("came back", "");
+  location.reload();
+});
+
+// Back fetches a page anew, with another token. By the last form's token the server still knows a repeat of that form.
+const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward" || "came back" in sessionStorage;
+const tokenBeforeBack = cameBack && sessionStorage.getItem("last token");
+sessionStorage.removeItem("came back");
+document.addEventListener("submit", ({ target, defaultPrevented }) => {
+  const token = [...target.querySelectorAll("[name=csrfmiddlewaretoken]")].at(-1);
+  if (defaultPrevented || !token) return;
+  sessionStorage.setItem("last token", token.value);
+  // Django checks the last of several.
+  if (tokenBeforeBack) token.before(Object.assign(token.cloneNode(), { value: tokenBeforeBack }));
+});

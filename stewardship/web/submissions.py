@@ -6,6 +6,8 @@ submission. The first request to store that digest is served, and the others get
 So a view that changes something must answer with a redirect. Any other answer, and a redirect with an error
 message, says that nothing was done, and the same form is then served again. So is a form whose result has
 since been discarded or undone.
+
+No page is cached, so Back gives one with a new token. `site.js` then also sends the token of the tab's last form.
 """
 
 import json
@@ -38,6 +40,7 @@ _View = TypeVar("_View", bound=Callable[..., HttpResponseBase])
 WAIT_SECONDS = 30.0
 _KEPT = timedelta(days=30)
 _SEARCHES = ("q", "value")
+_TOKEN = "csrfmiddlewaretoken"
 _REDIRECT_HEADERS = ("Location", "HX-Redirect")
 _DISCARDABLE = {
     **dict.fromkeys(["sources.Load", "label_io.Import", "joins.Join", "rules.Draft", "campaigns.Campaign"], Q()),
@@ -68,7 +71,7 @@ def idempotent(view: _View) -> _View:
 class SentOnce(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: Any, *_: object) -> HttpResponse | None:
         is_guarded = not getattr(view, "is_idempotent", False) and getattr(view, "login_required", True)
-        if not (is_guarded and request.method == "POST" and "csrfmiddlewaretoken" in request.POST):
+        if not (is_guarded and request.method == "POST" and _TOKEN in request.POST):
             return None
         try:
             return _claim_or_repeat(request)
@@ -131,6 +134,26 @@ def _standing(results: list[tuple[str, int]]) -> list[tuple[str, int]]:
 
 
 def _digest(request: HttpRequest) -> str:
+    """The digest of this submission or, if it repeats one from before Back was pressed, of that one."""
+    tokens, files = request.POST.getlist(_TOKEN), _files(request)
+
+    def under(token: str) -> str:
+        fields = [(name, [token] if name == _TOKEN else values) for name, values in request.POST.lists()]
+        sent = [request.user.pk, request.get_full_path(), fields, files]
+        return salted_hmac("submission", json.dumps(sent), algorithm="sha256").hexdigest()
+
+    own = under(tokens[-1])
+    first = Submission.objects.filter(pk=under(tokens[0])).first() if len(tokens) > 1 else None
+    if first is None:
+        return own
+    if first.status is None:
+        return first.pk
+    # The next Back will name this page's token.
+    outcome = {"status": first.status, "headers": first.headers, "results": first.results}
+    return Submission.objects.get_or_create(digest=own, defaults=outcome)[0].pk
+
+
+def _files(request: HttpRequest) -> list[tuple[str, str | None, str]]:
     files = []
     for field, uploads in request.FILES.lists():
         for upload in uploads:
@@ -139,8 +162,7 @@ def _digest(request: HttpRequest) -> str:
                 content.update(chunk)
             upload.seek(0)
             files.append((field, upload.name, content.hexdigest()))
-    sent = [request.user.pk, request.get_full_path(), list(request.POST.lists()), files]
-    return salted_hmac("submission", json.dumps(sent), algorithm="sha256").hexdigest()
+    return files
 
 
 def _messages(request: HttpRequest) -> list[Any]:

@@ -213,3 +213,23 @@ def test_back_after_signing_out_shows_no_records(site, browser):
         eventually(lambda: "entities" in shown(protocol, "document.querySelector('main') && location.href"))
         said = shown(protocol, "document.body.innerText")
         assert ("Norcross" in said, "Password" in said) == (False, True)
+
+
+def test_back_and_the_same_button_count_once(site, open_page):
+    def make_token(name):
+        page.get_by_label("What it is for").fill(name)
+        press(page, "Make a token")
+        expect(page.locator("#secret")).to_be_visible()
+        return page.get_by_role("button", name=f"Revoke {name}").count()
+
+    page = sign_in(open_page())
+    page.goto("/account/")
+    assert make_token("sent again") == 1
+    for _ in range(2):
+        page.go_back()
+        assert make_token("sent again") == 1
+        expect(page.get_by_text("counts once")).to_be_visible()
+    page.go_back()
+    assert make_token("changed after Back") == 1
+    page.goto("/account/")
+    assert make_token("changed after Back") == 2
