@@ -60,6 +60,11 @@ def restore(folder: Path) -> int:
         raise InputError("The database is not empty. Restore into a new data folder and a new database.")
     if os.environ.get("STEWARDSHIP_SECRET_KEY", "") not in ("", key):
         raise InputError(f"STEWARDSHIP_SECRET_KEY is not the backup's key. Set it to what {folder / _KEY} holds.")
+    if key != key.strip() and not os.environ.get("STEWARDSHIP_SECRET_KEY"):
+        # The data folder's key is read without them, and would then open no stored password or second factor.
+        raise InputError(
+            f"The key in {folder / _KEY} begins or ends with white space. Set STEWARDSHIP_SECRET_KEY to it."
+        )
     place = Installation(prefix=f"stewardship-{secrets.token_hex(8)}")
     storage = PrefixedStorage(**settings.STORAGES["default"]["OPTIONS"] | {"installation": place})
     stored = [name for name in names if name.startswith(f"{_FILES}/")]

@@ -94,16 +94,17 @@ def test_a_copy_restored_into_the_originals_bucket_has_files_of_its_own_and_need
     with S3Server() as server, server.in_use():
         bucket = S3Storage(bucket_name="shared").bucket
         bucket.create()
-        settings = {"STEWARDSHIP_S3_BUCKET": "shared", "STEWARDSHIP_SECRET_KEY": "k" * 50}
+        settings = {"STEWARDSHIP_S3_BUCKET": "shared", "STEWARDSHIP_SECRET_KEY": "k" * 50 + "\n"}
         (tmp_path / "copy").mkdir()
         with installed(tmp_path, **settings) as original, installed(tmp_path / "copy", **settings) as copy:
             save = "files.save('uploads/one', io.BytesIO(b'id,name'))"
             migrate = "from stewardship.commands.database import migrate; migrate()"
             original.run("shell", "--command", f"{migrate}; {files}; {save}")
             original.run("backup", tmp_path / "backup")
-            copy.environment["STEWARDSHIP_SECRET_KEY"] = "another"
-            with pytest.raises(AssertionError, match="is not the backup's key"):
-                copy.run("restore", tmp_path / "backup")
+            for key, refusal in (("another", "is not the backup's key"), ("", "ends with white space")):
+                copy.environment["STEWARDSHIP_SECRET_KEY"] = key
+                with pytest.raises(AssertionError, match=refusal):
+                    copy.run("restore", tmp_path / "backup")
             copy.environment |= settings
             copy.run("restore", tmp_path / "backup")
             read = "print(files.open('uploads/one').read()); files.delete('uploads/one')"
