@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db.models import Q
 from django.http import HttpRequest
+from django.http.request import split_domain_port
 from django.utils.translation import gettext as _
 
 from stewardship.accounts.access import Request
@@ -29,6 +30,13 @@ def invite(request: Request, user: User) -> str | None:
     ) % {"admin": request.user, "name": user, "link": address}
     message = EmailMessage(_("Your invitation to Stewardship"), body, to=[user.email])
     return None if settings.EMAIL_HOST and user.email and _send(message) else address
+
+
+def offers_reset(request: HttpRequest) -> bool:
+    """Anyone can ask for a link, so its host must be one that the settings name, and no wildcard's."""
+    host = split_domain_port(request.get_host())[0]
+    is_named = bool(settings.PUBLIC_URL) or host in map(str.lower, settings.ALLOWED_HOSTS)
+    return settings.PASSWORDS and bool(settings.EMAIL_HOST) and is_named
 
 
 def send_reset_links(request: HttpRequest, name_or_address: str) -> None:

@@ -22,6 +22,7 @@ from stewardship.accounts.access import Request
 from stewardship.accounts.models import User
 from stewardship.sign_in import provider, throttle
 from stewardship.sign_in.entry import admit
+from stewardship.sign_in.mail import offers_reset
 from stewardship.sign_in.middleware import before_a_factor
 from stewardship.sign_in.trail import log_cheap_failure, log_failure, log_sign_out
 from stewardship.sign_in.ways import Way
@@ -64,7 +65,7 @@ class _SignIn(LoginView):
     redirect_authenticated_user = True
 
     def get_context_data(self, **more: Any) -> dict[str, Any]:
-        offers = {"passwords": settings.PASSWORDS, "provider": bool(settings.OIDC), "mail": bool(settings.EMAIL_HOST)}
+        offers = {"passwords": settings.PASSWORDS, "provider": bool(settings.OIDC), "mail": offers_reset(self.request)}
         return super().get_context_data(**more, offers=offers)
 
     def form_valid(self, form: Any) -> HttpResponse:

@@ -20,7 +20,7 @@ from stewardship.audit.log import log
 from stewardship.audit.models import Event
 from stewardship.sign_in.entry import admit
 from stewardship.sign_in.links import COMMAND, INVITATION, RESET
-from stewardship.sign_in.mail import send_reset_links
+from stewardship.sign_in.mail import offers_reset, send_reset_links
 from stewardship.sign_in.trail import log_cheap_failure
 from stewardship.sign_in.views.entrance import leave_to_connect
 from stewardship.sign_in.ways import Way
@@ -32,7 +32,7 @@ class ForgottenForm(forms.Form):
 
 @login_not_required
 def forgot_password(request: HttpRequest) -> HttpResponse:
-    is_offered = settings.PASSWORDS and bool(settings.EMAIL_HOST)
+    is_offered = offers_reset(request)
     form = ForgottenForm(request.POST or None)
     if is_offered and form.is_valid():
         send_reset_links(request, form.cleaned_data["who"])

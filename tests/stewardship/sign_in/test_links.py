@@ -119,6 +119,15 @@ def test_a_link_leads_to_the_installations_address_whatever_host_was_asked(setti
     assert "\nhttps://stewardship.example.com/sign-in/reset/" in eventually(lambda: mail.outbox)[0].body
 
 
+def test_a_stranger_cannot_choose_the_host_that_a_link_leads_to(settings):
+    settings.ALLOWED_HOSTS = ["*", "Named.example.com"]
+    account(email="ada@example.com")
+    for host, sent in (("other.example.com", 0), ("named.example.com:8000", 1)):
+        Client(headers={"Host": host}).post(reverse("forgot-password"), {"who": "ada"})
+        assert len(logged("account")) == sent
+    assert "\nhttp://named.example.com:8000/sign-in/reset/" in eventually(lambda: mail.outbox)[0].body
+
+
 def test_each_kind_of_link_has_its_own_life(admin, wait):
     account(email="ada@example.com")
     admin.post(reverse("invite"), INVITED)
