@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 from hashlib import sha256
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
@@ -107,7 +109,12 @@ def _key(token: Token, campaign_id: int) -> str:
 
 
 def _user_by(digest: str) -> User | None:
-    token = Token.objects.filter(digest=digest, user__is_active=True).select_related("user").first()
+    tokens = Token.objects.filter(digest=digest, user__is_active=True)
+    if settings.OIDC:
+        # Only a sign-in shows that the provider still knows someone, and which groups they are in.
+        vouched_since = timezone.now() - timedelta(settings.OIDC.token_days)
+        tokens = tokens.filter(Q(user__identity=None) | Q(user__last_login__gte=vouched_since))
+    token = tokens.select_related("user").first()
     if token is None or token.is_expired:
         return None
     if token.used_at is None or timezone.now() - token.used_at > timedelta(minutes=1):

@@ -30,7 +30,7 @@ from stewardship.audit.models import Event
 from stewardship.campaigns.access import campaigns_of
 from stewardship.campaigns.models import Campaign
 from stewardship.review.assignments import release
-from stewardship.sign_in.ways import may_use_password
+from stewardship.sign_in.ways import is_tied, may_use_password
 
 _ROLES = ("member", "admin")
 _Form = TypeVar("_Form", bound=BaseForm)
@@ -119,6 +119,7 @@ def own_account(request: Request) -> HttpResponse:
     if token_form.is_valid():
         return token_form.save()
     context = {"password_form": _with_plain_help(password_form)} | token_form.context()
+    context["token_days"] = settings.OIDC and is_tied(user) and settings.OIDC.token_days
     return render(request, "accounts/own_account.html", context)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest, PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
@@ -94,11 +95,14 @@ def _faults(error: Exception) -> str:
     )
 
 
-_answer_error(
-    AuthenticationError,
-    401,
-    lambda _: "Send a token from your account page that has not expired, as `Authorization: Bearer TOKEN`.",
-)
+def _token_wanted(error: Exception) -> str:
+    wanted = "Send a token from your account page that has not expired, as `Authorization: Bearer TOKEN`."
+    if not settings.OIDC:
+        return wanted
+    return f"{wanted} With single sign-on, its owner must have signed in within {settings.OIDC.token_days:,} days."
+
+
+_answer_error(AuthenticationError, 401, _token_wanted)
 _answer_error(PermissionDenied, 403)
 _answer_error(Http404, 404)
 _answer_error(Refused, 409)

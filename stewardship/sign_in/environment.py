@@ -24,6 +24,8 @@ class Provider:
     """If there are none, admins are made by hand."""
     user_groups: frozenset[str]
     """Their members get an account even if no group gives them a role."""
+    token_days: int
+    """How long after someone's last sign-in their tokens work."""
 
 
 def provider(environment: Mapping[str, str]) -> Provider | None:
@@ -41,6 +43,7 @@ def provider(environment: Mapping[str, str]) -> Provider | None:
         groups_claim=given.get("GROUPS_CLAIM") or "groups",
         admin_groups=_groups(given.get("ADMIN_GROUPS", "")),
         user_groups=_groups(given.get("USER_GROUPS", "")),
+        token_days=whole_number(environment, f"{_PREFIX}TOKEN_DAYS", 30, 1, 3_650),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -29,14 +30,7 @@ def gives_an_account(groups: Collection[str]) -> bool:
 
 def follow_groups(user: User, groups: Collection[str]) -> None:
     """Give and take away what these groups say, as at each sign-in."""
-    admin_groups = the_provider().admin_groups
-    if admin_groups and user.is_superuser != (is_admin := not admin_groups.isdisjoint(groups)):
-        with transaction.atomic():
-            user.is_superuser = is_admin
-            user.save(update_fields=["is_superuser"])
-            before, after = ("member", "admin") if is_admin else ("admin", "member")
-            log(None, None, Event.ACCOUNT, f"Changed {user}, by their groups", before=before, after=after)
-        release(user)
+    _follow_admin_groups(user, groups)
     given = {one.campaign_id for one in group_roles() if one.group in groups}
     granted = set(user.memberships.exclude(grant=None).values_list("campaign", flat=True))
     for campaign in Campaign.objects.filter(pk__in=given | granted, deletion=None).order_by("pk"):
@@ -64,8 +58,20 @@ def set_group_role(campaign: Campaign, group: str, role: str, by: User) -> None:
 
 
 def drop_grants(user: User) -> None:
+    _follow_admin_groups(user, ())
     for campaign in Campaign.objects.filter(pk__in=user.memberships.exclude(grant=None).values("campaign")):
         _follow_in(campaign, user, (), may_raise=False)
+
+
+def _follow_admin_groups(user: User, groups: Collection[str]) -> None:
+    admin_groups = settings.OIDC.admin_groups if settings.OIDC else frozenset()
+    if admin_groups and user.is_superuser != (is_admin := not admin_groups.isdisjoint(groups)):
+        with transaction.atomic():
+            user.is_superuser = is_admin
+            user.save(update_fields=["is_superuser"])
+            before, after = ("member", "admin") if is_admin else ("admin", "member")
+            log(None, None, Event.ACCOUNT, f"Changed {user}, by their groups", before=before, after=after)
+        release(user)
 
 
 def _follow_in(campaign: Campaign, user: User, groups: Collection[str], *, may_raise: bool) -> None:

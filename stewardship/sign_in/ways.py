@@ -27,7 +27,7 @@ def is_tied(user: User) -> bool:
 
 def may_sign_in(user: User) -> bool:
     """Every way in asks this. A service account has only its tokens."""
-    return user.is_active and not user.is_service and not user.is_service
+    return user.is_active and not user.is_service
 
 
 def may_use_password(user: User) -> bool:

@@ -1,14 +1,17 @@
 """Single sign-on against a real provider. The browser's part is played by Django's client and by requests."""
 
 from dataclasses import replace
+from datetime import timedelta
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import requests
+from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
 from stewardship.accounts.models import User, ensure_admin
+from stewardship.accounts.tokens import issue_token
 from stewardship.campaigns.models import Campaign
 from stewardship.retention.campaigns import delete_campaign
 from stewardship.sign_in import environment
@@ -254,3 +257,24 @@ def test_with_passwords_off_an_invitation_connects_an_account_and_an_admin_can_p
 def test_a_required_factor_is_not_asked_of_the_providers_people(admin, arrive):
     admin.post(reverse("sign-in-rules"), {"second_factor": "required"})
     assert who(arrive(groups=["staff"])) == "ada"
+
+
+def test_tokens_pause_once_the_provider_has_not_vouched_for_their_owner_for_thirty_days(arrive):
+    assert "pause 30 days after your last sign-in" in text(arrive(groups=["it"]).get(reverse("own-account")))
+    account("ben"), with_password("ben"), account("nightly", is_service=True)
+    secrets = [issue_token(User.objects.get(username=name), "job") for name in ("ada", "ben", "nightly")]
+
+    def statuses(days_later):
+        User.objects.update(last_login=F("last_login") - timedelta(days_later))
+        return [Client().get("/api/campaigns", headers={"Authorization": f"Bearer {s}"}).status_code for s in secrets]
+
+    assert (statuses(29), statuses(2)) == ([200, 200, 200], [401, 200, 200])
+    arrive(groups=["it"])
+    assert statuses(0) == [200, 200, 200]
+
+
+def test_disconnecting_an_account_takes_the_admin_that_its_group_gave(arrive, admin):
+    arrive(groups=["it"])
+    ada = User.objects.get(username="ada", is_superuser=True)
+    admin.post(reverse("account-sign-in", args=[ada.pk]), {"disconnect": ""})
+    assert not User.objects.get(username="ada").is_superuser
