@@ -4,6 +4,7 @@ A client that keeps its connection would read the body as the start of the next 
 """
 
 from collections.abc import Iterable
+from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.task import WSGITask
@@ -22,6 +23,8 @@ def without_body_for_head(application: WSGIApplication) -> WSGIApplication:
 
 
 class HeadTask(WSGITask):
+    request: Any
+
     def build_response_header(self) -> bytes:
         header = super().build_response_header()
         if self.request.command == "HEAD":
