@@ -68,7 +68,7 @@ def _best(index: TermIndex, size: int, terms: Terms, slips: Terms, count: int) -
     exact[weighed] += unread_weights @ index.holds(unread, distinct[weighed])
     best = _heaviest(exact, count), _heaviest(exact + near, count), places[: len(rows)][is_rare]
     chosen = np.unique(np.concatenate(best))
-    return distinct[chosen[_heaviest((exact + near)[chosen], len(chosen))]]
+    return np.asarray(distinct[chosen[_heaviest((exact + near)[chosen], len(chosen))]])
 
 
 def _holders(index: TermIndex, size: int, terms: Terms) -> tuple[Ints, Floats, Flags, Terms, Floats]:

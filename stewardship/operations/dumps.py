@@ -61,7 +61,7 @@ def _copy(source: sqlite3.Connection, path: Path) -> None:
 def _database() -> str:
     """The argument that names the database. It leaves out the password, as other users can see arguments."""
     given = connection.get_connection_params()
-    libpq = {name: value for name, value in given.items() if isinstance(value, str | int) and name != "password"}
+    libpq = {name: str(value) for name, value in given.items() if isinstance(value, str | int) and name != "password"}
     return f"--dbname={make_conninfo(**libpq)}"
 
 

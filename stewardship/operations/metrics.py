@@ -54,11 +54,10 @@ def _steps(now: datetime) -> Iterator[GaugeMetricFamily]:
     done, time = Step.objects.filter(state=State.DONE, ended_at__gt=now - _RECENT), F("ended_at") - F("started_at")
     kinds = list(done.exclude(started_at=None).values("kind").annotate(n=Count("pk"), all=Sum(time), most=Max(time)))
     yield _gauge("recent_steps", "Steps done in the last 24 hours.", "kind", {one["kind"]: one["n"] for one in kinds})
-    for name, meaning, figure in (
-        ("recent_step_seconds", "The time that those steps took together.", "all"),
-        ("recent_longest_step_seconds", "The time that the longest of them took.", "most"),
-    ):
-        yield _gauge(name, meaning, "kind", {one["kind"]: one[figure].total_seconds() for one in kinds})
+    together = {one["kind"]: one["all"].total_seconds() for one in kinds}
+    yield _gauge("recent_step_seconds", "The time that those steps took together.", "kind", together)
+    longest = {one["kind"]: one["most"].total_seconds() for one in kinds}
+    yield _gauge("recent_longest_step_seconds", "The time that the longest of them took.", "kind", longest)
 
 
 def _failures(now: datetime) -> Iterator[GaugeMetricFamily]:

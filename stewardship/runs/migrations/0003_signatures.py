@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('runs', '0002_lease'),
+        ("runs", "0002_lease"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='pair',
-            name='signature',
-            field=models.TextField(blank=True, db_default=''),
+            model_name="pair",
+            name="signature",
+            field=models.TextField(blank=True, db_default=""),
         ),
     ]

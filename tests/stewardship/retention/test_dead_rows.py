@@ -4,6 +4,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from stewardship.campaigns.access import access_to
 from stewardship.entities.entity import find_entity
 from stewardship.entities.history import history
 from stewardship.entities.models import GoldenRecord, Membership, crosswalk
@@ -39,7 +40,7 @@ def all_that_people_read(scene, api):
         "exports": [scene.export(name) for name in ("crosswalk", "golden")],
         "labels": api.get("labels"),
         "tasks": api.get("tasks", state="any"),
-        "histories": list(map(history, entities)),
+        "histories": [history(one, access_to(scene.campaign.pk, scene.owner.user)) for one in entities],
         "feed": feed,
     }
 
