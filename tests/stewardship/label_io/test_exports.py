@@ -8,6 +8,8 @@ import pytest
 import matching
 from matching.io.reader import parse_table
 from stewardship.audit.models import Entry
+from stewardship.campaigns.access import access_to
+from stewardship.label_io.exports import export_labels
 from stewardship.label_io.formats.table import FORMATS
 from stewardship.retention.erasure import erase_record
 from tests.stewardship.api.caller import Caller
@@ -119,11 +121,14 @@ def test_no_format_has_a_label_of_an_erased_record(labelled):
 
     before = files()
     labelled.label([("1", "2", "match")])
-    going = export(labelled, format="talend", exact="")
+    # Its labels are chosen and its values are yet to be read, as for the later part of a large download.
+    going = export_labels(
+        access_to(labelled.campaign.pk, labelled.steward.user), labelled.campaign.labels.all(), "talend"
+    )
     erase_record(labelled.record("2"), labelled.owner.user)
     work()
     assert files() == before
-    assert b"".join(going.streaming_content) == before["talend"]
+    assert b"".join(going.chunks) == before["talend"]
     api = Caller(labelled.steward.user, labelled.campaign)
     assert b"".join(api.client.get(api.url("exports/labels"), {"format": "dedupe"})) == before["dedupe"]
     assert Entry.objects.filter(event="export").latest("pk").after == "3 labels"
