@@ -1,5 +1,6 @@
 """What workers store for the report: a run's facts and counts, when it is published and as decisions pile up."""
 
+from contextlib import suppress
 from dataclasses import asdict
 
 import polars as pl
@@ -11,6 +12,7 @@ from stewardship.report.facts import changes, facts_at, has_facts, of_entities, 
 from stewardship.report.models import Tally
 from stewardship.runs.files import RunFiles
 from stewardship.runs.models import Publication, Run
+from stewardship.storage.backends import UnreadableFile
 from stewardship.storage.rows import Guard, short_transaction, unguarded
 
 CATCH_UP = "stewardship.catch_up_report"
@@ -23,7 +25,10 @@ def tally_run(publication: Publication, run: Run, prepared: Prepared, guard: Gua
     generation, outline = publication.generation + 1, outline_of(prepared.records, prepared.rules)
     records, replaced = _record_facts(prepared, outline), publication.run
     earlier = Tally.objects.filter(run=replaced).first() if replaced and has_facts(replaced) else None
-    facts = _caught_up(earlier, publication.generation, guard) if earlier else None
+    facts = None
+    # A full run is how a campaign gets past a damaged file, so it must not need the earlier run's.
+    with suppress(UnreadableFile):
+        facts = _caught_up(earlier, publication.generation, guard) if earlier else None
     if run.changes and earlier and facts is not None and earlier.outline == outline:
         changed = set(changes(run.campaign_id, publication.generation, generation))
         facts = pl.concat(

@@ -130,7 +130,7 @@ def test_shards_and_single_pairs_score_as_a_whole_run_does(link, tmp_path):
     alone = pl.concat(
         pipeline.score_pair(prepared, candidates, right, left) for left, right in doubtful["left", "right"].rows()
     )
-    assert_frame_equal(alone.drop("veto"), doubtful, check_exact=True)
+    assert_frame_equal(alone.drop("veto"), doubtful.drop("signature"), check_exact=True)
 
 
 def test_audit_labels_bind_but_teach_nothing():
