@@ -31,4 +31,6 @@ def serve(listener: socket.socket) -> None:
     # Import every view and compile the routes now, so that no request waits for that. What they leave lasts.
     reverse(settings.LOGIN_URL)
     gc.freeze()
+    # After each statement a request waits this long for a thread that is drawing a page. Python's default is 5 ms.
+    sys.setswitchinterval(0.0005)
     server.run()
